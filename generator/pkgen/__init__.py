@@ -1,0 +1,1 @@
+"""Expands templates written in z precision for every element type."""

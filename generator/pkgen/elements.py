@@ -1,0 +1,94 @@
+"""Element types: one file each, holding traits (Jinja variables) and operations (C)."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import lexer
+from .engine import Engine, read_source
+from .errors import GeneratorError, Origin
+
+_REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
+_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "cblas": str, "gpu_blas": str}
+_REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal", "from_wide", "to_wide")
+# A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
+_GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
+
+
+@dataclass(frozen=True)
+class ElementType:
+    """What templates see as `type`."""
+
+    path: Path
+    source: str  # the file's C, rendered and marked
+    defined: frozenset[str]  # the NAME of each pk_z_NAME that the file defines
+    prefix: str
+    description: str
+    epsilon: float
+    complex: bool = False
+    cblas: str = ""  # its letter in CBLAS's names, if it has routines there
+    gpu_blas: str = ""  # likewise in cuBLAS and rocBLAS
+
+
+def load_type(engine: Engine, path: Path) -> ElementType:
+    """Reads and checks a type file."""
+    source, variables = engine.render(path, {})
+    traits = _checked_traits(path, variables)
+    names = lexer.declared_names(engine.tracer.resolve(source, path).text)
+    own = re.compile(rf"pk_(?:z|{traits['prefix']})_(\w+)")
+    defined = frozenset(match[1] for name in names if (match := own.fullmatch(name)))
+    element = ElementType(path, source, defined, **traits)  # type: ignore[arg-type]
+    _check_operations(element)
+    return element
+
+
+def select_types(engine: Engine, folder: Path, prefixes: Sequence[str] | None) -> list[ElementType]:
+    """The project's own types with these prefixes; all of them, real before complex and coarse first, for None."""
+    available = {path.stem: path for path in sorted(folder.glob("*.h"))}
+    if prefixes is None:
+        return sorted((load_type(engine, path) for path in available.values()), key=lambda t: (t.complex, -t.epsilon))
+    for prefix in prefixes:
+        if prefix not in available:
+            raise GeneratorError("--types", f"no type '{prefix}'; choose from {','.join(available)}")
+    return [load_type(engine, available[prefix]) for prefix in dict.fromkeys(prefixes)]
+
+
+def load_user_type(engine: Engine, path: Path) -> ElementType:
+    """Reads a type file from outside the project."""
+    element = load_type(engine, path)
+    if len(element.prefix) <= 2:  # noqa: PLR2004
+        raise GeneratorError(
+            trait_origin(path, "prefix"), "prefixes of one or two letters are Polykern's; choose a longer one"
+        )
+    return element
+
+
+def trait_origin(path: Path, trait: str) -> Origin:
+    """The line of a type file that sets `trait`, or its first."""
+    text = read_source(path)
+    match = re.search(rf"\bset\s+{trait}\b", text)
+    return Origin(path, lexer.line_index(text, match.start()) + 1 if match else 1)
+
+
+def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, object]:
+    traits = {}
+    for name, kind in (_REQUIRED_TRAITS | _OPTIONAL_TRAITS).items():
+        if name in variables:
+            if not isinstance(variables[name], kind):
+                raise GeneratorError(trait_origin(path, name), f"'{name}' must be a {kind.__name__}")
+            traits[name] = variables[name]
+        elif name in _REQUIRED_TRAITS:
+            raise GeneratorError(Origin(path, 1), f"the type has no {name}; add '//% set {name} = ...'")
+    if not re.fullmatch(r"[a-z][a-z0-9]*", str(traits["prefix"])):
+        raise GeneratorError(trait_origin(path, "prefix"), "a prefix is a small letter, then small letters or digits")
+    return traits
+
+
+def _check_operations(element: ElementType) -> None:
+    needed = [*_REQUIRED_NAMES, *(["conj"] if element.complex else [])]
+    needed += [name for group in _GROUPS if group[0] in element.defined for name in group]
+    if missing := [f"pk_z_{name}" for name in needed if name not in element.defined]:
+        raise GeneratorError(trait_origin(element.path, "prefix"), f"the type must also define {', '.join(missing)}")

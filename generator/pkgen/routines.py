@@ -1,0 +1,91 @@
+"""The public routines, read from their definitions: the one place that states a signature."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import lexer
+from .errors import GeneratorError, Origin
+
+_DEFINITION = re.compile(
+    r"(?:^/\*\*(?P<doc>(?:(?!\*/).)*)\*/\s*)?^PK_API\s+pk_status\s+pk_z(?P<name>\w+)\((?P<parameters>[^)]*)\)\s*\{",
+    re.MULTILINE | re.DOTALL,
+)
+_PARAMETER = re.compile(r"(?P<const>const )?(?P<base>\w+) ?(?P<pointer>\*)? ?\b(?P<name>\w+)")
+_TAG = re.compile(r"^@(\w+) *(.*)$")
+_TAGS = ("generic", "real", "untimed")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`const pk_z_t *a` has the base pk_z_t."""
+
+    name: str
+    base: str
+    const: bool
+    pointer: bool
+
+    @property
+    def declaration(self) -> str:
+        """The parameter as C writes it."""
+        return f"{'const ' * self.const}{self.base} {'*' * self.pointer}{self.name}"
+
+
+@dataclass(frozen=True)
+class Routine:
+    """What templates see in `routines`. For pk_zgemm, `name` is gemm."""
+
+    name: str
+    doc: tuple[str, ...]
+    parameters: tuple[Parameter, ...]
+    selector: Parameter  # @generic: the pointer whose type the generic name goes by
+    real_name: str  # @real: what real types call it, as they call herk syrk
+    timed: bool  # false with @untimed: pk-bench cannot replay it
+    origin: Origin
+
+    @property
+    def arguments(self) -> str:
+        """The parameters' names, for passing them on."""
+        return ", ".join(parameter.name for parameter in self.parameters)
+
+    @property
+    def signature(self) -> str:
+        """The parameter list."""
+        return ", ".join(parameter.declaration for parameter in self.parameters)
+
+
+def find_routines(text: str, path: Path) -> list[Routine]:
+    """The definitions in a template that start with PK_API."""
+    return [
+        _routine(match, Origin(path, lexer.line_index(text, match.start("name")) + 1))
+        for match in _DEFINITION.finditer(text)
+    ]
+
+
+def _routine(match: re.Match[str], origin: Origin) -> Routine:
+    lines = [re.sub(r"^\s*\*? ?", "", line).rstrip() for line in (match["doc"] or "").splitlines()]
+    tags = {tag[1]: tag[2] for line in lines if (tag := _TAG.match(line))}
+    if unknown := sorted(tags.keys() - _TAGS):
+        raise GeneratorError(origin, f"unknown tag @{unknown[0]}; the tags are @{', @'.join(_TAGS)}")
+    parameters = tuple(_parameter(text, origin) for text in match["parameters"].split(","))
+    typed = {p.name: p for p in parameters if p.pointer and p.base.startswith("pk_z")}
+    if tags.get("generic") not in typed:
+        raise GeneratorError(origin, f"its comment needs '@generic NAME', with one of: {', '.join(typed)}")
+    return Routine(
+        name=match["name"],
+        doc=tuple("\n".join(line for line in lines if not _TAG.match(line)).strip().splitlines()),
+        parameters=parameters,
+        selector=typed[tags["generic"]],
+        real_name=tags.get("real", match["name"]),
+        timed="untimed" not in tags,
+        origin=origin,
+    )
+
+
+def _parameter(text: str, origin: Origin) -> Parameter:
+    match = _PARAMETER.fullmatch(" ".join(text.split()))
+    if not match:
+        raise GeneratorError(origin, f"cannot read the parameter '{text.strip()}'; write it as [const] TYPE [*]NAME")
+    return Parameter(match["name"], match["base"], bool(match["const"]), bool(match["pointer"]))

@@ -1,0 +1,63 @@
+/* The constants that all routines share. */
+#ifndef PK_BASE_H
+#define PK_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define PK_API __attribute__((visibility("default")))
+#else
+#define PK_API
+#endif
+
+/* clang-format off */
+#ifdef __cplusplus
+#define PK_BEGIN_C extern "C" {
+#define PK_END_C }
+#else
+#define PK_BEGIN_C
+#define PK_END_C
+#endif
+/* clang-format on */
+
+/** A back end, a device and their settings. One thread uses a context at a time. */
+typedef struct pk_context pk_context;
+
+typedef enum {
+    PK_SUCCESS = 0,
+    PK_INVALID_CONTEXT = 1,     /**< the context is NULL */
+    PK_INVALID_POINTER = 2,     /**< an array that is not empty, a view or a result is NULL */
+    PK_INVALID_SIZE = 3,        /**< a size, leading dimension, ELL width or index width is too small or too large */
+    PK_INVALID_VALUE = 4,       /**< a constant, base, flag, device or setting is none of those allowed */
+    PK_INVALID_STRUCTURE = 5,   /**< a sparse matrix has broken offsets or indices */
+    PK_UNSUPPORTED = 6,         /**< this type or back end cannot do that */
+    PK_BACKEND_UNAVAILABLE = 7, /**< the build, the driver or the device is missing */
+    PK_OUT_OF_MEMORY = 8,
+    PK_DEVICE_ERROR = 9, /**< the GPU's runtime or the vendor's library failed */
+    PK_FILE_ERROR = 10,  /**< a file cannot be read, or is malformed */
+    PK_SINGULAR = 11
+} pk_status;
+
+typedef enum { PK_BACKEND_AUTO = 0, PK_BACKEND_CPU = 1, PK_BACKEND_CUDA = 2, PK_BACKEND_HIP = 3 } pk_backend;
+
+/* These have CBLAS's values. */
+typedef enum { PK_ROW_MAJOR = 101, PK_COL_MAJOR = 102 } pk_layout;
+typedef enum { PK_NO_TRANS = 111, PK_TRANS = 112, PK_CONJ_TRANS = 113 } pk_trans;
+typedef enum { PK_UPPER = 121, PK_LOWER = 122 } pk_uplo;
+typedef enum { PK_NON_UNIT = 131, PK_UNIT = 132 } pk_diag;
+typedef enum { PK_LEFT = 141, PK_RIGHT = 142 } pk_side;
+
+/** The integers of a sparse view, all signed. */
+typedef enum {
+    PK_INDEX_32 = 0,
+    PK_INDEX_64_32 = 1, /**< 64-bit offsets, 32-bit indices */
+    PK_INDEX_64 = 2
+} pk_index_width;
+
+/** The flags of a sparse view. */
+enum {
+    PK_CANONICAL = 1 /**< sorted, without duplicates; allows faster paths */
+};
+
+#endif

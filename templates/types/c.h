@@ -1,0 +1,11 @@
+//% set prefix = "c"
+//% set description = "single-precision complex"
+//% set epsilon = 2.0 ** -23
+//% set complex = true
+//% set cblas = "c"
+//% set gpu_blas = "c"
+
+typedef float pk_z_real_t;
+typedef PK_COMPLEX(float) pk_z_t;
+
+//% include "common/complex.h"

@@ -1,0 +1,36 @@
+/* The operations of a complex type over a real one that C has built in. They are spelled out because C's own
+ * product calls a library function to recover infinities, which BLAS does not do and no compiler vectorises. */
+
+typedef pk_z_real_t pk_z_part_t;
+
+PK_INLINE pk_z_real_t pk_z_re(pk_z_t x) { return PK_COMPLEX_RE(x); }
+PK_INLINE pk_z_real_t pk_z_im(pk_z_t x) { return PK_COMPLEX_IM(x); }
+
+PK_INLINE pk_z_t pk_z_make(pk_z_real_t re, pk_z_real_t im) { return PK_COMPLEX_MAKE(pk_z_t, re, im); }
+PK_INLINE pk_z_t pk_z_zero(void) { return pk_z_make(0, 0); }
+PK_INLINE pk_z_t pk_z_one(void) { return pk_z_make(1, 0); }
+PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return pk_z_make(pk_z_re(a) + pk_z_re(b), pk_z_im(a) + pk_z_im(b)); }
+PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_z_make(-pk_z_re(a), -pk_z_im(a)); }
+PK_INLINE pk_z_t pk_z_conj(pk_z_t a) { return pk_z_make(pk_z_re(a), -pk_z_im(a)); }
+PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_z_re(a) == pk_z_re(b) && pk_z_im(a) == pk_z_im(b); }
+
+PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b)
+{
+    return pk_z_make(pk_z_re(a) * pk_z_re(b) - pk_z_im(a) * pk_z_im(b),
+                     pk_z_re(a) * pk_z_im(b) + pk_z_im(a) * pk_z_re(b));
+}
+
+/* Adding from the left makes this four fused multiply-adds. */
+PK_INLINE pk_z_t pk_z_accumulate(pk_z_t sum, pk_z_t a, pk_z_t b)
+{
+    return pk_z_make(pk_z_re(sum) + pk_z_re(a) * pk_z_re(b) - pk_z_im(a) * pk_z_im(b),
+                     pk_z_im(sum) + pk_z_re(a) * pk_z_im(b) + pk_z_im(a) * pk_z_re(b));
+}
+
+PK_INLINE pk_z_t pk_z_from_wide(pk_wide x)
+{
+    return pk_z_make((pk_z_real_t)pk_wide_round(x.re, sizeof(pk_z_real_t)),
+                     (pk_z_real_t)pk_wide_round(x.im, sizeof(pk_z_real_t)));
+}
+
+PK_INLINE pk_wide pk_z_to_wide(pk_z_t x) { return pk_wide_make(pk_z_re(x), pk_z_im(x)); }

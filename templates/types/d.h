@@ -1,0 +1,9 @@
+//% set prefix = "d"
+//% set description = "double precision"
+//% set epsilon = 2.0 ** -52
+//% set cblas = "d"
+//% set gpu_blas = "d"
+
+typedef double pk_z_t;
+
+//% include "common/real.h"

@@ -1,0 +1,9 @@
+//% set prefix = "s"
+//% set description = "single precision"
+//% set epsilon = 2.0 ** -23
+//% set cblas = "s"
+//% set gpu_blas = "s"
+
+typedef float pk_z_t;
+
+//% include "common/real.h"

@@ -1,0 +1,11 @@
+//% set prefix = "z"
+//% set description = "double-precision complex"
+//% set epsilon = 2.0 ** -52
+//% set complex = true
+//% set cblas = "z"
+//% set gpu_blas = "z"
+
+typedef double pk_z_real_t;
+typedef PK_COMPLEX(double) pk_z_t;
+
+//% include "common/complex.h"
