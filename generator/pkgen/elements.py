@@ -59,7 +59,7 @@ def select_types(engine: Engine, folder: Path, prefixes: Sequence[str] | None) -
 def load_user_type(engine: Engine, path: Path) -> ElementType:
     """Reads a type file from outside the project."""
     element = load_type(engine, path)
-    if len(element.prefix) <= 2:  # noqa: PLR2004
+    if len(element.prefix) <= 2:
         raise GeneratorError(
             trait_origin(path, "prefix"), "prefixes of one or two letters are Polykern's; choose a longer one"
         )

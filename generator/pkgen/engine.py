@@ -101,13 +101,17 @@ class Engine:
         except GeneratorError:
             raise
         except Exception as error:  # a template's expression can raise anything
-            raise GeneratorError(self._raised_at(error) or path, str(error)) from None
+            raise GeneratorError(self._raised_at() or path, str(error)) from None
         return str(module), {name: value for name, value in vars(module).items() if not name.startswith("_")}
 
     def _load(self, name: str) -> tuple[str, str, Callable[[], bool]]:
         self._loaded.add(name)
         return self.tracer.mark(read_source(Path(name)), Path(name)), name, lambda: True
 
-    def _raised_at(self, error: Exception) -> Origin | None:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._loaded]
+    def _raised_at(self) -> Origin | None:
+        """The template line of the exception being handled."""
+        try:
+            self._jinja.handle_exception()  # raises it again, with templates' lines in place of the compiled code's
+        except Exception as error:
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._loaded]
         return Origin(Path(frames[-1].filename), frames[-1].lineno or 1) if frames else None

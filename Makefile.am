@@ -1,0 +1,89 @@
+## What no element type touches is listed here. Everything that the generator writes, and everything that a GPU
+## compiler builds, is found and built by build-aux/generated.mk: a new type or template needs no edit.
+
+ACLOCAL_AMFLAGS = -I m4
+
+generated = src/generated
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(generated) -I$(srcdir)/testing $(BLAS_CFLAGS)
+AM_CFLAGS = -Wall -Wextra -fvisibility=hidden -ftree-vectorize $(OPENMP_CFLAGS)
+AM_CXXFLAGS = -Wall -Wextra
+## One position-independent object serves the shared and the static library.
+AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
+%.lo: libtool_mode = compile
+
+## The library
+
+lib_LTLIBRARIES = libpolykern.la
+libpolykern_la_SOURCES = \
+    src/backend.h src/c_locale.h src/checks.h src/integers.h src/sparse.h src/words.h \
+    src/context.c src/context.h src/error.c src/memory.c src/settings.c src/trace.c src/trace.h \
+    src/cpu/backend.c src/cpu/isa.h src/cpu/stream.h src/cpu/structure.c src/cpu/structure.h \
+    src/cpu/threads.c src/cpu/threads.h \
+    src/io/matrix_market.c src/io/matrix_market.h src/io/text.c src/io/text.h src/io/triplets.c src/io/triplets.h
+libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
+libpolykern_la_LDFLAGS = -version-info $(PK_LIBRARY_VERSION) -no-undefined -export-symbols $(generated)/exports.txt
+
+include_HEADERS = include/polykern.h
+pkginclude_HEADERS = include/polykern/base.h include/polykern/context.h include/polykern/element.h
+nodist_pkginclude_HEADERS = $(generated_headers)
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = polykern.pc
+
+## The testers
+
+bin_PROGRAMS = pk-test pk-bench
+pk_test_SOURCES = testing/pk_test.c testing/promises.h \
+    testing/test_concurrency.c testing/test_context.c testing/test_reader.c
+pk_bench_SOURCES = testing/pk_bench.c testing/timing.c testing/timing.h
+LDADD = libtesting.la
+
+noinst_LTLIBRARIES = libtesting.la
+libtesting_la_SOURCES = \
+    testing/arguments.c testing/arguments.h testing/backends.c testing/compressed.c testing/compressed.h \
+    testing/dense.c testing/dense.h testing/device.h testing/driver.c testing/driver.h testing/files.c \
+    testing/files.h testing/host.c testing/host.h testing/matrices.c testing/matrices.h testing/options.c \
+    testing/options.h testing/peers.h testing/random.h testing/reference.c testing/reference.h \
+    testing/registry.c testing/registry.h testing/scipy.c testing/scipy.h testing/settle.c testing/trial.c \
+    testing/trial.h
+libtesting_la_LIBADD = $(tester_objects) libpolykern.la
+
+## make check
+
+check_PROGRAMS = testing/generic-names
+testing_generic_names_SOURCES = testing/generic_names.c
+testing_generic_names_LDADD = libpolykern.la
+if HAVE_CXX
+check_PROGRAMS += testing/generic-names-cxx
+testing_generic_names_cxx_SOURCES = testing/generic_names_cxx.cpp
+testing_generic_names_cxx_LDADD = libpolykern.la
+endif
+
+dist_check_SCRIPTS = testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
+    testing/checks/routines.sh testing/checks/trace.sh
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+TEST_EXTENSIONS = .sh
+AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)';
+
+installcheck-local:
+	CC='$(CC)' srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' \
+	    $(SHELL) $(srcdir)/testing/checks/installed.sh
+
+## Upkeep
+
+.PHONY: format lint
+format:
+	cd $(srcdir) && build-aux/lint.sh format
+lint:
+	cd $(srcdir) && build-aux/lint.sh lint '$(abs_builddir)' $(BLAS_CFLAGS)
+
+EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pyproject.toml quickstart \
+    build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
+    testing/checks/installed.sh testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
+
+## Whole folders are distributed, so take out what building or Python has left in them.
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name __pycache__ -o -name .libs -o -name '*.lo' -o -name '*.[od]' \) -prune -exec rm -rf {} +
+
+-include $(srcdir)/build-aux/generated.mk

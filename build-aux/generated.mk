@@ -1,0 +1,67 @@
+# The generator's output and the GPU sources, for GNU make. Automake cannot list files that depend on the types.
+
+templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types,$(wildcard $(srcdir)/templates/*))) testing/routines
+generator_inputs := $(shell find $(addprefix $(srcdir)/,templates testing/routines generator/pkgen) \
+                                 -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/*.py)
+
+# The manifest sets PK_GENERATED. Make brings it up to date before anything else, and then starts afresh: so the
+# generator runs once, and only the files that it really changed are seen as new.
+manifest = $(generated)/manifest.mk
+ifeq ($(filter-out %clean dist distdir% distcheck format am--%,$(or $(MAKECMDGOALS),all)),)
+PK_GENERATED =
+else
+include $(manifest)
+endif
+
+outputs := $(addprefix $(generated)/,$(PK_GENERATED))
+some_are_missing := $(if $(MAKE_RESTARTS),,$(filter-out $(wildcard $(outputs)),$(outputs)))
+
+$(manifest): $(generator_inputs) Makefile $(if $(some_are_missing),regenerate)
+	$(AM_V_GEN)out=$$PWD/$(generated) && cd $(srcdir) && \
+	$(PYTHON) -B generator/pk-generate $(PK_TYPE_OPTIONS) --manifest "$$out/manifest.mk" -o "$$out" $(templates)
+
+.PHONY: regenerate
+
+# The objects of a list of sources. A GPU source has one for each GPU back end that is built.
+gpu_backends := $(if $(filter 1,$(PK_HAVE_CUDA)),cuda) $(if $(filter 1,$(PK_HAVE_HIP)),hip)
+objects_of = $(patsubst %.c,%.lo,$(filter %.c,$1)) \
+             $(foreach gpu,$(gpu_backends),$(patsubst %.cu,%-$(gpu).lo,$(filter %.cu,$1)))
+gpu_sources_in = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/$1/*.cu))
+
+generated_headers := $(filter $(generated)/polykern/%,$(outputs))
+library_objects := $(call objects_of,$(filter-out $(generated)/routines/%,$(outputs)) $(call gpu_sources_in,src/gpu))
+tester_objects := $(call objects_of,$(filter $(generated)/routines/%,$(outputs)) $(call gpu_sources_in,testing))
+
+libpolykern.la: $(library_objects) $(generated)/exports.txt
+libtesting.la: $(tester_objects)
+
+# Only what the public headers declare is exported, whatever the GPU runtimes would add.
+$(generated)/exports.txt: $(srcdir)/include/polykern/context.h $(generated_headers)
+	$(AM_V_GEN)sed -n 's/^PK_API [^(]*\(pk_[a-z0-9_]*\)(.*/\1/p' $^ >$@
+
+# The compilers name the templates relative to the source tree; debuggers are told where that is.
+depend = -MMD -MP -MF $(@:.lo=.d) -MT $@
+compile = $(LIBTOOL) $(AM_V_lt) --tag=CC --tag=disable-static $(LIBTOOLFLAGS) --mode=compile
+includes = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
+debug_paths = -fdebug-prefix-map=templates/=$(srcdir)/templates/ -fdebug-prefix-map=testing/=$(srcdir)/testing/
+gpu_flags = $(includes) -Wall -fvisibility=hidden $(depend)
+announce = $(if $(AM_V_at),@printf '  %-8s %s\n' $1 $@;) $(MKDIR_P) $(@D) &&
+
+$(generated)/%.lo: $(generated)/%.c
+	$(call announce,CC) $(compile) $(CC) $(includes) $(AM_CFLAGS) $(debug_paths) $(CFLAGS) $(depend) -c -o $@ $<
+
+%-cuda.lo: %.cu
+	$(call announce,CUDA) $(compile) $(CUDA_COMPILE) $(gpu_flags) $(NVCCFLAGS) -c -o $@ $<
+
+%-hip.lo: %.cu
+	$(call announce,HIP) $(compile) $(HIP_COMPILE) $(gpu_flags) $(HIPFLAGS) -c -o $@ $<
+
+$(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects)): Makefile
+
+-include $(wildcard $(patsubst %.lo,%.d,$(library_objects) $(tester_objects)))
+
+.PHONY: clean-generated
+clean-am: clean-generated
+clean-generated:
+	rm -rf $(filter-out %/README,$(wildcard $(generated)/* $(generated)/.libs)) src/gpu/.libs
+	rm -f $(foreach folder,src/gpu testing,$(addprefix $(folder)/*,-cuda.* -hip.*))

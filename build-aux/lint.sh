@@ -1,0 +1,34 @@
+#!/bin/sh
+# usage: lint.sh format | lint BUILD-DIR [COMPILER-FLAG...]; from the top of the source tree.
+# Templates are checked as they stand, against the headers that the generator wrote for z.
+set -e
+sources() { find include src templates testing examples -path src/generated -prune -o -type f \( "$@" \) -print | sort; }
+all=$(sources -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
+
+if [ "$1" = format ]; then
+    clang-format -i $all
+    ruff check --quiet --select I --fix
+    exec ruff format --quiet
+fi
+
+build=$2
+shift 2
+clang-format --dry-run --Werror $all
+ruff format --check
+ruff check
+mypy --strict generator/pkgen generator/pk-generate testing/scipy_peer.py
+
+tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -D_GNU_SOURCE -Wall -Wextra -Iinclude -Isrc -Itesting \
+    -I"$build/src" -I"$build/src/generated" "$@"; }
+sources -name '*.c' | tidy -fopenmp "$@"
+sources -name '*.cpp' | tidy
+if command -v hipcc >/dev/null; then
+    sources -name '*.cu' | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
+        -DPK_GPU_HIP -D__HIP_PLATFORM_AMD__
+else
+    echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"
+fi
+if command -v nvcc >/dev/null; then # the parts for NVIDIA alone hold no kernels, and so are plain C++
+    printf '%s\n' src/gpu/blas.cu testing/peers.cu |
+        tidy -x c++ -std=c++17 -D__NVCC__ -isystem "$(dirname "$(command -v nvcc)")/../include"
+fi

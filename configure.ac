@@ -1,0 +1,60 @@
+AC_PREREQ([2.69])
+AC_INIT([Polykern], [0.1.0], [], [polykern])
+AC_CONFIG_SRCDIR([include/polykern.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([src/config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+# Libtool's current:revision:age.
+AC_SUBST([PK_LIBRARY_VERSION], [0:0:0])
+
+AC_PROG_CC
+
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT([pic-only])
+
+AC_MSG_CHECKING([for GNU make])
+AS_IF([${MAKE-make} --version 2>/dev/null | grep GNU >/dev/null], [AC_MSG_RESULT([yes])],
+      [AC_MSG_ERROR([GNU make is required; install the package make, or set MAKE])])
+
+# Only the test of the C++ interface needs a C++ compiler.
+AC_LANG_PUSH([C++])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <complex>]])], [pk_cxx=yes], [pk_cxx=no])
+AC_LANG_POP([C++])
+AM_CONDITIONAL([HAVE_CXX], [test $pk_cxx = yes])
+
+AC_SEARCH_LIBS([fesetround], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+AC_OPENMP
+AS_IF([test -n "$OPENMP_CFLAGS"], [pk_openmp="OpenMP ($OPENMP_CFLAGS)"],
+      [test "$enable_openmp" = no], [pk_openmp="none"],
+      [test "$enable_openmp" = yes], [AC_MSG_ERROR([$CC has no OpenMP; for clang, install the package libomp-dev])],
+      [pk_openmp="none: $CC has no OpenMP (for clang, install the package libomp-dev)"])
+
+AC_DEFINE([PK_HAVE_CPU], [1], [The CPU back end is always built.])
+PK_PYTHON
+PK_TYPES
+PK_BLAS
+PK_CUDA
+PK_HIP
+
+AC_CONFIG_FILES([Makefile polykern.pc])
+AC_OUTPUT
+
+cat <<SUMMARY
+
+Polykern $PACKAGE_VERSION
+  prefix    $prefix
+  types     $pk_types
+  compiler  $CC $CFLAGS
+  threads   $pk_openmp
+  BLAS      $pk_blas
+  CUDA      $pk_cuda
+  HIP       $pk_hip
+
+SUMMARY

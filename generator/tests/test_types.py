@@ -1,0 +1,43 @@
+"""Type files."""
+
+from pathlib import Path
+
+from support import PAIR, GeneratorTest
+
+
+class TypeFiles(GeneratorTest):
+    def refuse(self, message, text):
+        self.write("pair.h", text)
+        self.write("zkernel.c", "")
+        self.assert_refused(message, "--type-file", "pair.h", "zkernel.c")
+
+    def test_a_struct_with_a_long_prefix_is_a_type(self):
+        self.write("pair.h", PAIR)
+        self.write("zkernel.c", "pk_z_t pk_zsum(pk_z_t x) { return pk_z_add(x, x); }")
+        self.generate("--types", "", "--type-file", "pair.h", "zkernel.c")
+        self.assertEqual([path.name for path in Path("out").iterdir()], ["pairkernel.c"])
+        self.assertEqual(self.code("pairkernel.c"), "pk_pair_t pk_pairsum(pk_pair_t x) { return pk_pair_add(x, x); }")
+
+    def test_an_unknown_type_lists_the_known_ones(self):
+        self.assert_refused("no type 'q'; choose from .*d", "--types", "d,q", "zkernel.c")
+
+    def test_a_missing_operation_is_named(self):
+        self.refuse("pair.h:1: .*must also define pk_z_neg", PAIR.replace("pk_z_neg", "negate"))
+
+    def test_an_accumulator_needs_its_operations(self):
+        self.refuse("pk_z_acc_zero, pk_z_accumulate, pk_z_finish", PAIR + "typedef double pk_z_acc_t;")
+
+    def test_a_complex_type_needs_a_conjugate(self):
+        self.refuse("pk_z_conj", PAIR + "//% set complex = true\n")
+
+    def test_a_missing_trait_is_named(self):
+        self.refuse("has no epsilon", PAIR.replace("epsilon", "eps"))
+
+    def test_a_trait_of_the_wrong_kind_gets_its_line(self):
+        self.refuse("pair.h:3: .*'epsilon' must be a float", PAIR.replace("2.0 ** -23", '"small"'))
+
+    def test_short_prefixes_are_the_projects(self):
+        self.refuse("pair.h:1: .*choose a longer one", PAIR.replace('"pair"', '"pp"'))
+
+    def test_a_prefix_must_fit_into_a_name(self):
+        self.refuse("pair.h:1: .*small letter", PAIR.replace('"pair"', '"My pair"'))

@@ -1,0 +1,69 @@
+/* The inside of a context. */
+#ifndef PK_SRC_CONTEXT_H
+#define PK_SRC_CONTEXT_H
+
+#include "backend.h"
+#include "config.h"
+
+#include <polykern/context.h>
+
+#include <inttypes.h>
+#include <stdbool.h>
+
+PK_BEGIN_C
+
+enum { PK_MESSAGE_BYTES = 1024 };
+
+typedef enum { PK_TRACE_OFF, PK_TRACE_CALLS, PK_TRACE_BENCH } pk_trace_mode;
+typedef enum { PK_ISA_PORTABLE, PK_ISA_AVX2, PK_ISA_AVX512 } pk_isa;
+
+struct pk_context {
+    pk_backend backend;
+    int device;
+    const pk_backend_ops *ops;
+    void *gpu; /* the CUDA or HIP back end's own state */
+
+    int threads;
+    pk_isa isa;
+    bool deterministic;
+    bool vendor;
+    pk_trace_mode trace;
+    void *stream;
+
+    void *workspace;
+    size_t workspace_bytes;
+
+    const char *routine; /* the public call in progress */
+    char message[PK_MESSAGE_BYTES];
+};
+
+/** Sets the context's message to the routine's name and this text, and returns `status`. */
+__attribute__((cold, format(printf, 3, 4))) pk_status pk_fail(pk_context *ctx, pk_status status, const char *format,
+                                                              ...);
+
+/** Makes ctx->workspace at least this large. Its contents do not outlast a call or a growth. */
+pk_status pk_need_workspace(pk_context *ctx, size_t bytes);
+
+/** Reads an environment variable that holds one of `words`, a list that ends with NULL. Leaves *choice if unset. */
+pk_status pk_choice_from_environment(pk_context *ctx, const char *variable, const char *const *words, int *choice);
+
+/** Returns from the calling function unless the call succeeds. */
+#define PK_TRY(call)                                                                                                   \
+    do {                                                                                                               \
+        const pk_status pk_tried = (call);                                                                             \
+        if (pk_tried != PK_SUCCESS)                                                                                    \
+            return pk_tried;                                                                                           \
+    } while (0)
+
+/** Fails with a status and a message unless the condition holds. */
+#define PK_REQUIRE(condition, status, ...)                                                                             \
+    do {                                                                                                               \
+        if (!(condition)) {                                                                                            \
+            pk_fail(ctx, status, __VA_ARGS__);                                                                         \
+            return status;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
+PK_END_C
+
+#endif

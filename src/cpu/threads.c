@@ -1,0 +1,31 @@
+#include "cpu/threads.h"
+
+#include <pthread.h>
+
+enum {
+    NANOSECONDS_PER_THREAD = 10000, /* several times what waking a thread costs */
+    MOST_THREADS = 1024,            /* libgomp exits when it cannot start one */
+};
+
+bool pk_forked;
+
+static void note_fork(void) { pk_forked = true; }
+
+/* At load time, since the program's own OpenMP threads may be older than its first context. */
+__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
+
+int pk_default_threads(void)
+{
+#ifdef _OPENMP
+    return omp_get_max_threads();
+#else
+    return 1;
+#endif
+}
+
+int pk_threads_for_time(const pk_context *ctx, double nanoseconds)
+{
+    const int most = pk_forked ? 1 : (int)pk_min(ctx->threads, MOST_THREADS);
+    const double worthwhile = nanoseconds / NANOSECONDS_PER_THREAD;
+    return worthwhile >= most ? most : (int)pk_max(1, (int64_t)worthwhile);
+}

@@ -1,0 +1,56 @@
+/* How many threads a kernel gets. Everything here works without OpenMP too. */
+#ifndef PK_SRC_CPU_THREADS_H
+#define PK_SRC_CPU_THREADS_H
+
+#include "context.h"
+
+#define PK_PRAGMA(text) _Pragma(#text)
+
+#ifdef _OPENMP
+#include <omp.h>
+#define PK_PARALLEL_FOR(threads, clauses) PK_PRAGMA(omp parallel for num_threads(threads) clauses)
+static inline int pk_thread_index(void) { return omp_get_thread_num(); }
+#else
+#define PK_PARALLEL_FOR(threads, clauses) (void)(threads);
+static inline int pk_thread_index(void) { return 0; }
+#endif
+
+/** True in the child of a fork, where libgomp would wait for ever on the parent's threads. */
+extern bool pk_forked;
+
+int pk_default_threads(void);
+
+/** Threads for work that one thread would do in this many nanoseconds. */
+int pk_threads_for_time(const pk_context *ctx, double nanoseconds);
+
+/** Threads for work that moves this many bytes; a core moves about 16 a nanosecond. */
+static inline int pk_threads_for_bytes(const pk_context *ctx, double bytes)
+{
+    return pk_threads_for_time(ctx, bytes / 16);
+}
+
+/* A BLAS built on OpenMP hangs after a fork as we would. It follows the calling thread's own OpenMP count, which
+ * these set to 1 around the call, in a forked child alone. Without OpenMP we cannot, and use our own kernels. */
+#ifdef _OPENMP
+static inline bool pk_blas_is_safe(void) { return true; }
+
+static inline int pk_enter_blas(void)
+{
+    const int callers = pk_forked ? omp_get_max_threads() : 0;
+    if (callers)
+        omp_set_num_threads(1);
+    return callers;
+}
+
+static inline void pk_leave_blas(int callers)
+{
+    if (callers)
+        omp_set_num_threads(callers);
+}
+#else
+static inline bool pk_blas_is_safe(void) { return !pk_forked; }
+static inline int pk_enter_blas(void) { return 0; }
+static inline void pk_leave_blas(int callers) { (void)callers; }
+#endif
+
+#endif

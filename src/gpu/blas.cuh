@@ -1,0 +1,45 @@
+/* cuBLAS or rocBLAS, opened on first use. A format is a type file's gpu_blas letter, or 0 for none. */
+#ifndef PK_SRC_GPU_BLAS_CUH
+#define PK_SRC_GPU_BLAS_CUH
+
+#include "gpu/state.cuh"
+
+namespace pk_gpu::blas {
+
+/** The library's own kernel must do the work: the vendor is switched off or not installed, or cannot take this type,
+ *  these sizes or this alignment. No message is set. */
+constexpr pk_status DECLINED = PK_UNSUPPORTED;
+
+struct matrix {
+    const void *data;
+    int64_t ld;
+};
+
+/** A copy of alpha or beta, as well aligned as the vendors' complex types. */
+struct alignas(16) scalar {
+    unsigned char bytes[16] = {};
+
+    template <typename T> scalar(const T &value) // NOLINT(google-explicit-constructor)
+    {
+        memcpy(bytes, &value, sizeof value < sizeof bytes ? sizeof value : sizeof bytes);
+    }
+};
+
+/** Succeeds without a handle if the vendor is switched off or not installed. */
+pk_status open(pk_context *ctx);
+pk_status open_both(pk_context *ctx); /* for the side stream too */
+void close(pk_context *ctx);
+
+pk_status gemm(pk_context *ctx, char format, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
+               const scalar &alpha, matrix a, matrix b, const scalar &beta, matrix c);
+
+/** The least order at which the vendor's trmm out of place beats the library's own; INT64_MAX if it never does. */
+int64_t trmm_wins_from(char format);
+
+/** C = alpha op(A) B or alpha B op(A). C is either B itself, or apart from it. */
+pk_status trmm(pk_context *ctx, char format, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,
+               int64_t n, const scalar &alpha, matrix a, matrix b, matrix c);
+
+} // namespace pk_gpu::blas
+
+#endif

@@ -1,0 +1,65 @@
+/* Starting kernels, and what kernels share. */
+#ifndef PK_SRC_GPU_LAUNCH_CUH
+#define PK_SRC_GPU_LAUNCH_CUH
+
+#include "gpu/state.cuh"
+
+namespace pk_gpu {
+
+/** Within every GPU's limit. A kernel goes from blockIdx.x through its work in steps of gridDim.x. */
+constexpr int64_t MOST_BLOCKS = 65535;
+
+template <typename T> struct exactly {
+    using type = T;
+};
+
+/** Queues a kernel on the context's stream, with a block for each piece of work as far as the grid allows. */
+template <typename... Parameters>
+pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
+                 typename exactly<Parameters>::type... arguments)
+{
+    PK_ON_DEVICE();
+    void *addresses[] = {&arguments...};
+    const dim3 grid(static_cast<unsigned>(pk_min(pieces, MOST_BLOCKS)));
+    return check(ctx, PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(THREADS), addresses, 0, stream_of(ctx)),
+                 "starting a kernel");
+}
+
+/** Where a kernel leaves a fault for the next wait to return. */
+struct fault_log {
+    scratch *record;
+    int *faulted;
+    unsigned long long routine;
+
+    __device__ void report(pk_fault fault) const
+    {
+        if (fault == PK_NO_FAULT)
+            return;
+        const unsigned long long first = atomicCAS(&record->routine, 0ULL, routine);
+        if (first == 0)
+            *faulted = 1;
+        if (first == 0 || first == routine)
+            atomicMin(&record->fault, fault);
+    }
+};
+
+inline fault_log fault_log_of(const pk_context *ctx)
+{
+    return {state_of(ctx).device_scratch, state_of(ctx).faulted_on_device, reinterpret_cast<uintptr_t>(ctx->routine)};
+}
+
+/** A place in a matrix whose contiguous dimension is `fast`. */
+struct cell {
+    int64_t fast, slow;
+};
+
+/** This thread's e-th place in a tile that is 2^fast_bits long; its neighbours have the next ones in memory. */
+__device__ inline cell cell_of(int e, int fast_bits, int64_t first_fast, int64_t first_slow)
+{
+    const int index = e * THREADS + static_cast<int>(threadIdx.x);
+    return {first_fast + (index & ((1 << fast_bits) - 1)), first_slow + (index >> fast_bits)};
+}
+
+} // namespace pk_gpu
+
+#endif

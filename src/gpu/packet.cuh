@@ -1,0 +1,69 @@
+/* Moving elements in the widest pieces that their addresses allow. Users' arrays promise only their C alignment. */
+#ifndef PK_SRC_GPU_PACKET_CUH
+#define PK_SRC_GPU_PACKET_CUH
+
+#include "gpu/layer.cuh"
+
+#include <stdint.h>
+#include <string.h>
+
+namespace pk_gpu {
+
+constexpr size_t WIDEST_ACCESS = 16;
+
+/** The widest access that divides a size. */
+__host__ __device__ constexpr size_t access_bytes(size_t size) { return size % WIDEST_ACCESS == 0 ? WIDEST_ACCESS : size & (0 - size); }
+
+/** Neighbouring elements that move together; by default, as many as fill the widest access. */
+template <typename T, int N = WIDEST_ACCESS % sizeof(T) == 0 ? WIDEST_ACCESS / sizeof(T) : 1>
+struct alignas(access_bytes(N * sizeof(T))) packet {
+    static constexpr int COUNT = N;
+    T element[N];
+
+    static __device__ packet filled(T value)
+    {
+        packet all;
+#pragma unroll
+        for (int e = 0; e < N; e++)
+            all.element[e] = value;
+        return all;
+    }
+};
+
+/* Stores go through the hardware's own vector types, which the compiler never splits. */
+template <size_t BYTES> struct word;
+template <> struct word<16> { using type = uint4; };
+template <> struct word<8> { using type = uint2; };
+template <> struct word<4> { using type = uint32_t; };
+template <> struct word<2> { using type = uint16_t; };
+template <> struct word<1> { using type = uint8_t; };
+
+/** Stores a packet, or as many of its elements as there is room for. */
+template <typename T, int N> __device__ inline void store(T *to, const packet<T, N> &values, int room = N)
+{
+    using wide = typename word<alignof(packet<T, N>)>::type;
+    if (room >= N && reinterpret_cast<uintptr_t>(to) % sizeof(wide) == 0) {
+        wide words[sizeof values / sizeof(wide)];
+        memcpy(static_cast<void *>(words), &values, sizeof values);
+#pragma unroll
+        for (size_t w = 0; w < sizeof values / sizeof(wide); w++)
+            reinterpret_cast<wide *>(to)[w] = words[w];
+        return;
+    }
+#pragma unroll
+    for (int e = 0; e < N; e++)
+        if (e < room)
+            to[e] = values.element[e];
+}
+
+template <typename T> __device__ inline void store(T *to, const T &value)
+{
+    if (access_bytes(sizeof(T)) > alignof(T))
+        store(to, packet<T, 1>{{value}});
+    else
+        *to = value;
+}
+
+} // namespace pk_gpu
+
+#endif

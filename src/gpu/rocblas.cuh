@@ -1,0 +1,155 @@
+/* What is particular to rocBLAS; cublas.cuh has the same names.
+ *
+ * Its interface is declared here, so that a build made without rocBLAS uses it once it is installed. Where its headers
+ * are at hand, the end of this file checks the declarations against them. */
+#ifndef PK_SRC_GPU_ROCBLAS_CUH
+#define PK_SRC_GPU_ROCBLAS_CUH
+
+#include "gpu/blas.cuh"
+#include "gpu/shared_library.h"
+
+#include <stdlib.h>
+
+namespace pk_gpu::blas {
+
+enum datatype { F32 = 151, F64 = 152, F32_COMPLEX = 154, F64_COMPLEX = 155 };
+
+struct format {
+    char letter;
+    size_t alignment;
+    datatype storage, arithmetic;
+    int64_t trmm_wins_from = 512; /* a guess, from cuBLAS's: not measured */
+};
+
+/* Its kernels may load a complex number in one piece. */
+constexpr format FORMATS[] = {
+    {'s', 4, F32, F32},
+    {'d', 8, F64, F64},
+    {'c', 8, F32_COMPLEX, F32_COMPLEX},
+    {'z', 16, F64_COMPLEX, F64_COMPLEX},
+};
+
+struct vendor {
+    using handle = void *;
+    using result = int;
+    using trmm_function = result(handle, int, int, int, int, int, int, const void *, const void *, int, const void *,
+                                 int, const void *, int);
+
+    static constexpr const char *NAME = "rocBLAS";
+    static constexpr result NO_MEMORY = 5;
+    static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */
+    static constexpr int NO_ATOMICS = 0;
+    static constexpr int STANDARD_ALGORITHM = 0;
+    static constexpr int FIRST_VERSION_WITH_THREE_MATRIX_TRMM = 4; /* ROCm 6 */
+
+    result (*create)(handle *);
+    result (*destroy)(handle);
+    const char *(*describe)(result);
+    result (*set_stream)(handle, stream);
+    result (*set_atomics_mode)(handle, int);
+    result (*get_version)(char *, size_t);
+    result (*gemm_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, const void *, int, int,
+                      const void *, const void *, int, int, const void *, int, int, int, int, int32_t, uint32_t);
+    void *library;
+
+    bool load()
+    {
+        /* Only a rocBLAS made for the HIP runtime that we link can take its streams. */
+        constexpr int ROCM = HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR;
+        const char *const name = ROCM < 506   ? "librocblas.so.0"
+                                 : ROCM < 600 ? "librocblas.so.3"
+                                 : ROCM < 700 ? "librocblas.so.4"
+                                              : "librocblas.so";
+        library = pk_open_library(name, PK_HIP_LIBDIR);
+        return pk_find_symbol(library, "rocblas_create_handle", create) &&
+               pk_find_symbol(library, "rocblas_destroy_handle", destroy) &&
+               pk_find_symbol(library, "rocblas_status_to_string", describe) &&
+               pk_find_symbol(library, "rocblas_set_stream", set_stream) &&
+               pk_find_symbol(library, "rocblas_set_atomics_mode", set_atomics_mode) &&
+               pk_find_symbol(library, "rocblas_get_version_string", get_version) &&
+               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex);
+    }
+
+    trmm_function *find_trmm(char letter) const
+    {
+        char name[] = "rocblas_?trmm";
+        *strchr(name, '?') = letter;
+        char version[256] = "";
+        trmm_function *function = nullptr;
+        if (get_version(version, sizeof version) == 0 && strtol(version, nullptr, 10) >= FIRST_VERSION_WITH_THREE_MATRIX_TRMM)
+            pk_find_symbol(library, name, function);
+        return function;
+    }
+
+    result configure(handle h, stream queue, void * /* workspace */) const
+    {
+        const result status = set_stream(h, queue);
+        return status != 0 ? status : set_atomics_mode(h, NO_ATOMICS);
+    }
+
+    /* Its constants have CBLAS's values, as ours do. */
+    static int constant(int x) { return x; }
+
+    result gemm(handle h, const format &f, pk_trans transa, pk_trans transb, int m, int n, int k, const void *alpha,
+                matrix a, matrix b, const void *beta, matrix c) const
+    {
+        return gemm_ex(h, transa, transb, m, n, k, alpha, a.data, f.storage, (int)a.ld, b.data, f.storage, (int)b.ld,
+                       beta, c.data, f.storage, (int)c.ld, c.data, f.storage, (int)c.ld, f.arithmetic,
+                       STANDARD_ALGORITHM, 0, 0);
+    }
+};
+
+} // namespace pk_gpu::blas
+
+#if defined(__HIP_PLATFORM_AMD__) && __has_include(<rocblas/rocblas.h>)
+#include <rocblas/rocblas.h>
+
+#include <type_traits>
+
+namespace pk_gpu::blas {
+
+/* Two functions are called alike if they have pointers, and integers of one size, in the same places. */
+template <typename A, typename B>
+constexpr bool passed_alike = sizeof(A) == sizeof(B) && std::is_pointer_v<A> == std::is_pointer_v<B>;
+
+template <typename R, typename... Ours, typename S, typename... Theirs>
+constexpr bool called_alike(R (*)(Ours...), S (*)(Theirs...))
+{
+    return passed_alike<R, S> && (passed_alike<Ours, Theirs> && ...);
+}
+
+#define PK_SAME_CALL(ours, theirs) static_assert(called_alike(decltype(vendor::ours){}, decltype(&(theirs)){}))
+#define PK_SAME_VALUE(ours, theirs) static_assert(int{ours} == int{theirs})
+
+PK_SAME_CALL(create, rocblas_create_handle);
+PK_SAME_CALL(destroy, rocblas_destroy_handle);
+PK_SAME_CALL(describe, rocblas_status_to_string);
+PK_SAME_CALL(set_stream, rocblas_set_stream);
+PK_SAME_CALL(set_atomics_mode, rocblas_set_atomics_mode);
+PK_SAME_CALL(get_version, rocblas_get_version_string);
+PK_SAME_CALL(gemm_ex, rocblas_gemm_ex);
+#if ROCBLAS_VERSION_MAJOR >= 4
+static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), decltype(&rocblas_ztrmm){}));
+#endif
+
+PK_SAME_VALUE(vendor::NO_MEMORY, rocblas_status_memory_error);
+PK_SAME_VALUE(vendor::NO_ATOMICS, rocblas_atomics_not_allowed);
+PK_SAME_VALUE(vendor::STANDARD_ALGORITHM, rocblas_gemm_algo_standard);
+PK_SAME_VALUE(F32, rocblas_datatype_f32_r);
+PK_SAME_VALUE(F64, rocblas_datatype_f64_r);
+PK_SAME_VALUE(F32_COMPLEX, rocblas_datatype_f32_c);
+PK_SAME_VALUE(F64_COMPLEX, rocblas_datatype_f64_c);
+PK_SAME_VALUE(PK_NO_TRANS, rocblas_operation_none);
+PK_SAME_VALUE(PK_TRANS, rocblas_operation_transpose);
+PK_SAME_VALUE(PK_CONJ_TRANS, rocblas_operation_conjugate_transpose);
+PK_SAME_VALUE(PK_UPPER, rocblas_fill_upper);
+PK_SAME_VALUE(PK_LOWER, rocblas_fill_lower);
+PK_SAME_VALUE(PK_NON_UNIT, rocblas_diagonal_non_unit);
+PK_SAME_VALUE(PK_UNIT, rocblas_diagonal_unit);
+PK_SAME_VALUE(PK_LEFT, rocblas_side_left);
+PK_SAME_VALUE(PK_RIGHT, rocblas_side_right);
+
+} // namespace pk_gpu::blas
+#endif
+
+#endif

@@ -1,0 +1,85 @@
+/* What a GPU context holds, and how the runtime's errors become ours. */
+#ifndef PK_SRC_GPU_STATE_CUH
+#define PK_SRC_GPU_STATE_CUH
+
+#include "gpu/layer.cuh"
+
+#include "context.h"
+
+namespace pk_gpu {
+
+/** In device memory. */
+struct scratch {
+    unsigned long long routine; /* the name of the first to find a fault since the last wait, as a host address */
+    pk_fault fault;
+    unsigned long long reduction;
+};
+
+constexpr int TRACKS = 2;
+
+/** A vendor's handle serves one stream at a time, since its workspace does. */
+struct blas_state {
+    void *handle;
+    void *workspace;
+    void *stream;
+    bool configured;
+};
+
+struct state {
+    int multiprocessors;
+    event handover; /* orders one stream after another */
+    scratch *device_scratch;
+    volatile int *faulted; /* mapped host memory, so that a wait copies nothing unless there is a fault */
+    int *faulted_on_device;
+
+    stream side_stream;
+    int track; /* 1 while side_by_side has put the side stream in the caller's place */
+    blas_state blas[TRACKS];
+};
+
+inline state &state_of(const pk_context *ctx) { return *static_cast<state *>(ctx->gpu); }
+inline stream stream_of(const pk_context *ctx) { return static_cast<stream>(ctx->stream); }
+
+/** The status for a failed runtime call, with its message set. */
+pk_status failed(pk_context *ctx, error code, const char *doing);
+
+inline pk_status check(pk_context *ctx, error code, const char *doing)
+{
+    return code == SUCCESS ? PK_SUCCESS : failed(ctx, code, doing);
+}
+
+/** Makes the context's device current until the end of the scope, or returns from the function. */
+#define PK_ON_DEVICE()                                                                                                 \
+    const pk_gpu::on_device pk_device(ctx->device);                                                                    \
+    PK_TRY(pk_gpu::check(ctx, pk_device.result, "selecting the device"))
+
+/** Later work on `later` waits for what `earlier` holds now. */
+pk_status order_streams(pk_context *ctx, stream earlier, stream later);
+
+/** Runs work() as if the side stream were the context's. */
+template <typename Work> pk_status on_side_track(pk_context *ctx, Work work)
+{
+    void *const callers = ctx->stream;
+    ctx->stream = state_of(ctx).side_stream;
+    state_of(ctx).track = 1;
+    const pk_status status = work();
+    state_of(ctx).track = 0;
+    ctx->stream = callers;
+    return status;
+}
+
+/** Queues work(0) and work(1) on two streams, so that each fills the gaps that the other's kernels leave. To the
+ *  context's stream, they are one piece of work. */
+template <typename Work> pk_status side_by_side(pk_context *ctx, Work work)
+{
+    PK_TRY(order_streams(ctx, stream_of(ctx), state_of(ctx).side_stream));
+    pk_status status = work(0);
+    if (status == PK_SUCCESS)
+        status = on_side_track(ctx, [&] { return work(1); });
+    const pk_status joined = order_streams(ctx, state_of(ctx).side_stream, stream_of(ctx));
+    return status != PK_SUCCESS ? status : joined;
+}
+
+} // namespace pk_gpu
+
+#endif

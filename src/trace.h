@@ -1,0 +1,59 @@
+/* PK_TRACE: one line on standard error for each call, or the pk-bench command that replays it. */
+#ifndef PK_SRC_TRACE_H
+#define PK_SRC_TRACE_H
+
+#include "context.h"
+#include "words.h"
+
+#include <polykern/element.h>
+
+/** Starts every routine. The generator writes PK_TRACE_<routine> from the routine's signature. */
+#define PK_ENTER(name)                                                                                                 \
+    do {                                                                                                               \
+        if (!ctx)                                                                                                      \
+            return PK_INVALID_CONTEXT;                                                                                 \
+        ctx->routine = __func__;                                                                                       \
+        if (ctx->trace != PK_TRACE_OFF)                                                                                \
+            PK_TRACE_##name;                                                                                           \
+    } while (0)
+
+/** Starts the calls that have no type, with their arguments as for printf. */
+#define PK_ENTER_RUNTIME(...)                                                                                          \
+    do {                                                                                                               \
+        if (!ctx)                                                                                                      \
+            return PK_INVALID_CONTEXT;                                                                                 \
+        ctx->routine = __func__;                                                                                       \
+        pk_trace_runtime(ctx, __VA_ARGS__);                                                                            \
+    } while (0)
+
+__attribute__((format(printf, 2, 3))) void pk_trace_runtime(const pk_context *ctx, const char *format, ...);
+
+/** A line is gathered first and written once, so that threads do not mix theirs. */
+typedef struct {
+    bool as_command;
+    bool has_arguments;
+    const char *view; /* the view whose fields are being added */
+    size_t used;
+    char text[8192];
+} pk_trace_line;
+
+void pk_trace_begin(pk_trace_line *line, const pk_context *ctx, const char *routine, const char *prefix);
+void pk_trace_integer(pk_trace_line *line, const char *name, int64_t value);
+void pk_trace_word(pk_trace_line *line, const char *name, const pk_words *words, int value);
+void pk_trace_scalar(pk_trace_line *line, const char *name, pk_wide value);
+void pk_trace_pointer(pk_trace_line *line, const char *name, const void *pointer);
+void pk_trace_path(pk_trace_line *line, const char *name, const char *path);
+void pk_trace_end(pk_trace_line *line);
+
+/** The fields that all sparse views share; `count` is nnz, or an ELL matrix's width. */
+typedef struct {
+    int64_t rows, cols, count;
+    pk_index_width index;
+    int base;
+    unsigned flags;
+} pk_traced_view;
+
+/** An output's flags are not read: they may be anything on entry. */
+void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, bool is_input, pk_traced_view view);
+
+#endif

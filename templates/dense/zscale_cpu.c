@@ -1,0 +1,22 @@
+#include "cpu/threads.h"
+#include "zkernels.h"
+
+static void scale_run(int64_t count, pk_z_scalar_t factor, const pk_z_t *a, pk_z_t *b)
+{
+    if (pk_z_is_zero(factor))
+        for (int64_t i = 0; i < count; i++)
+            b[i] = pk_z_narrow(pk_z_zero());
+    else if (pk_z_is_one(factor))
+        memmove(b, a, count * sizeof *b);
+    else
+        for (int64_t i = 0; i < count; i++)
+            b[i] = pk_z_narrow(pk_z_mul(factor, pk_z_widen(a[i])));
+}
+
+pk_status pk_zscale_cpu(pk_context *ctx, const pk_zscale_problem *p)
+{
+    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, (double)p->m * (double)p->n * sizeof(pk_z_t)), schedule(static))
+    for (int64_t j = 0; j < p->n; j++)
+        scale_run(p->m, p->factor, p->a + j * p->lda, p->b + j * p->ldb);
+    return PK_SUCCESS;
+}

@@ -1,0 +1,43 @@
+#include "zentry.h"
+
+/**
+ * B = alpha op(A) B or alpha B op(A), in place, where B is m x n and A is triangular.
+ *
+ * The other triangle of A and a unit diagonal are not used. With alpha = 0, neither matrix is read, and A may be NULL.
+ *
+ * @generic b
+ */
+PK_API pk_status pk_ztrmm(pk_context *ctx, pk_layout layout, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag,
+                          int64_t m, int64_t n, pk_z_scalar_t alpha, const pk_z_t *a, int64_t lda, pk_z_t *b,
+                          int64_t ldb)
+{
+    PK_ENTER(pk_ztrmm);
+    PK_REQUIRE_LAYOUT(layout);
+    PK_REQUIRE_SIDE(side);
+    PK_REQUIRE_UPLO(uplo);
+    PK_REQUIRE_TRANS(trans);
+    PK_REQUIRE_DIAG(diag);
+    PK_REQUIRE_SIZE(m);
+    PK_REQUIRE_SIZE(n);
+    if (side == PK_LEFT)
+        PK_REQUIRE_LD(lda, a, m, m, true);
+    else
+        PK_REQUIRE_LD(lda, a, n, n, true);
+    PK_REQUIRE_LD(ldb, b, m, n, layout == PK_COL_MAJOR);
+    if (m == 0 || n == 0)
+        return PK_SUCCESS;
+    PK_REQUIRE_POINTER(b);
+
+    pk_ztrmm_problem problem = {side, uplo, pk_z_plain_trans(trans), diag, m, n, alpha, a, lda, b, ldb};
+    if (layout == PK_ROW_MAJOR) {
+        /* Read by columns, both matrices are their own transposes. */
+        problem.side = side == PK_LEFT ? PK_RIGHT : PK_LEFT;
+        problem.uplo = uplo == PK_UPPER ? PK_LOWER : PK_UPPER;
+        problem.m = n;
+        problem.n = m;
+    }
+    if (pk_z_is_zero(alpha))
+        return pk_z_kernels(ctx)->scale(ctx, &(pk_zscale_problem){problem.m, problem.n, alpha, b, ldb, b, ldb});
+    PK_REQUIRE_POINTER(a);
+    return pk_z_kernels(ctx)->trmm(ctx, &problem);
+}

@@ -1,0 +1,16 @@
+#include "dense/zcblas.h"
+#include "dense/zproduct.h"
+
+static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
+{
+    const pk_z_product product = pk_ztrmm_product(p, p->b, p->ldb);
+    return pk_z_multiply_cpu(ctx, &product);
+}
+
+pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrmm_problem *p)
+{
+    PK_TRY_CBLAS(pk_ztrmm_cblas(p), p->m | p->n | p->lda | p->ldb);
+    /* Memory must not run out once B is half done. */
+    PK_TRY(pk_z_multiply_cpu_reserve(ctx, p->m, p->n, p->side == PK_LEFT ? p->m : p->n));
+    return pk_ztrmm_by_halves(ctx, p, PK_Z_CPU_IN_PLACE_ORDER, leaf);
+}

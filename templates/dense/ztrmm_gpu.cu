@@ -1,0 +1,87 @@
+/* A product in place orders the tiles of B one after another, which starves a GPU. So most of the work goes to gemm,
+ * and each small triangle that remains multiplies a copy of its part of B. A large B goes in two halves, side by side. */
+#include "gpu/blas.cuh"
+
+#include "dense/zproduct.h"
+#include <stdlib.h>
+#define TUNE(name, fallback) (getenv(name) ? atoi(getenv(name)) : (fallback))
+
+using namespace pk_gpu;
+
+/* Measured on an H100. */
+enum : int64_t {
+    TINY_ORDER = 64, /* the vendor's one launch in place beats a copy and a product */
+    ALIGNED_ROWS = 16,
+    TRACK_WORKSPACE = 64 << 20,
+};
+#define LEAF_ORDER TUNE("LEAF", 2048)
+#define PAIRED_LEAF_ORDER TUNE("PLEAF", 1024)
+#define PAIRED_FROM TUNE("PAIR", 2049)
+
+static int64_t order_of(const pk_ztrmm_problem &p) { return p.side == PK_LEFT ? p.m : p.n; }
+
+/* B's columns are independent of each other; with A on the right, its rows are. */
+static int64_t vector_count(const pk_ztrmm_problem &p) { return p.side == PK_LEFT ? p.n : p.m; }
+
+static pk_ztrmm_problem panel_of(pk_ztrmm_problem p, int64_t first, int64_t most)
+{
+    (p.side == PK_LEFT ? p.n : p.m) = pk_min(most, vector_count(p) - first);
+    p.b += first * (p.side == PK_LEFT ? p.ldb : 1);
+    return p;
+}
+
+static pk_status by_vendor(pk_context *ctx, const pk_ztrmm_problem &p, blas::matrix source)
+{
+    return blas::trmm(ctx, PK_Z_GPU_BLAS, p.side, p.uplo, p.trans, p.diag, p.m, p.n, p.alpha, {p.a, p.lda}, source, {p.b, p.ldb});
+}
+
+static pk_status multiply_copy(pk_context *ctx, const pk_ztrmm_problem &p)
+{
+    pk_z_t *const copy = static_cast<pk_z_t *>(ctx->workspace) + state_of(ctx).track * (TRACK_WORKSPACE / sizeof(pk_z_t));
+    const int64_t ld = p.m < ALIGNED_ROWS ? p.m : pk_round_up(p.m, ALIGNED_ROWS);
+    const pk_zscale_problem copying = {p.m, p.n, pk_z_one(), p.b, p.ldb, copy, ld};
+    PK_TRY(pk_zscale_gpu(ctx, &copying));
+    const pk_status status = order_of(p) >= TUNE("OWN", blas::trmm_wins_from(PK_Z_GPU_BLAS)) ? by_vendor(ctx, p, {copy, ld}) : blas::DECLINED;
+    if (status != blas::DECLINED)
+        return status;
+    const pk_z_product product = pk_ztrmm_product(&p, copy, ld);
+    return pk_z_multiply_gpu(ctx, &product);
+}
+
+static int64_t vector_bytes(int64_t order) { return pk_round_up(order, ALIGNED_ROWS) * (int64_t)sizeof(pk_z_t); }
+
+static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
+{
+    const int64_t width = TRACK_WORKSPACE / vector_bytes(order_of(*p)) / ALIGNED_ROWS * ALIGNED_ROWS;
+    for (int64_t first = 0; first < vector_count(*p); first += width)
+        PK_TRY(multiply_copy(ctx, panel_of(*p, first, width)));
+    return PK_SUCCESS;
+}
+
+/* Everything that can run out comes first, while B is whole. */
+static pk_status prepare(pk_context *ctx, const pk_ztrmm_problem &p, bool paired)
+{
+    const int64_t vectors = pk_round_up(pk_min(vector_count(p), TRACK_WORKSPACE), ALIGNED_ROWS);
+    const int64_t bytes = pk_min(vectors * vector_bytes(pk_min(order_of(p), LEAF_ORDER)), TRACK_WORKSPACE);
+    PK_TRY(pk_need_workspace(ctx, paired ? TRACKS * TRACK_WORKSPACE : bytes));
+    if (!PK_Z_GPU_BLAS)
+        return PK_SUCCESS;
+    return paired ? blas::open_both(ctx) : blas::open(ctx);
+}
+
+pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrmm_problem *p)
+{
+    const pk_status status = order_of(*p) <= TINY_ORDER ? by_vendor(ctx, *p, {p->b, p->ldb}) : blas::DECLINED;
+    if (status != blas::DECLINED)
+        return status;
+
+    const bool paired = pk_min(p->m, p->n) >= PAIRED_FROM;
+    PK_TRY(prepare(ctx, *p, paired));
+    if (!paired)
+        return pk_ztrmm_by_halves(ctx, p, LEAF_ORDER, leaf);
+    const int64_t half = pk_round_up(vector_count(*p) / 2, 128);
+    return side_by_side(ctx, [&](int track) {
+        const pk_ztrmm_problem mine = panel_of(*p, track * half, track == 0 ? half : INT64_MAX);
+        return pk_ztrmm_by_halves(ctx, &mine, PAIRED_LEAF_ORDER, leaf);
+    });
+}

@@ -1,0 +1,46 @@
+#include "zentry.h"
+
+/**
+ * The number of entries stored in the longest row of a: the least width that pk_zcsr2ell accepts.
+ *
+ * `width` is host memory, so on a GPU this waits for the stream, and returns deferred errors as pk_sync does.
+ *
+ * @generic a
+ */
+PK_API pk_status pk_zcsr2ell_width(pk_context *ctx, const pk_zcsr *a, int64_t *width)
+{
+    PK_ENTER(pk_zcsr2ell_width);
+    PK_REQUIRE_CSR(a);
+    PK_REQUIRE_POINTER(width);
+    const pk_compressed structure = pk_zcsr_structure(a);
+    return ctx->ops->longest_line(ctx, &structure, width);
+}
+
+/**
+ * Converts CSR to ELL. Each row keeps its entries in their order, duplicates and stored zeros too, then padding.
+ *
+ * The caller sets out's rows, cols, width, index and base, and gives it arrays of rows * width elements.
+ * The routine sets its flags.
+ *
+ * @generic a
+ */
+PK_API pk_status pk_zcsr2ell(pk_context *ctx, const pk_zcsr *a, pk_zell *out)
+{
+    PK_ENTER(pk_zcsr2ell);
+    PK_REQUIRE_CSR(a);
+    PK_REQUIRE_OUTPUT(out, a, cols);
+    PK_REQUIRE_SIZE(out->width);
+    PK_REQUIRE(pk_is_addressable(out->rows, out->width, out->rows, pk_max(sizeof(pk_z_t), sizeof(int64_t))),
+               PK_INVALID_SIZE, "out->width = %" PRId64 " makes out larger than any memory", out->width);
+    if (out->rows > 0 && out->width > 0) {
+        PK_REQUIRE_POINTER(out->col_ind);
+        PK_REQUIRE_POINTER(out->values);
+    }
+
+    const pk_zcsr2ell_problem problem = {
+        pk_zcsr_structure(a), a->values, out->width, out->base, pk_indices_of(out->col_ind, out->index), out->values};
+    if (a->rows > 0)
+        PK_TRY(pk_z_kernels(ctx)->csr2ell(ctx, &problem));
+    out->flags = a->flags & PK_CANONICAL;
+    return PK_SUCCESS;
+}

@@ -1,0 +1,40 @@
+/* Compressed to dense. CSR and CSC differ only in which layout runs along their lines. */
+#include "zentry.h"
+
+static pk_status expand(pk_context *ctx, pk_compressed structure, const pk_z_t *values, pk_layout layout, pk_z_t *dense,
+                        int64_t ld)
+{
+    const int64_t rows = structure.by_columns ? structure.length : structure.lines;
+    const int64_t cols = structure.by_columns ? structure.lines : structure.length;
+    PK_REQUIRE_LAYOUT(layout);
+    PK_REQUIRE_LD(ld, dense, rows, cols, layout == PK_COL_MAJOR);
+    if (rows == 0 || cols == 0)
+        return PK_SUCCESS;
+    PK_REQUIRE_POINTER(dense);
+    const bool across = structure.by_columns != (layout == PK_COL_MAJOR);
+    return pk_z_kernels(ctx)->expand(ctx, &(pk_zexpand_problem){structure, values, across, dense, ld});
+}
+
+/**
+ * Writes all of a CSR matrix, zeros too, into a dense one. Duplicates add, in their stored order.
+ *
+ * @generic a
+ */
+PK_API pk_status pk_zcsr2dense(pk_context *ctx, const pk_zcsr *a, pk_layout layout, pk_z_t *dense, int64_t ld)
+{
+    PK_ENTER(pk_zcsr2dense);
+    PK_REQUIRE_CSR(a);
+    return expand(ctx, pk_zcsr_structure(a), a->values, layout, dense, ld);
+}
+
+/**
+ * Writes all of a CSC matrix, zeros too, into a dense one. Duplicates add, in their stored order.
+ *
+ * @generic a
+ */
+PK_API pk_status pk_zcsc2dense(pk_context *ctx, const pk_zcsc *a, pk_layout layout, pk_z_t *dense, int64_t ld)
+{
+    PK_ENTER(pk_zcsc2dense);
+    PK_REQUIRE_CSC(a);
+    return expand(ctx, pk_zcsc_structure(a), a->values, layout, dense, ld);
+}

@@ -1,0 +1,35 @@
+/* What a public entry needs. */
+#ifndef PK_Z_ENTRY_H
+#define PK_Z_ENTRY_H
+
+#include "checks.h"
+#include "zkernels.h"
+#include "ztrace.h"
+
+/** For a real type, conjugating is transposing. */
+static inline pk_trans pk_z_plain_trans(pk_trans trans)
+{
+    return !PK_Z_IS_COMPLEX && trans == PK_CONJ_TRANS ? PK_TRANS : trans;
+}
+
+static inline pk_compressed pk_zcsr_structure(const pk_zcsr *a)
+{
+    return (pk_compressed){.lines = a->rows,
+                           .length = a->cols,
+                           .nnz = a->nnz,
+                           .offsets = pk_offsets_of(a->row_ptr, a->index),
+                           .indices = pk_indices_of(a->col_ind, a->index),
+                           .base = a->base,
+                           .canonical = a->flags & PK_CANONICAL};
+}
+
+/** The arrays of a CSC matrix are those of its transpose in CSR. */
+static inline pk_compressed pk_zcsc_structure(const pk_zcsc *a)
+{
+    const pk_zcsr transpose = {a->cols, a->rows, a->nnz, a->index, a->base, a->flags, a->col_ptr, a->row_ind, a->values};
+    pk_compressed structure = pk_zcsr_structure(&transpose);
+    structure.by_columns = true;
+    return structure;
+}
+
+#endif

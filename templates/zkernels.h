@@ -1,0 +1,128 @@
+/* The kernels that every back end has. A problem has been checked, is column-major, and is not empty. */
+#ifndef PK_Z_KERNELS_H
+#define PK_Z_KERNELS_H
+
+#include "context.h"
+
+#include <polykern/zviews.h>
+
+//% set kernels = ["scale", "gemm", "trmm", "expand", "csr2ell"]
+
+/** B = factor A, where B may be A itself. A factor of 0 does not read A, and 1 copies it. */
+typedef struct {
+    int64_t m, n;
+    pk_z_scalar_t factor;
+    const pk_z_t *a;
+    int64_t lda;
+    pk_z_t *b;
+    int64_t ldb;
+} pk_zscale_problem;
+
+/** C = alpha op(A) op(B) + beta C, with k > 0. */
+typedef struct {
+    pk_trans transa, transb;
+    int64_t m, n, k;
+    pk_z_scalar_t alpha;
+    const pk_z_t *a;
+    int64_t lda;
+    const pk_z_t *b;
+    int64_t ldb;
+    pk_z_scalar_t beta;
+    pk_z_t *c;
+    int64_t ldc;
+} pk_zgemm_problem;
+
+/** B = alpha op(A) B or alpha B op(A). */
+typedef struct {
+    pk_side side;
+    pk_uplo uplo;
+    pk_trans trans;
+    pk_diag diag;
+    int64_t m, n;
+    pk_z_scalar_t alpha;
+    const pk_z_t *a;
+    int64_t lda;
+    pk_z_t *b;
+    int64_t ldb;
+} pk_ztrmm_problem;
+
+/** CSR or CSC to dense. Position p of line l goes to l * ld + p, or with `across` to p * ld + l. */
+typedef struct {
+    pk_compressed a;
+    const pk_z_t *values;
+    bool across;
+    pk_z_t *dense;
+    int64_t ld;
+} pk_zexpand_problem;
+
+/** CSR to ELL. The width may be 0, which leaves only the rows' lengths to check. */
+typedef struct {
+    pk_compressed a;
+    const pk_z_t *values;
+    int64_t width;
+    int out_base;
+    pk_integers out_indices;
+    pk_z_t *out_values;
+} pk_zcsr2ell_problem;
+
+/** The last step of a product: *c = alpha sum + beta *c, rounded once. With beta = 0, *c is not read. */
+PK_INLINE void pk_z_update(pk_z_t *c, pk_z_scalar_t alpha, pk_z_acc_t sum, pk_z_scalar_t beta)
+{
+    pk_z_scalar_t result = pk_z_is_one(alpha) ? pk_z_finish(sum) : pk_z_mul(alpha, pk_z_finish(sum));
+    if (!pk_z_is_zero(beta))
+        result = pk_z_add(result, pk_z_is_one(beta) ? pk_z_widen(*c) : pk_z_mul(beta, pk_z_widen(*c)));
+    *c = pk_z_narrow(result);
+}
+
+/** Adds a stored entry to a dense element. The first is copied, so that it keeps its bits, even -0. */
+PK_INLINE void pk_z_deposit(pk_z_t *element, pk_z_t value)
+{
+    const pk_z_scalar_t held = pk_z_widen(*element);
+    *element = pk_z_is_zero(held) ? value : pk_z_narrow(pk_z_add(held, pk_z_widen(value)));
+}
+
+/** Whether memset can write the type's zeros. */
+static inline bool pk_z_zero_is_blank(void)
+{
+    const pk_z_t zero = pk_z_narrow(pk_z_zero());
+    const char blank[sizeof zero] = {0};
+    return memcmp(&zero, blank, sizeof zero) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
+}
+
+PK_BEGIN_C
+
+//% call each(gemm=kernels)
+typedef pk_status pk_zgemm_kernel(pk_context *ctx, const pk_zgemm_problem *problem);
+pk_zgemm_kernel pk_zgemm_cpu, pk_zgemm_cuda, pk_zgemm_hip;
+#define pk_zgemm_gpu PK_CUDA_OR_HIP(pk_zgemm_cuda, pk_zgemm_hip)
+
+//% endcall
+typedef struct {
+    //% call each(gemm=kernels)
+    pk_zgemm_kernel *gemm;
+    //% endcall
+} pk_z_kernel_table;
+
+static inline const pk_z_kernel_table *pk_z_kernels(const pk_context *ctx)
+{
+    //% call each(cpu=["cpu", "cuda", "hip"])
+#if PK_HAVE_CPU
+    static const pk_z_kernel_table cpu_kernels = {
+        //% call each(gemm=kernels)
+        pk_zgemm_cpu,
+        //% endcall
+    };
+    if (ctx->backend == PK_BACKEND_CPU)
+        return &cpu_kernels;
+#endif
+    //% endcall
+    __builtin_unreachable();
+}
+
+/** trmm by halving A onto the back end's gemm, down to triangles of at most `leaf_order`, which go to `leaf`. */
+pk_status pk_ztrmm_by_halves(pk_context *ctx, const pk_ztrmm_problem *problem, int64_t leaf_order,
+                             pk_ztrmm_kernel *leaf);
+
+PK_END_C
+
+#endif

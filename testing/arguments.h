@@ -1,0 +1,23 @@
+/* Small valid operands for the tests of bad arguments, which the generator writes from each signature. */
+#ifndef PK_TESTING_ARGUMENTS_H
+#define PK_TESTING_ARGUMENTS_H
+
+#include "trial.h"
+
+enum { SPECIMEN_ORDER = 2 };
+
+typedef struct {
+    trial *t;
+    const char *routine;
+    array *counting; /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
+    array *values, *output, *output_indices;
+    int64_t result;
+    char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
+} specimen;
+
+specimen make_specimen(trial *t, const char *routine);
+
+/** The call gave this status, its message names the routine and holds `named`, and the outputs are untouched. */
+void expect_refusal(specimen *s, pk_status found, pk_status expected, const char *named);
+
+#endif

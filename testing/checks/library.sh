@@ -1,0 +1,20 @@
+#!/bin/sh
+# What the shared library exports, needs and calls.
+set -e
+library=.libs/libpolykern.so
+[ -f $library ] || exit 77
+fail() { echo "FAILED: $*"; exit 1; }
+
+exported=$(nm -D --defined-only $library | awk '{print $3}' | sort)
+[ "$exported" = "$(sort src/generated/exports.txt)" ] || fail "the exports differ from the headers: $exported"
+echo "$exported" | grep -qx pk_context_create || fail "pk_context_create is not exported"
+
+for file in $library .libs/pk-test .libs/pk-bench; do
+    needed=$(readelf -d $file | grep NEEDED)
+    ! echo "$needed" | grep -E 'libcu|libnv|librocblas' || fail "$file would not load without a GPU vendor's libraries"
+done
+
+# The GPU runtimes are not ours to judge, so look at our own objects.
+called=$(find src -name '*.o' -exec nm -u {} +)
+! echo "$called" | grep -wE 'exit|abort|__assert_fail|printf|puts|setlocale|openblas_set_num_threads' ||
+    fail "the library calls a function that it promises not to"

@@ -1,0 +1,35 @@
+#!/bin/sh
+# PK_TRACE=1 logs the arguments, and PK_TRACE=bench a command that makes the very same call.
+set -e
+fail() { echo "FAILED: $*"; exit 1; }
+type=$(sed -n 's/^pk_\(.*\)gemm$/\1/p' src/generated/exports.txt | tail -n 1)
+common="--type $type --backend cpu --threads 1"
+PK_PYTHON=false
+export PK_PYTHON
+
+log=$(PK_TRACE=1 ./pk-test gemm $common --layout row --transa t --transb n --m 2 --n 3 --k 4 --lda 5 --alpha -1.5 2>&1)
+echo "$log" | grep -q "^pk_${type}gemm(layout=row, transa=t, transb=n, m=2, n=3, k=4, alpha=-1.5, a=0x[0-9a-f]*, lda=5, " ||
+    fail "gemm is not logged: $log"
+echo "$log" | grep -q '^pk_malloc(ptr=0x[0-9a-f]*, bytes=[0-9]*)$' || fail "pk_malloc is not logged: $log"
+
+file="$(mktemp -d)/it's a matrix.mtx"
+trap 'rm -r "${file%/*}"' EXIT
+cp "$srcdir/examples/example.mtx" "$file"
+
+replay() {
+    routine=$1
+    shift
+    command=$(PK_TRACE=bench ./pk-test "$routine" $common "$@" 2>&1 | grep "^pk-bench $routine " | tail -n 1)
+    [ -n "$command" ] || fail "$routine logs no command"
+    echo "$command"
+    again=$(PK_TRACE=bench sh -c "./$command; echo status \$?" 2>&1 | uniq | grep -E "^(pk-bench $routine|status) " | uniq)
+    [ "$again" = "$command
+status 0" ] || fail "the replay gave: $again"
+}
+replay gemm --n 9 --alpha 0.75-1.25i
+replay trmm --n 9 --alpha 2
+replay csr2ell --n 9 --nnz 20
+replay csr2ell_width --n 9 --nnz 20
+replay csr2dense --n 9 --nnz 20
+replay csc2dense --n 9 --nnz 20
+replay csr_read --matrix "$file"

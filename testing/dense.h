@@ -1,0 +1,38 @@
+/* Dense operands, and the check of a product. */
+#ifndef PK_TESTING_DENSE_H
+#define PK_TESTING_DENSE_H
+
+#include "trial.h"
+
+/** op(X): rows x cols as the mathematics has it, however it is stored. */
+typedef struct {
+    array *storage;
+    int64_t rows, cols, ld;
+    bool by_columns;
+    bool conjugate;
+    int triangle; /* 1: zero below the diagonal; -1: zero above it. That part holds poison, as a unit diagonal does. */
+    bool unit;
+} dense;
+
+/** Settles the leading dimension, and adds an array that is all poison. */
+dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout, pk_trans trans, option ld);
+
+static inline int64_t dense_offset(const dense *x, int64_t i, int64_t j) { return x->by_columns ? i + j * x->ld : i * x->ld + j; }
+
+void fill_random(trial *t, const dense *x, double scale);
+
+/** With --matrix, settles two sizes to those of its leading block. */
+void settle_from_matrix(trial *t, option rows, option cols);
+
+/** From --matrix if there is one, else at random. */
+void fill_from_matrix(trial *t, const dense *x, double scale);
+
+void check_padding(trial *t, const dense *x);
+
+/** C after the call against alpha A B + beta C before it. A large product is checked on a random grid of its rows and
+ *  columns that includes the first and the last, and everywhere for NaN. */
+void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);
+
+double product_flops(const trial *t, int64_t m, int64_t n, int64_t k);
+
+#endif

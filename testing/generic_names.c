@@ -1,0 +1,1 @@
+#include "routines/generic_names.h"

@@ -1,0 +1,222 @@
+#include "matrices.h"
+
+#include "random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct recipe {
+    int64_t rows, cols;
+    /* Returns the row's length, and writes its indices unless `out` is NULL. */
+    int64_t (*row)(const struct recipe *r, int64_t row, int32_t *out);
+    uint64_t seed;
+    double parameter;
+    const int64_t *lengths;
+} recipe;
+
+static host_matrix build(const recipe *r)
+{
+    if (r->cols > INT32_MAX)
+        give_up("the testers' matrices have at most %d columns", INT32_MAX);
+    host_matrix matrix = {r->rows, r->cols, allocate(r->rows + 1, sizeof *matrix.offsets), NULL, NULL};
+    matrix.offsets[0] = 0;
+    PARALLEL_IF_LARGE(r->rows * 64)
+    for (int64_t row = 0; row < r->rows; row++)
+        matrix.offsets[row + 1] = r->row(r, row, NULL);
+    for (int64_t row = 0; row < r->rows; row++)
+        matrix.offsets[row + 1] += matrix.offsets[row];
+    matrix.indices = allocate(matrix.offsets[r->rows], sizeof *matrix.indices);
+    PARALLEL_IF_LARGE(matrix.offsets[r->rows])
+    for (int64_t row = 0; row < r->rows; row++)
+        r->row(r, row, matrix.indices + matrix.offsets[row]);
+    return matrix;
+}
+
+/* The 27-point stencil on a cube whose edge is the parameter. */
+static int64_t stencil_row(const recipe *r, int64_t row, int32_t *out)
+{
+    const int64_t edge = (int64_t)r->parameter;
+    int64_t count = 0;
+    for (int near = 0; near < 27; near++) {
+        const int64_t x = row % edge + near % 3 - 1;
+        const int64_t y = row / edge % edge + near / 3 % 3 - 1;
+        const int64_t z = row / edge / edge + near / 9 - 1;
+        if (pk_min(x, pk_min(y, z)) < 0 || pk_max(x, pk_max(y, z)) >= edge)
+            continue;
+        if (out)
+            out[count] = (int32_t)(x + edge * (y + edge * z));
+        count++;
+    }
+    return count;
+}
+
+/* Each place is filled with the parameter's probability, so the gaps are geometric. */
+static int64_t uniform_row(const recipe *r, int64_t row, int32_t *out)
+{
+    const uint64_t seed = random_bits(r->seed, row);
+    const double scale = 1 / log1p(-r->parameter);
+    double col = -1;
+    for (int64_t count = 0;; count++) {
+        col += 1 + floor(scale * log(random_fraction(seed, count)));
+        if (col >= (double)r->cols)
+            return count;
+        if (out)
+            out[count] = (int32_t)col;
+    }
+}
+
+/* One index from each of as many equal stretches as the row is long. */
+static int64_t sorted_row(const recipe *r, int64_t row, int32_t *out)
+{
+    const int64_t count = r->lengths[row];
+    for (int64_t i = 0; out && i < count; i++) {
+        const int64_t first = i * r->cols / count;
+        out[i] = (int32_t)(first + random_below(random_bits(r->seed, row), i, (i + 1) * r->cols / count - first));
+    }
+    return count;
+}
+
+static int64_t unsorted_row(const recipe *r, int64_t row, int32_t *out)
+{
+    for (int64_t i = 0; out && i < r->lengths[row]; i++) {
+        const int64_t draw = random_below(random_bits(r->seed, row), i, 8 * r->cols);
+        out[i] = i > 0 && draw < r->cols ? out[draw % i] : (int32_t)(draw % r->cols);
+    }
+    return r->lengths[row];
+}
+
+/* Benchmarks share the entries out evenly. Tests leave a quarter of the rows empty, and give a few eight shares. */
+static int64_t *draw_lengths(const trial *t, int64_t rows, int64_t nnz, int64_t longest)
+{
+    int64_t *const lengths = allocate(rows, sizeof *lengths);
+    int64_t left = nnz;
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t draw = random_below(t->settled.of[OPT_SEED].number, row, 32);
+        const int64_t share = left / (rows - row);
+        const int64_t wish = t->timing ? share : draw < 8 ? 0 : draw == 8 ? 8 * share + 8 : share + draw % 3;
+        const int64_t least = pk_max(0, left - (rows - row - 1) * pk_min(longest, nnz));
+        lengths[row] = pk_clamp(wish, least, pk_min(left, longest));
+        left -= lengths[row];
+    }
+    return lengths;
+}
+
+host_matrix random_matrix(trial *t, int64_t rows, int64_t cols, bool canonical, int64_t longest)
+{
+    static const double densities[] = {0, 0.02, 0.1, 0.1, 0.4, 1};
+    const double places = (double)rows * (double)cols;
+    const int64_t nnz = settle(t, OPT_NNZ, (int64_t)ceil(places * (t->timing ? 0.1 : densities[draw_below(t, OPT_NNZ, COUNT_OF(densities))])));
+    if (nnz > 0 && (places == 0 || (canonical && (double)nnz > places)))
+        give_up("%" PRId64 " entries do not fit a %" PRId64 " x %" PRId64 " matrix", nnz, rows, cols);
+
+    longest = pk_max(canonical ? pk_min(longest, cols) : longest, pk_divide_up(nnz, pk_max(rows, 1)));
+    int64_t *const lengths = draw_lengths(t, rows, nnz, longest);
+    const host_matrix matrix = build(&(recipe){rows, cols, canonical ? sorted_row : unsorted_row, t->settled.of[OPT_SEED].number, 0, lengths});
+    free(lengths);
+    return matrix;
+}
+
+void free_matrix(host_matrix *matrix)
+{
+    free(matrix->offsets);
+    free(matrix->indices);
+    free(matrix->values);
+    *matrix = (host_matrix){0};
+}
+
+/* Through the finest type that can read it; csr_read's own test compares that with a plain reading. */
+static host_matrix read_file(const char *path)
+{
+    pk_context *ctx = NULL;
+    if (pk_context_create(&ctx, PK_BACKEND_CPU, 0) != PK_SUCCESS)
+        give_up("%s", pk_context_error(NULL));
+    int count = 0;
+    while (registry[count])
+        count++;
+    any_csr a = {.index = PK_INDEX_64_32};
+    char first_error[1024] = "";
+    while (count > 0 && registry[count - 1]->type->read(ctx, path, &a) != PK_SUCCESS) {
+        if (!first_error[0])
+            append(first_error, sizeof first_error, "%s", pk_context_error(ctx));
+        count--;
+    }
+    if (count == 0 || a.index != PK_INDEX_64_32)
+        give_up("%s", count == 0 ? first_error : "the matrix has too many columns for the testers");
+
+    const element_type *const type = registry[count - 1]->type;
+    const host_matrix matrix = {a.rows, a.cols, allocate(a.rows + 1, sizeof *matrix.offsets),
+                                allocate(a.nnz, sizeof *matrix.indices), allocate(a.nnz, sizeof *matrix.values)};
+    memcpy(matrix.offsets, a.row_ptr, (a.rows + 1) * sizeof *matrix.offsets);
+    for (int64_t entry = 0; entry < a.nnz; entry++) {
+        matrix.indices[entry] = ((const int32_t *)a.col_ind)[entry];
+        matrix.values[entry] = type->get(a.values, entry);
+    }
+    type->free(ctx, &a);
+    pk_context_destroy(ctx);
+    return matrix;
+}
+
+bool is_file_name(const char *name)
+{
+    return strcmp(name, "stencil") != 0 && strncmp(name, "stencil:", 8) != 0 && strncmp(name, "uniform:", 8) != 0;
+}
+
+/* The number after the next colon, if there is one. */
+static double parameter(const char *name, const char **at, double otherwise, double most)
+{
+    if (**at != ':')
+        return otherwise;
+    char *end = NULL;
+    const double value = strtod(*at + 1, &end);
+    *at = end + (*end == '%');
+    if (!(value > 0 && value <= most) || (**at && **at != ':'))
+        give_up("--matrix %s: must be a file, stencil[:EDGE] or uniform:PERCENT[:ORDER]", name);
+    return value;
+}
+
+static host_matrix make_workload(const char *name, bool on_gpu)
+{
+    const char *at = name + strcspn(name, ":");
+    if (name[0] == 's') {
+        const int64_t edge = (int64_t)ceil(parameter(name, &at, on_gpu ? 160 : 100, 1290));
+        return build(&(recipe){edge * edge * edge, edge * edge * edge, stencil_row, 0, (double)edge, NULL});
+    }
+    const double percent = parameter(name, &at, 1, 100);
+    const int64_t order = (int64_t)parameter(name, &at, on_gpu ? 16384 : 8000, INT32_MAX);
+    return build(&(recipe){order, order, uniform_row, 1, percent / 100, NULL});
+}
+
+static struct {
+    char name[PATH_BYTES];
+    bool on_gpu;
+    host_matrix matrix;
+} last;
+
+void forget_named_matrix(void)
+{
+    free_matrix(&last.matrix);
+    last.name[0] = 0;
+}
+
+const host_matrix *named_matrix(const trial *t)
+{
+    const char *const name = t->given.of[OPT_MATRIX].text;
+    const bool on_gpu = t->backend != PK_BACKEND_CPU;
+    if (!name)
+        return NULL;
+    if (strcmp(name, last.name) != 0 || on_gpu != last.on_gpu) {
+        forget_named_matrix();
+        last.matrix = is_file_name(name) ? read_file(name) : make_workload(name, on_gpu);
+        last.on_gpu = on_gpu;
+        append(last.name, sizeof last.name, "%s", name);
+    }
+    return &last.matrix;
+}
+
+pk_wide matrix_value(const trial *t, const host_matrix *matrix, const array *values, int64_t entry)
+{
+    if (matrix->values)
+        return matrix->values[entry];
+    const bool stored_zero = !t->timing && entry % 11 == 7;
+    return random_element(t, values, entry, stored_zero ? 0 : 1); /* of either sign */
+}

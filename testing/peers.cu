@@ -1,0 +1,156 @@
+/* The peers on NVIDIA's GPUs. They are opened at run time, so that pk-bench loads without them. */
+#include "gpu/layer.cuh"
+
+#include "config.h"
+#include "gpu/shared_library.h"
+#include "peers.h"
+
+#if defined(__NVCC__) && __has_include(<cusparse.h>)
+#include <cublas_v2.h>
+#include <cusparse.h>
+
+#include <utility>
+
+namespace {
+
+void *open_library(const char *name) { return pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)); }
+
+/* The function of this name in `library`, with its header's signature. */
+#define CALL(name) reinterpret_cast<decltype(&name)>(dlsym(library, PK_STRING(name))) // NOLINT(bugprone-macro-parentheses)
+
+/* The functions of all types are called alike, so z's signature serves. */
+struct cublas_peer {
+    void *library = open_library("libcublas.so." PK_STRING(CUBLAS_VER_MAJOR));
+    cublasHandle_t handle = nullptr;
+    decltype(&cublasZgemm) gemm[128] = {};
+    decltype(&cublasZtrmm) trmm[128] = {};
+
+    cublas_peer()
+    {
+        if (!library || CALL(cublasCreate)(&handle) != CUBLAS_STATUS_SUCCESS)
+            return;
+        for (int letter = 'a'; letter <= 'z'; letter++) {
+            char name[32];
+            snprintf(name, sizeof name, "cublas%cgemm_v2", letter - 'a' + 'A');
+            pk_find_symbol(library, name, gemm[letter]);
+            snprintf(name, sizeof name, "cublas%ctrmm_v2", letter - 'a' + 'A');
+            pk_find_symbol(library, name, trmm[letter]);
+        }
+    }
+};
+
+const cublas_peer &cublas()
+{
+    static const cublas_peer once;
+    return once;
+}
+
+cublasOperation_t operation(pk_trans trans) { return static_cast<cublasOperation_t>(trans - PK_NO_TRANS); }
+cuDoubleComplex *any(const void *data) { return static_cast<cuDoubleComplex *>(const_cast<void *>(data)); }
+
+bool gemm(char letter, const gemm_call *call)
+{
+    gemm_call c = *call;
+    if (c.layout == PK_ROW_MAJOR)
+        c = {PK_COL_MAJOR, c.transb, c.transa, c.n, c.m, c.k, c.alpha, c.b, c.ldb, c.a, c.lda, c.beta, c.c, c.ldc};
+    const auto function = cublas().gemm[(int)letter];
+    return function && function(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
+                                any(c.alpha), any(c.a), (int)c.lda, any(c.b), (int)c.ldb, any(c.beta), any(c.c),
+                                (int)c.ldc) == CUBLAS_STATUS_SUCCESS;
+}
+
+bool trmm(char letter, const trmm_call *c, void *result)
+{
+    const bool as_given = c->layout == PK_COL_MAJOR;
+    const auto function = cublas().trmm[(int)letter];
+    return function &&
+           function(cublas().handle, (c->side == PK_LEFT) == as_given ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
+                    (c->uplo == PK_UPPER) == as_given ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
+                    operation(c->trans), c->diag == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,
+                    (int)(as_given ? c->m : c->n), (int)(as_given ? c->n : c->m), any(c->alpha), any(c->a), (int)c->lda,
+                    any(c->b), (int)c->ldb, any(result), (int)c->ldb) == CUBLAS_STATUS_SUCCESS;
+}
+
+struct expansion {
+    void *library = open_library("libcusparse.so." PK_STRING(CUSPARSE_VER_MAJOR));
+    decltype(&cusparseSparseToDense) run = nullptr;
+    cusparseHandle_t handle = nullptr;
+    cusparseSpMatDescr_t sparse = nullptr;
+    cusparseDnMatDescr_t dense = nullptr;
+    void *buffer = nullptr;
+};
+
+bool find_data_type(char letter, cudaDataType *type)
+{
+    constexpr std::pair<char, cudaDataType> TYPES[] = {{'s', CUDA_R_32F}, {'d', CUDA_R_64F}, {'c', CUDA_C_32F}, {'z', CUDA_C_64F}};
+    for (const auto &known : TYPES) {
+        *type = known.second;
+        if (known.first == letter)
+            return true;
+    }
+    return false;
+}
+
+void end_expand(void *begun)
+{
+    const expansion *const e = static_cast<expansion *>(begun);
+    void *const library = e->library;
+    if (e->sparse)
+        CALL(cusparseDestroySpMat)(e->sparse);
+    if (e->dense)
+        CALL(cusparseDestroyDnMat)(e->dense);
+    if (e->handle)
+        CALL(cusparseDestroy)(e->handle);
+    cudaFree(e->buffer);
+    delete e;
+}
+
+void *begin_expand(char letter, const any_csr *a, bool by_columns, pk_layout layout, void *dense, int64_t ld)
+{
+    expansion *const e = new expansion;
+    void *const library = e->library;
+    const cusparseIndexType_t index = a->index == PK_INDEX_32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+    const int64_t rows = by_columns ? a->cols : a->rows;
+    const int64_t cols = by_columns ? a->rows : a->cols;
+    cudaDataType type = CUDA_R_32F;
+    size_t bytes = 0;
+    const bool ready =
+        library && a->index != PK_INDEX_64_32 && find_data_type(letter, &type) && !CALL(cusparseCreate)(&e->handle) &&
+        !(by_columns ? CALL(cusparseCreateCsc) : CALL(cusparseCreateCsr))(&e->sparse, rows, cols, a->nnz, a->row_ptr, a->col_ind, a->values,
+                                                                          index, index, static_cast<cusparseIndexBase_t>(a->base), type) &&
+        !CALL(cusparseCreateDnMat)(&e->dense, rows, cols, ld, dense, type, layout == PK_COL_MAJOR ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW) &&
+        !CALL(cusparseSparseToDense_bufferSize)(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &bytes) &&
+        cudaMalloc(&e->buffer, bytes) == cudaSuccess;
+    if (ready) {
+        e->run = CALL(cusparseSparseToDense);
+        return e;
+    }
+    end_expand(e);
+    return nullptr;
+}
+
+bool expand(void *begun)
+{
+    const expansion *const e = static_cast<expansion *>(begun);
+    return e->run(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, e->buffer) == CUSPARSE_STATUS_SUCCESS;
+}
+
+} // namespace
+
+const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
+{
+    static const gpu_peers peers = {gemm, trmm, begin_expand, expand, end_expand};
+    return &peers;
+}
+
+#else
+
+const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
+{
+    static const gpu_peers none = {
+        [](char, const gemm_call *) { return false; }, [](char, const trmm_call *, void *) { return false; },
+        [](char, const any_csr *, bool, pk_layout, void *, int64_t) -> void * { return nullptr; }, nullptr, nullptr};
+    return &none;
+}
+
+#endif

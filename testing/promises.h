@@ -1,0 +1,17 @@
+/* Tests of what holds across routines: pk-test's "runtime". Each runs for every type and back end. */
+#ifndef PK_TESTING_PROMISES_H
+#define PK_TESTING_PROMISES_H
+
+#include "trial.h"
+
+typedef struct {
+    const char *name;
+    void (*run)(trial *t);
+} promise;
+
+/* Each list ends with a zero. */
+extern const promise context_promises[];
+extern const promise concurrency_promises[];
+extern const promise reader_promises[];
+
+#endif

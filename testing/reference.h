@@ -1,0 +1,20 @@
+/* The reference: sums of products in a wider type, by none of the library's code. */
+#ifndef PK_TESTING_REFERENCE_H
+#define PK_TESTING_REFERENCE_H
+
+#include "registry.h"
+
+/** alpha (x[0] y[0] + ... + x[count - 1] y[count - 1]) + beta c. Without y, it is a plain sum of x. */
+typedef struct {
+    int64_t count;
+    const pk_wide *x, *y;
+    pk_wide alpha, beta, c;
+} expression;
+
+/** How far `found` is from the expression, as a share of what rounding in this type allows:
+ *  (count + 4) eps (|alpha| |x| |y| + |beta| |c|). NaN is infinitely far. */
+double share_of_bound(const element_type *type, const expression *e, pk_wide found);
+
+static inline bool wide_is_zero(pk_wide x) { return x.re.hi == 0 && x.im.hi == 0; }
+
+#endif

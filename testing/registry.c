@@ -1,0 +1,38 @@
+#include "registry.h"
+
+#include "host.h"
+
+bool is_chosen(const value_list *names, const char *name)
+{
+    for (int i = 0; i < names->count; i++)
+        if (strcmp(names->values[i].text, name) == 0)
+            return true;
+    return names->count == 0;
+}
+
+/* `known` has a space before and after each name. */
+static void check_known(const value_list *names, const char *kind, const char *known)
+{
+    for (int i = 0; i < names->count; i++) {
+        char word[256];
+        snprintf(word, sizeof word, " %s ", names->values[i].text);
+        if (!strstr(known, word))
+            give_up("no %s '%s'; this build has:%s", kind, names->values[i].text, known);
+    }
+}
+
+void check_names(const options *o, const char *also)
+{
+    char types[1024] = " ";
+    for (const type_entry *const *entry = registry; *entry; entry++)
+        append(types, sizeof types, "%s ", (*entry)->type->prefix);
+    check_known(&o->types, "type", types);
+
+    char routines[4096] = " ";
+    for (const routine_entry *routine = registry[0]->routines; routine->name; routine++)
+        if (routine->tester || also)
+            append(routines, sizeof routines, "%s ", routine->name);
+    if (also)
+        append(routines, sizeof routines, "%s ", also);
+    check_known(&o->routines, "routine", routines);
+}

@@ -1,0 +1,73 @@
+/* What the testers know of the build's types and routines. The templates under routines/ fill this in. */
+#ifndef PK_TESTING_REGISTRY_H
+#define PK_TESTING_REGISTRY_H
+
+#include "options.h"
+
+#include <polykern/base.h>
+
+typedef struct trial trial;
+
+/** A pk_?csr of any type. */
+typedef struct {
+    int64_t rows, cols, nnz;
+    pk_index_width index;
+    int base;
+    unsigned flags;
+    void *row_ptr, *col_ind, *values;
+} any_csr;
+
+typedef struct {
+    const char *prefix;
+    size_t bytes, alignment;
+    bool is_complex;
+    double epsilon;
+    char blas_letter; /* in the GPU vendors' names; 0 for none */
+    pk_wide (*get)(const void *elements, int64_t i);
+    void (*set)(void *elements, int64_t i, pk_wide value);
+    pk_status (*read)(pk_context *ctx, const char *path, any_csr *out);
+    pk_status (*free)(pk_context *ctx, any_csr *a);
+} element_type;
+
+/** Options for pk-test to go through, each case with this many seeds. */
+typedef struct {
+    const char *options;
+    int seeds;
+} sweep;
+
+/** One routine in one type. */
+typedef struct {
+    const sweep *sweeps;      /* ends with a zero. The first is for the sizes that a user names. */
+    const char *cpu_workload; /* pk-bench's default sizes */
+    const char *gpu_workload;
+    size_t state_bytes;
+    void (*prepare)(trial *t); /* settles the case, and fills its arrays on the host */
+    pk_status (*run)(trial *t);
+    void (*check)(trial *t);
+    void (*add_peers)(trial *t);  /* may be NULL */
+    void (*clean_up)(trial *t);   /* may be NULL */
+    bool waits;                   /* it returns a value to the host */
+} routine_tester;
+
+typedef struct {
+    const char *name;
+    const routine_tester *tester; /* NULL if another routine's test covers it */
+    void (*test_arguments)(trial *t);
+} routine_entry;
+
+typedef struct {
+    const element_type *type;
+    const routine_entry *routines; /* ends with a zero */
+    void (*test_huge_offsets)(trial *t);
+} type_entry;
+
+/** Real types before complex ones, and coarse before fine. Ends with NULL. */
+extern const type_entry *const registry[];
+
+/** Whether a list of names from the command line is empty, or holds this one. */
+bool is_chosen(const value_list *names, const char *name);
+
+/** Gives up unless every type and routine that is named exists. `also` is one more name for a routine, or NULL. */
+void check_names(const options *o, const char *also);
+
+#endif

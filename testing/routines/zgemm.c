@@ -1,0 +1,79 @@
+#include "routines/ztester.h"
+
+typedef struct {
+    gemm_call call;
+    pk_z_scalar_t alpha, beta;
+    dense a, b, c;
+} state;
+
+static void prepare(trial *t)
+{
+    state *const s = t->state;
+    settle_vendor(t);
+    settle_from_matrix(t, OPT_M, OPT_K);
+    const pk_layout layout = settle_choice(t, OPT_LAYOUT);
+    const pk_trans transa = settle_choice(t, OPT_TRANSA);
+    const pk_trans transb = settle_choice(t, OPT_TRANSB);
+    const int64_t m = settle_size(t, OPT_M);
+    const int64_t n = settle_size(t, OPT_N);
+    const int64_t k = settle_size(t, OPT_K);
+    s->alpha = pk_z_settle_scalar(t, OPT_ALPHA, "1");
+    s->beta = pk_z_settle_scalar(t, OPT_BETA, "0");
+
+    s->a = add_dense(t, "A", INPUT, m, k, layout, transa, OPT_LDA);
+    s->b = add_dense(t, "B", INPUT, k, n, layout, transb, OPT_LDB);
+    s->c = add_dense(t, "C", pk_z_is_zero(s->beta) ? OUTPUT : UPDATE, m, n, layout, PK_NO_TRANS, OPT_LDC);
+    if (!pk_z_is_zero(s->alpha)) {
+        fill_from_matrix(t, &s->a, 1);
+        fill_random(t, &s->b, 1);
+    }
+    if (!pk_z_is_zero(s->beta))
+        fill_random(t, &s->c, 1);
+
+    s->call = (gemm_call){layout, transa, transb, m, n, k, &s->alpha, s->a.storage->data, s->a.ld, s->b.storage->data, s->b.ld, &s->beta, s->c.storage->data, s->c.ld};
+    t->flops = product_flops(t, m, n, k);
+    t->calls_per_restore = pk_z_is_zero(s->beta) || pk_z_is_one(s->beta) ? 0 : 16;
+}
+
+static pk_status run(trial *t)
+{
+    const state *const s = t->state;
+    const gemm_call *const c = &s->call;
+    return pk_zgemm(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, s->alpha, c->a, c->lda, c->b, c->ldb, s->beta, c->c, c->ldc);
+}
+
+static void check(trial *t)
+{
+    const state *const s = t->state;
+    check_product(t, pk_z_to_wide(s->alpha), &s->a, &s->b, pk_z_to_wide(s->beta), &s->c);
+}
+
+bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
+{
+    //% if type.cblas
+#ifdef PK_Z_HAS_CBLAS_PEER
+    if (t->backend == PK_BACKEND_CPU) {
+        cblas_zgemm((int)c->layout, (int)c->transa, (int)c->transb, (int)c->m, (int)c->n, (int)c->k,
+                    FOR_CBLAS(*(const pk_z_t *)c->alpha), c->a, (int)c->lda, c->b, (int)c->ldb, FOR_CBLAS(*(const pk_z_t *)c->beta), c->c, (int)c->ldc);
+        return true;
+    }
+#endif
+    //% endif
+    return t->backend != PK_BACKEND_CPU && gpu_peers_of(t->backend)->gemm(PK_Z_GPU_BLAS, c);
+}
+
+static bool run_vendor(trial *t) { return pk_z_vendor_gemm(t, &((const state *)t->state)->call); }
+
+/* The vendor's gemm is the ceiling too. */
+static void add_peers(trial *t) { add_contender(t, (contender){vendor_name(t), PEER, .run = run_vendor, .work = t->flops}); }
+
+static const sweep sweeps[] = {
+    {"--n 0:5,8,15:17,33,64,65,97 --vendor all --layout all --transa all --transb all", 1},
+    {"--vendor all", 25},
+    {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1}, /* a GPU's large tiles */
+    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2},                                   /* many slices */
+    {"--m 1 --n 2200000 --k 1 --layout col --ldb 1 --ldc 1 --transb n --vendor all --alpha 1", 1}, /* past a grid */
+    {0},
+};
+
+const routine_tester pk_zgemm_tester = {sweeps, "--n 256,1024,2048", "--n 512,2048,8192", sizeof(state), prepare, run, check, .add_peers = add_peers};

@@ -1,0 +1,75 @@
+/* Offsets past 2^31: 2 x 2 matrices whose columns lie that far apart, in memory that is hardly touched. */
+#include "routines/ztester.h"
+
+#include <sys/mman.h>
+
+static const int64_t LD = (INT64_C(1) << 31) + 16;
+
+/* Where each matrix starts; all four share the two columns. */
+enum { A = 0, B = 2, C = 4, D = 6, HEIGHT = 8 };
+
+static void put(trial *t, pk_z_t *at, int64_t ld, const int *values)
+{
+    for (int i = 0; i < 4; i++) {
+        const pk_z_t element = pk_z_from_wide(pk_wide_make(values[i], 0));
+        EXPECT_OK(pk_upload(t->ctx, at + i % 2 + i / 2 * ld, &element, sizeof element));
+    }
+}
+
+static void expect_matrix(trial *t, const pk_z_t *at, const int *values)
+{
+    for (int i = 0; i < 4; i++) {
+        pk_z_t element;
+        EXPECT_OK(pk_download(t->ctx, &element, at + i % 2 + i / 2 * LD, sizeof element));
+        EXPECT(pk_z_to_wide(pk_z_widen(element)).re.hi == values[i]);
+    }
+}
+
+static void test_products(trial *t, pk_z_t *x)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    put(t, x + A, LD, (int[]){1, 2, 3, 4});
+    put(t, x + B, LD, (int[]){5, 6, 7, 8});
+    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 2, one, x + A, LD, x + B, LD, pk_z_zero(), x + C, LD));
+    expect_matrix(t, x + C, (int[]){26, 38, 30, 44});
+    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 0, one, NULL, 2, NULL, 2, pk_z_neg(one), x + C, LD));
+    expect_matrix(t, x + C, (int[]){-26, -38, -30, -44});
+    EXPECT_OK(pk_ztrmm(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, 2, one, x + A, LD, x + B, LD));
+    expect_matrix(t, x + B, (int[]){23, 24, 31, 32});
+}
+
+static void test_expansion(trial *t, pk_z_t *x)
+{
+    static const int32_t structure[] = {0, 1, 3, /* indices */ 1, 0, 1};
+    int32_t *const integers = add_integers(t, "the structure", OUTPUT, COUNT_OF(structure), sizeof *structure)->data;
+    EXPECT_OK(pk_upload(t->ctx, integers, structure, sizeof structure));
+    put(t, x + HEIGHT, 2, (int[]){1, 2, 3, 0});
+    for (unsigned flags = 0; flags <= PK_CANONICAL; flags++) {
+        const pk_zcsr a = {2, 2, 3, PK_INDEX_32, 0, flags, integers, integers + 3, x + HEIGHT};
+        EXPECT_OK(pk_zcsr2dense(t->ctx, &a, PK_COL_MAJOR, x + D, LD));
+        expect_matrix(t, x + D, (int[]){0, 2, 1, 3});
+        EXPECT_OK(pk_zcsr2dense(t->ctx, &a, PK_ROW_MAJOR, x + D, LD));
+        expect_matrix(t, x + D, (int[]){0, 1, 2, 3});
+    }
+}
+
+void pk_z_test_huge_offsets(trial *t)
+{
+    const size_t bytes = (LD + HEIGHT) * sizeof(pk_z_t);
+    void *memory = NULL;
+    if (t->backend == PK_BACKEND_CPU)
+        memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    else
+        pk_malloc(t->ctx, &memory, bytes);
+    if (!memory || memory == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr)
+        t->skipped = "no room for an array of 2^31 elements";
+        return;
+    }
+    pk_context_set_vendor(t->ctx, 1);
+    test_products(t, memory);
+    test_expansion(t, memory);
+    if (t->backend == PK_BACKEND_CPU)
+        munmap(memory, bytes);
+    else
+        pk_free(t->ctx, memory);
+}

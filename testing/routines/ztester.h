@@ -1,0 +1,40 @@
+/* What the per-routine testers share. */
+#ifndef PK_Z_TESTER_H
+#define PK_Z_TESTER_H
+
+#include "config.h"
+
+#include "compressed.h"
+#include "peers.h"
+
+#include <polykern/zroutines.h>
+
+//% if type.cblas
+#if PK_HAVE_CBLAS
+#define PK_Z_HAS_CBLAS_PEER
+#include <cblas.h>
+#if PK_Z_IS_COMPLEX
+#define FOR_CBLAS(x) (&(x))
+#else
+#define FOR_CBLAS(x) (x)
+#endif
+#endif
+//% endif
+
+extern const element_type pk_z_type;
+void pk_z_test_huge_offsets(trial *t);
+
+/** False if the back end has no vendor routine for this type. */
+bool pk_z_vendor_gemm(trial *t, const gemm_call *call);
+
+static inline pk_z_scalar_t pk_z_settle_scalar(trial *t, option which, const char *plain)
+{
+    return pk_z_widen(pk_z_from_wide(settle_scalar(t, which, plain)));
+}
+
+static inline pk_zcsr pk_zcsr_of(const any_csr *a)
+{
+    return (pk_zcsr){a->rows, a->cols, a->nnz, a->index, a->base, a->flags, a->row_ptr, a->col_ind, a->values};
+}
+
+#endif

@@ -1,0 +1,171 @@
+/* Contexts, their settings and their memory. */
+#include "promises.h"
+#include "words.h"
+
+#include <stdlib.h>
+
+static pk_context *fresh_context(trial *t)
+{
+    pk_context *ctx = NULL;
+    int device = 0;
+    EXPECT_OK(pk_context_get_device(t->ctx, &device));
+    EXPECT_OK(pk_context_create(&ctx, t->backend, device));
+    return ctx;
+}
+
+static void test_status_strings(trial *t)
+{
+    for (int a = PK_SUCCESS; a <= PK_SINGULAR; a++)
+        for (int b = a + 1; b <= PK_SINGULAR + 1; b++)
+            EXPECT(strcmp(pk_status_string((pk_status)a), pk_status_string((pk_status)b)) != 0);
+    EXPECT(strcmp(pk_status_string((pk_status)-1), "unknown status") == 0);
+}
+
+static void test_bad_creation(trial *t)
+{
+    pk_context *ctx = t->ctx;
+    int count = 0;
+    EXPECT_OK(pk_device_count(t->backend, &count));
+    EXPECT_STATUS(pk_context_create(&ctx, t->backend, count), PK_INVALID_VALUE);
+    EXPECT(ctx == NULL);
+    expect_message(t, NULL, "pk_context_create: device = ");
+    EXPECT_STATUS(pk_context_create(&ctx, t->backend, -1), PK_INVALID_VALUE);
+    EXPECT_STATUS(pk_context_create(&ctx, (pk_backend)7, 0), PK_INVALID_VALUE);
+    expect_message(t, NULL, "backend = 7");
+    EXPECT_STATUS(pk_context_create(NULL, t->backend, 0), PK_INVALID_POINTER);
+    EXPECT_STATUS(pk_device_count((pk_backend)7, &count), PK_INVALID_VALUE);
+    EXPECT_STATUS(pk_device_count(t->backend, NULL), PK_INVALID_POINTER);
+    EXPECT_OK(pk_context_destroy(NULL));
+}
+
+/* Creates a context while an environment variable has this value. */
+static pk_status create_with(const char *variable, const char *value, pk_backend backend, pk_context **ctx)
+{
+    char *const saved = getenv(variable) ? strdup(getenv(variable)) : NULL;
+    setenv(variable, value, 1);
+    const pk_status status = pk_context_create(ctx, backend, 0);
+    saved ? setenv(variable, saved, 1) : unsetenv(variable);
+    free(saved);
+    return status;
+}
+
+static void test_choice_of_backend(trial *t)
+{
+    pk_backend first_gpu = PK_BACKEND_CPU;
+    pk_backend found = PK_BACKEND_AUTO;
+    pk_context *ctx = NULL;
+    for (pk_backend backend = PK_BACKEND_HIP; backend >= PK_BACKEND_CPU; backend--) {
+        const char *const name = pk_word(&pk_backend_words, backend);
+        int count = -1;
+        EXPECT_OK(pk_device_count(backend, &count));
+        if (count == 0) {
+            EXPECT_STATUS(pk_context_create(&ctx, backend, 0), PK_BACKEND_UNAVAILABLE);
+            EXPECT_STATUS(create_with("PK_BACKEND", name, PK_BACKEND_AUTO, &ctx), PK_BACKEND_UNAVAILABLE);
+            expect_message(t, NULL, name);
+            continue;
+        }
+        EXPECT_OK(create_with("PK_BACKEND", name, PK_BACKEND_AUTO, &ctx));
+        EXPECT(pk_context_get_backend(ctx, &found) == PK_SUCCESS && found == backend);
+        EXPECT_OK(pk_context_destroy(ctx));
+        first_gpu = backend == PK_BACKEND_CPU ? first_gpu : backend;
+    }
+    EXPECT_OK(create_with("PK_BACKEND", "", PK_BACKEND_AUTO, &ctx));
+    EXPECT(pk_context_get_backend(ctx, &found) == PK_SUCCESS && found == first_gpu);
+    EXPECT_OK(pk_context_destroy(ctx));
+}
+
+static void test_environment(trial *t)
+{
+    pk_context *ctx = NULL;
+    EXPECT_STATUS(create_with("PK_BACKEND", "gpu", PK_BACKEND_AUTO, &ctx), PK_INVALID_VALUE);
+    expect_message(t, NULL, "PK_BACKEND=gpu, must be auto, cpu, cuda or hip");
+    EXPECT_STATUS(create_with("PK_TRACE", "yes", t->backend, &ctx), PK_INVALID_VALUE);
+    EXPECT_STATUS(create_with("PK_ISA", "sse", PK_BACKEND_CPU, &ctx), PK_INVALID_VALUE);
+    int on = -1;
+    EXPECT_OK(create_with("PK_VENDOR", "0", t->backend, &ctx));
+    EXPECT(pk_context_get_vendor(ctx, &on) == PK_SUCCESS && on == 0);
+    EXPECT_OK(pk_context_destroy(ctx));
+}
+
+static void test_settings(trial *t)
+{
+    pk_context *const ctx = fresh_context(t);
+    int usual = 0;
+    int value = -1;
+    void *stream = &value;
+    EXPECT(strcmp(pk_context_error(ctx), "") == 0);
+    EXPECT(pk_context_get_stream(ctx, &stream) == PK_SUCCESS && stream == NULL);
+    EXPECT(pk_context_get_deterministic(ctx, &value) == PK_SUCCESS && value == 1);
+    EXPECT_OK(pk_context_set_deterministic(ctx, 0));
+    EXPECT(pk_context_get_deterministic(ctx, &value) == PK_SUCCESS && value == 0);
+    EXPECT(pk_context_get_deterministic(t->ctx, &value) == PK_SUCCESS && value == 1);
+
+    EXPECT(pk_context_get_threads(ctx, &usual) == PK_SUCCESS && usual >= 1);
+    EXPECT_OK(pk_context_set_threads(ctx, usual + 1));
+    EXPECT_STATUS(pk_context_set_threads(ctx, -1), PK_INVALID_VALUE);
+    expect_message(t, ctx, "pk_context_set_threads: threads = -1");
+    EXPECT(pk_context_get_threads(ctx, &value) == PK_SUCCESS && value == usual + 1);
+    EXPECT_OK(pk_context_set_threads(ctx, 0));
+    EXPECT(pk_context_get_threads(ctx, &value) == PK_SUCCESS && value == usual);
+
+    EXPECT_STATUS(pk_context_get_threads(ctx, NULL), PK_INVALID_POINTER);
+    expect_message(t, ctx, "pk_context_get_threads");
+    EXPECT_STATUS(pk_context_get_threads(NULL, &value), PK_INVALID_CONTEXT);
+    EXPECT_STATUS(pk_context_set_threads(NULL, 1), PK_INVALID_CONTEXT);
+    EXPECT_STATUS(pk_sync(NULL), PK_INVALID_CONTEXT);
+    EXPECT_OK(pk_context_destroy(ctx));
+}
+
+static void test_memory(trial *t)
+{
+    char text[] = "Polykern";
+    char back[sizeof text] = "";
+    void *memory = text;
+    EXPECT(pk_malloc(t->ctx, &memory, 0) == PK_SUCCESS && memory == NULL);
+    EXPECT_OK(pk_free(t->ctx, NULL));
+    EXPECT_OK(pk_upload(t->ctx, NULL, NULL, 0));
+    EXPECT_STATUS(pk_malloc(t->ctx, NULL, 1), PK_INVALID_POINTER);
+    EXPECT_STATUS(pk_malloc(t->ctx, &memory, SIZE_MAX / 2), PK_OUT_OF_MEMORY);
+    expect_message(t, t->ctx, "pk_malloc: cannot allocate");
+
+    EXPECT_OK(pk_malloc(t->ctx, &memory, sizeof text));
+    EXPECT_STATUS(pk_upload(t->ctx, NULL, text, 1), PK_INVALID_POINTER);
+    EXPECT_STATUS(pk_upload(t->ctx, memory, NULL, 1), PK_INVALID_POINTER);
+    EXPECT_STATUS(pk_download(t->ctx, NULL, memory, 1), PK_INVALID_POINTER);
+    EXPECT_STATUS(pk_download(t->ctx, back, NULL, 1), PK_INVALID_POINTER);
+    EXPECT_OK(pk_upload(t->ctx, memory, text, sizeof text));
+    EXPECT_OK(pk_download(t->ctx, back, memory, sizeof text));
+    EXPECT(strcmp(back, text) == 0);
+    EXPECT_OK(pk_free(t->ctx, memory));
+}
+
+static void test_workspace(trial *t)
+{
+    pk_context *const ctx = fresh_context(t);
+    size_t bytes = 1;
+    EXPECT(pk_context_get_workspace(ctx, &bytes) == PK_SUCCESS && bytes == 0);
+    EXPECT_OK(pk_context_reserve(ctx, 5000));
+    EXPECT_OK(pk_context_reserve(ctx, 10));
+    EXPECT_STATUS(pk_context_reserve(ctx, SIZE_MAX / 2), PK_OUT_OF_MEMORY);
+    EXPECT(pk_context_get_workspace(ctx, &bytes) == PK_SUCCESS && bytes == 5000);
+    EXPECT_OK(pk_context_destroy(ctx));
+
+    /* The shared context has been through the largest cases by now. These are the manual's bounds. */
+    int threads = 0;
+    EXPECT_OK(pk_context_set_threads(t->ctx, 0));
+    EXPECT_OK(pk_context_get_threads(t->ctx, &threads));
+    const size_t each_thread = (size_t)1 << 21;
+    EXPECT_OK(pk_context_get_workspace(t->ctx, &bytes));
+    EXPECT(bytes <= (t->backend == PK_BACKEND_CPU ? each_thread * pk_max(threads, pk_max(3, t->given.of[OPT_THREADS].number)) : (size_t)128 << 20));
+}
+
+const promise context_promises[] = {
+    {"status strings", test_status_strings},
+    {"bad creation", test_bad_creation},
+    {"choice of back end", test_choice_of_backend},
+    {"environment", test_environment},
+    {"settings", test_settings},
+    {"memory", test_memory},
+    {"workspace", test_workspace},
+    {0},
+};

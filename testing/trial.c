@@ -1,0 +1,172 @@
+#include "trial.h"
+
+#include "random.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void trial_fail(trial *t, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    PARALLEL_PRAGMA(omp critical)
+    if (!t->failure[0])
+        vsnprintf(t->failure, sizeof t->failure, format, arguments);
+    va_end(arguments);
+}
+
+void expect_status(trial *t, pk_status found, pk_status expected, const char *call)
+{
+    if (found != expected)
+        trial_fail(t, "%s gave '%s', not '%s' (%s)", call, pk_status_string(found), pk_status_string(expected),
+                   pk_context_error(t->ctx));
+}
+
+void expect_message(trial *t, const pk_context *ctx, const char *part)
+{
+    if (!strstr(pk_context_error(ctx), part))
+        trial_fail(t, "the message \"%s\" lacks \"%s\"", pk_context_error(ctx), part);
+}
+
+trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s, bool timing)
+{
+    trial t = {.ctx = ctx, .type = type, .tester = tester, .timing = timing, .given = *s, .settled = *s};
+    pk_context_get_backend(ctx, &t.backend);
+    t.draws = settle(&t, OPT_SEED, 1);
+    for (int i = 0; i < OPT_ALPHA; i++)
+        if (i != OPT_GUARD && i != OPT_DEVICE)
+            t.draws = random_bits(t.draws, s->of[i].number);
+
+    if (tester) {
+        t.state = memset(allocate(1, tester->state_bytes), 0, tester->state_bytes);
+        const bool draws_threads = !timing && t.backend == PK_BACKEND_CPU;
+        const int64_t threads = draws_threads ? settle(&t, OPT_THREADS, 1 + draw_below(&t, OPT_THREADS, 3)) : s->of[OPT_THREADS].number;
+        pk_context_set_threads(ctx, (int)threads);
+    }
+    return t;
+}
+
+void trial_end(trial *t)
+{
+    if (t->tester && t->tester->clean_up)
+        t->tester->clean_up(t);
+    for (array *x = t->arrays; x < t->arrays + t->array_count; x++) {
+        pk_free(t->ctx, x->block);
+        if (x->after != x->before)
+            free(x->after - x->lead);
+        free(x->before - x->lead);
+    }
+    free(t->state);
+}
+
+void add_contender(trial *t, contender other) { t->contenders[t->contender_count++] = other; }
+
+static array *add_array(trial *t, array x, size_t size, size_t alignment, int64_t count)
+{
+    const size_t guard = pk_round_up(t->given.of[OPT_GUARD].is_set ? t->given.of[OPT_GUARD].number : 256, 64);
+    const int64_t shift = t->timing ? t->given.of[OPT_SHIFT].number : settle(t, OPT_SHIFT, draw_below(t, OPT_SHIFT, 4) == 0);
+    if (count < 0 || __builtin_mul_overflow(count, size, &x.bytes) || x.bytes > PTRDIFF_MAX / 2)
+        give_up("%s is too large", x.name);
+    x.lead = guard + shift * alignment;
+    x.total = x.lead + x.bytes + guard;
+    x.before = (char *)allocate(1, x.total) + x.lead;
+    x.after = x.role == OUTPUT ? x.before : (char *)allocate(1, x.total) + x.lead;
+    if (x.role != OUTPUT)
+        fill_bytes(x.before - x.lead, x.poison, x.total);
+
+    const pk_status status = pk_malloc(t->ctx, (void **)&x.block, x.total);
+    if (status == PK_OUT_OF_MEMORY)
+        t->skipped = "the arrays do not fit the back end's memory";
+    else
+        EXPECT_OK(status);
+    x.data = x.block && count > 0 ? x.block + x.lead : NULL;
+    t->arrays[t->array_count] = x;
+    return &t->arrays[t->array_count++];
+}
+
+array *add_elements(trial *t, const char *name, array_role role, int64_t count)
+{
+    return add_array(t, (array){.name = name, .role = role, .poison = 0xFF}, t->type->bytes, t->type->alignment, count);
+}
+
+/* All ones would be -1, which is ELL's padding. */
+array *add_integers(trial *t, const char *name, array_role role, int64_t count, size_t bytes_each)
+{
+    return add_array(t, (array){.name = name, .role = role, .poison = 0xA5}, bytes_each, bytes_each, count);
+}
+
+pk_wide random_element(const trial *t, const array *x, int64_t index, double scale)
+{
+    const uint64_t seed = random_bits(t->settled.of[OPT_SEED].number, x - t->arrays);
+    return pk_wide_make(scale * (2 * random_fraction(seed, 2 * index) - 1), scale * (2 * random_fraction(seed, 2 * index + 1) - 1));
+}
+
+bool is_poison(const array *x, const char *bytes, size_t count)
+{
+    return count == 0 || ((unsigned char)bytes[0] == x->poison && memcmp(bytes, bytes + 1, count - 1) == 0);
+}
+
+static void upload(trial *t, array *x)
+{
+    if (x->role == OUTPUT)
+        fill_bytes(x->before - x->lead, x->poison, x->total);
+    EXPECT_OK(pk_upload(t->ctx, x->block, x->before - x->lead, x->total));
+}
+
+void trial_upload(trial *t)
+{
+    for (int i = 0; i < t->array_count && trial_is_alive(t); i++)
+        upload(t, &t->arrays[i]);
+}
+
+void trial_restore(trial *t)
+{
+    for (int i = 0; i < t->array_count; i++)
+        if (t->arrays[i].role == UPDATE || (t->arrays[i].role == OUTPUT && !t->timing))
+            upload(t, &t->arrays[i]);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count)
+{
+    for (size_t at = 0; at < count; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, at + sizeof word <= count ? sizeof word : count - at);
+        hash += random_bits(word, at);
+    }
+    return hash;
+}
+
+uint64_t trial_collect(trial *t, pk_status returned)
+{
+    const pk_status deferred = pk_sync(t->ctx);
+    expect_status(t, returned != PK_SUCCESS ? returned : deferred, t->expected, "the call");
+    uint64_t hash = 0;
+    for (array *x = t->arrays; x < t->arrays + t->array_count; x++) {
+        if (t->timing && x->role == INPUT)
+            continue;
+        EXPECT_OK(pk_download(t->ctx, x->after - x->lead, x->block, x->total));
+        if (!is_poison(x, x->after - x->lead, x->lead) || !is_poison(x, x->after + x->bytes, x->total - x->lead - x->bytes))
+            trial_fail(t, "the guard band of %s was written", x->name);
+        if (x->role == INPUT && memcmp(x->before, x->after, x->bytes) != 0)
+            trial_fail(t, "the input %s was written", x->name);
+        if (x->role != INPUT && !t->timing)
+            hash = hash_bytes(hash, x->after, x->bytes);
+    }
+    return hash;
+}
+
+void trial_run(trial *t)
+{
+    t->tester->prepare(t);
+    trial_upload(t);
+    if (!trial_is_alive(t))
+        return;
+    const uint64_t first = trial_collect(t, t->tester->run(t));
+    if (trial_is_alive(t))
+        t->tester->check(t);
+    if (!trial_is_alive(t) || t->timing || t->unspecified)
+        return;
+    trial_restore(t);
+    if (trial_collect(t, t->tester->run(t)) != first)
+        trial_fail(t, "the same call gave other bits the second time");
+}
