@@ -79,11 +79,11 @@ lint:
 
 EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pyproject.toml quickstart \
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
-    testing/checks/installed.sh testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
+    testing/checks/installed.sh testing/checks/rebuild.sh testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:
 	chmod -R u+w $(distdir)
-	find $(distdir) \( -name __pycache__ -o -name .libs -o -name '*.lo' -o -name '*.[od]' \) -prune -exec rm -rf {} +
+	find $(distdir) \( -name __pycache__ -o -name .libs -o -name '*.lo' -o -name '*.o' -o -name '*.dep' \) -prune -exec rm -rf {} +
 
 -include $(srcdir)/build-aux/generated.mk

@@ -39,26 +39,31 @@ libtesting.la: $(tester_objects)
 $(generated)/exports.txt: $(srcdir)/include/polykern/context.h $(generated_headers)
 	$(AM_V_GEN)sed -n 's/^PK_API [^(]*\(pk_[a-z0-9_]*\)(.*/\1/p' $^ >$@
 
-# The compilers name the templates relative to the source tree; debuggers are told where that is.
-depend = -MMD -MP -MF $(@:.lo=.d) -MT $@
+depend = -MMD -MP -MF $(@:.lo=.d) -MT OBJECT
+# hipcc takes any argument that ends in .lo for an archive, so the dependencies get their target afterwards.
+name_target = sed '1s|^OBJECT|$@|' $(@:.lo=.d) >$(@:.lo=.dep) && rm $(@:.lo=.d)
 compile = $(LIBTOOL) $(AM_V_lt) --tag=CC --tag=disable-static $(LIBTOOLFLAGS) --mode=compile
 includes = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
+# The compilers name the templates relative to the source tree; debuggers are told where that is.
 debug_paths = -fdebug-prefix-map=templates/=$(srcdir)/templates/ -fdebug-prefix-map=testing/=$(srcdir)/testing/
 gpu_flags = $(includes) -Wall -fvisibility=hidden $(depend)
 announce = $(if $(AM_V_at),@printf '  %-8s %s\n' $1 $@;) $(MKDIR_P) $(@D) &&
 
 $(generated)/%.lo: $(generated)/%.c
 	$(call announce,CC) $(compile) $(CC) $(includes) $(AM_CFLAGS) $(debug_paths) $(CFLAGS) $(depend) -c -o $@ $<
+	@$(name_target)
 
 %-cuda.lo: %.cu
 	$(call announce,CUDA) $(compile) $(CUDA_COMPILE) $(gpu_flags) $(NVCCFLAGS) -c -o $@ $<
+	@$(name_target)
 
 %-hip.lo: %.cu
 	$(call announce,HIP) $(compile) $(HIP_COMPILE) $(gpu_flags) $(HIPFLAGS) -c -o $@ $<
+	@$(name_target)
 
 $(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects)): Makefile
 
--include $(wildcard $(patsubst %.lo,%.d,$(library_objects) $(tester_objects)))
+-include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(tester_objects)))
 
 .PHONY: clean-generated
 clean-am: clean-generated

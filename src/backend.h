@@ -12,7 +12,7 @@ PK_BEGIN_C
 typedef struct {
     int (*device_count)(const char **why_none);
     pk_status (*open)(pk_context *ctx);
-    pk_status (*close)(pk_context *ctx); /* also after a failed open */
+    pk_status (*close)(pk_context *ctx);   /* also after a failed open */
     pk_status (*prepare)(pk_context *ctx); /* does now what the first product would set up */
     pk_status (*set_stream)(pk_context *ctx, void *stream);
     pk_status (*sync)(pk_context *ctx);

@@ -24,18 +24,26 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
 {
     int64_t elements = 0;
     return run == 0 || count == 0 ||
-           (!__builtin_mul_overflow(count - 1, stride, &elements) && !__builtin_add_overflow(elements, run, &elements) &&
-            (uint64_t)elements <= PTRDIFF_MAX / element_bytes);
+           (!__builtin_mul_overflow(count - 1, stride, &elements) &&
+            !__builtin_add_overflow(elements, run, &elements) && (uint64_t)elements <= PTRDIFF_MAX / element_bytes);
 }
 
-/** The leading dimension of `array`, a rows x cols matrix whose columns are contiguous, or else its rows. */
+/** The leading dimension of `array`, which has `count` contiguous runs of `run` elements. */
+#define PK_REQUIRE_RUNS(ld, array, run, count)                                                                         \
+    do {                                                                                                               \
+        PK_REQUIRE((ld) >= (run), PK_INVALID_SIZE, #ld " = %" PRId64 ", must be at least " #run " = %" PRId64, ld,     \
+                   run);                                                                                               \
+        PK_REQUIRE(pk_is_addressable(run, count, ld, sizeof *(array)), PK_INVALID_SIZE,                                \
+                   #ld " = %" PRId64 " makes " #array " larger than any memory", ld);                                  \
+    } while (0)
+
+/** Likewise for a rows x cols matrix whose columns are contiguous, or else its rows. */
 #define PK_REQUIRE_LD(ld, array, rows, cols, by_columns)                                                               \
     do {                                                                                                               \
-        const int64_t pk_run = (by_columns) ? (rows) : (cols);                                                         \
-        PK_REQUIRE((ld) >= pk_run, PK_INVALID_SIZE, #ld " = %" PRId64 ", must be at least %s = %" PRId64, ld,          \
-                   (by_columns) ? #rows : #cols, pk_run);                                                              \
-        PK_REQUIRE(pk_is_addressable(pk_run, (by_columns) ? (cols) : (rows), ld, sizeof *(array)), PK_INVALID_SIZE,    \
-                   #ld " = %" PRId64 " makes " #array " larger than any memory", ld);                                  \
+        if (by_columns)                                                                                                \
+            PK_REQUIRE_RUNS(ld, array, rows, cols);                                                                    \
+        else                                                                                                           \
+            PK_REQUIRE_RUNS(ld, array, cols, rows);                                                                    \
     } while (0)
 
 #define PK_REQUIRE_INDEXING(view)                                                                                      \

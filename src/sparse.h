@@ -73,8 +73,8 @@ PK_INLINE bool pk_line_span(const pk_compressed *a, int64_t line, pk_span *span)
 {
     const int64_t begin = pk_unbase(a, pk_get(a->offsets, line));
     const int64_t end = pk_unbase(a, pk_get(a->offsets, line + 1));
-    const bool valid = (line == 0 ? begin == 0 : begin >= 0) && begin <= end &&
-                       (line == a->lines - 1 ? end == a->nnz : end <= a->nnz);
+    const bool valid =
+        (line == 0 ? begin == 0 : begin >= 0) && begin <= end && (line == a->lines - 1 ? end == a->nnz : end <= a->nnz);
     span->begin = valid ? begin : 0;
     span->end = valid ? end : 0;
     return valid;

@@ -26,7 +26,8 @@ static inline pk_compressed pk_zcsr_structure(const pk_zcsr *a)
 /** The arrays of a CSC matrix are those of its transpose in CSR. */
 static inline pk_compressed pk_zcsc_structure(const pk_zcsc *a)
 {
-    const pk_zcsr transpose = {a->cols, a->rows, a->nnz, a->index, a->base, a->flags, a->col_ptr, a->row_ind, a->values};
+    const pk_zcsr transpose = {a->cols,  a->rows,    a->nnz,     a->index, a->base,
+                               a->flags, a->col_ptr, a->row_ind, a->values};
     pk_compressed structure = pk_zcsr_structure(&transpose);
     structure.by_columns = true;
     return structure;

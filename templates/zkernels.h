@@ -119,9 +119,14 @@ static inline const pk_z_kernel_table *pk_z_kernels(const pk_context *ctx)
     __builtin_unreachable();
 }
 
-/** trmm by halving A onto the back end's gemm, down to triangles of at most `leaf_order`, which go to `leaf`. */
-pk_status pk_ztrmm_by_halves(pk_context *ctx, const pk_ztrmm_problem *problem, int64_t leaf_order,
-                             pk_ztrmm_kernel *leaf);
+typedef struct {
+    pk_ztrmm_kernel *leaf; /* takes triangles of at most leaf_order */
+    int64_t leaf_order;
+    bool peels; /* splits off one leaf at a time rather than halving: B is written less often, by thinner products */
+} pk_ztrmm_recursion;
+
+/** trmm by splitting A onto the back end's gemm. */
+pk_status pk_ztrmm_recursively(pk_context *ctx, const pk_ztrmm_problem *problem, pk_ztrmm_recursion how);
 
 PK_END_C
 

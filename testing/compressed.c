@@ -40,7 +40,10 @@ static void damage(trial *t, compressed *a, int64_t kind)
     else if (kind == LOW_INDEX)
         set_integer(a->indices, index_size, entry, !far ? v->base - 1 : index_size == 8 ? INT64_MIN : INT32_MIN);
     else if (kind == HIGH_INDEX) /* 2^32 would be valid if its top were cut off */
-        set_integer(a->indices, index_size, entry, !far ? v->cols + v->base : index_size == 8 ? (INT64_C(1) << 32) + v->base : INT32_MAX);
+        set_integer(a->indices, index_size, entry,
+                    !far              ? v->cols + v->base
+                    : index_size == 8 ? (INT64_C(1) << 32) + v->base
+                                      : INT32_MAX);
 }
 
 static void choose_matrix(trial *t, compressed *a, bool canonical, bool by_columns)
@@ -52,7 +55,8 @@ static void choose_matrix(trial *t, compressed *a, bool canonical, bool by_colum
     const setting width = t->given.of[OPT_OUT_WIDTH];
     const int64_t rows = settle_size(t, OPT_ROWS);
     const int64_t cols = settle_size(t, OPT_COLS);
-    a->own = random_matrix(t, by_columns ? cols : rows, by_columns ? rows : cols, canonical, width.is_set && t->timing ? width.number : INT64_MAX);
+    a->own = random_matrix(t, by_columns ? cols : rows, by_columns ? rows : cols, canonical,
+                           width.is_set && t->timing ? width.number : INT64_MAX);
     a->matrix = &a->own;
 }
 
@@ -83,7 +87,10 @@ void add_compressed(trial *t, compressed *a, bool by_columns)
         damage(t, a, harm);
 }
 
-double compressed_bytes(const compressed *a) { return (double)(a->offsets->bytes + a->indices->bytes + a->values->bytes); }
+double compressed_bytes(const compressed *a)
+{
+    return (double)(a->offsets->bytes + a->indices->bytes + a->values->bytes);
+}
 
 typedef struct {
     int64_t position, entry;
@@ -115,7 +122,9 @@ static double check_line(trial *t, const compressed *a, const dense *x, int64_t 
             terms[sum.count++] = t->type->get(a->values->before, entries[i++].entry);
         const int64_t at = dense_offset(x, line, head.position);
         const double share = sum.count > 1 ? share_of_bound(t->type, &sum, t->type->get(x->storage->after, at))
-                             : memcmp(x->storage->after + at * size, a->values->before + head.entry * size, size) == 0 ? 0 : INFINITY;
+                             : memcmp(x->storage->after + at * size, a->values->before + head.entry * size, size) == 0
+                                 ? 0
+                                 : INFINITY;
         if (share > 1)
             trial_fail(t, "position %" PRId64 " of line %" PRId64 " is wrong", head.position, line);
         worst = fmax(worst, share);
@@ -131,7 +140,8 @@ static bool holds_zeros(const trial *t, const char *elements, int64_t count)
     _Alignas(64) char zero[256];
     const size_t size = t->type->bytes;
     t->type->set(zero, 0, pk_wide_make(0, 0));
-    return count == 0 || (memcmp(elements, zero, size) == 0 && memcmp(elements, elements + size, (count - 1) * size) == 0);
+    return count == 0 ||
+           (memcmp(elements, zero, size) == 0 && memcmp(elements, elements + size, (count - 1) * size) == 0);
 }
 
 void check_expansion(trial *t, const compressed *a, const dense *x)
@@ -151,7 +161,8 @@ void check_expansion(trial *t, const compressed *a, const dense *x)
             trial_fail(t, "an element without an entry is not zero, in run %" PRId64 " of the output", run);
 }
 
-void check_ell(trial *t, const compressed *a, int64_t width, const array *indices, size_t bytes_each, int base, const array *values)
+void check_ell(trial *t, const compressed *a, int64_t width, const array *indices, size_t bytes_each, int base,
+               const array *values)
 {
     const host_matrix *const m = a->matrix;
     const size_t size = t->type->bytes;
@@ -161,9 +172,10 @@ void check_ell(trial *t, const compressed *a, int64_t width, const array *indice
             const int64_t entry = m->offsets[row] + slot;
             const int64_t index = get_integer(indices->after, bytes_each, slot * m->rows + row);
             const char *const value = values->after + (slot * m->rows + row) * size;
-            const bool right = entry < m->offsets[row + 1]
-                                   ? index == m->indices[entry] + base && memcmp(value, a->values->before + entry * size, size) == 0
-                                   : index == -1 && holds_zeros(t, value, 1);
+            const bool right =
+                entry < m->offsets[row + 1]
+                    ? index == m->indices[entry] + base && memcmp(value, a->values->before + entry * size, size) == 0
+                    : index == -1 && holds_zeros(t, value, 1);
             if (!right)
                 trial_fail(t, "slot %" PRId64 " of row %" PRId64 " is wrong", slot, row);
         }

@@ -29,6 +29,7 @@ double compressed_bytes(const compressed *a);
 /** `x` has the lines as its rows. Its image on the host is used up. */
 void check_expansion(trial *t, const compressed *a, const dense *x);
 
-void check_ell(trial *t, const compressed *a, int64_t width, const array *indices, size_t bytes_each, int base, const array *values);
+void check_ell(trial *t, const compressed *a, int64_t width, const array *indices, size_t bytes_each, int base,
+               const array *values);
 
 #endif

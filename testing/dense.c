@@ -8,9 +8,13 @@
 #include <stdlib.h>
 
 static int64_t run_length(const dense *x) { return x->by_columns ? x->rows : x->cols; }
-static int64_t run_count(const dense *x) { return x->rows == 0 || x->cols == 0 ? 0 : x->by_columns ? x->cols : x->rows; }
+static int64_t run_count(const dense *x)
+{
+    return x->rows == 0 || x->cols == 0 ? 0 : x->by_columns ? x->cols : x->rows;
+}
 
-dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout, pk_trans trans, option ld)
+dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout,
+                pk_trans trans, option ld)
 {
     dense x = {.rows = rows, .cols = cols, .conjugate = trans == PK_CONJ_TRANS};
     x.by_columns = (layout == PK_COL_MAJOR) == (trans == PK_NO_TRANS);
@@ -22,7 +26,10 @@ dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64
     return x;
 }
 
-static bool is_stored(const dense *x, int64_t i, int64_t j) { return i == j ? !x->unit : x->triangle != (i > j ? 1 : -1); }
+static bool is_stored(const dense *x, int64_t i, int64_t j)
+{
+    return i == j ? !x->unit : x->triangle != (i > j ? 1 : -1);
+}
 
 void fill_random(trial *t, const dense *x, double scale)
 {
@@ -30,7 +37,8 @@ void fill_random(trial *t, const dense *x, double scale)
     for (int64_t run = 0; run < run_count(x); run++)
         for (int64_t at = 0; at < run_length(x); at++)
             if (is_stored(x, x->by_columns ? at : run, x->by_columns ? run : at))
-                t->type->set(x->storage->before, at + run * x->ld, random_element(t, x->storage, at + run * x->ld, scale));
+                t->type->set(x->storage->before, at + run * x->ld,
+                             random_element(t, x->storage, at + run * x->ld, scale));
 }
 
 void settle_from_matrix(trial *t, option rows, option cols)
@@ -60,7 +68,8 @@ void check_padding(trial *t, const dense *x)
 {
     const size_t size = t->type->bytes;
     for (int64_t run = 0; run + 1 < run_count(x); run++)
-        if (!is_poison(x->storage, x->storage->after + (run * x->ld + run_length(x)) * size, (x->ld - run_length(x)) * size))
+        if (!is_poison(x->storage, x->storage->after + (run * x->ld + run_length(x)) * size,
+                       (x->ld - run_length(x)) * size))
             trial_fail(t, "the padding of %s was written", x->storage->name);
 }
 
@@ -87,7 +96,8 @@ static sample take_sample(const trial *t, const dense *x, bool of_rows, int64_t 
     PARALLEL_IF_LARGE(count * k)
     for (int64_t i = 0; i < count; i++) {
         const int64_t first = i * size / count;
-        const int64_t drawn = first + random_below(t->settled.of[OPT_SEED].number + of_rows, i, (i + 1) * size / count - first);
+        const int64_t drawn =
+            first + random_below(t->settled.of[OPT_SEED].number + of_rows, i, (i + 1) * size / count - first);
         s.which[i] = i == 0 ? 0 : i == count - 1 ? size - 1 : drawn;
         for (int64_t l = 0; l < k; l++)
             s.values[i * k + l] = of_rows ? value_before(t, x, s.which[i], l) : value_before(t, x, l, s.which[i]);
@@ -102,8 +112,8 @@ static void check_written(trial *t, const dense *c)
         for (int64_t at = 0; at < run_length(c); at++) {
             const pk_wide value = t->type->get(c->storage->after, at + run * c->ld);
             if (isnan(value.re.hi) || isnan(value.im.hi))
-                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written", c->storage->name,
-                           c->by_columns ? at : run, c->by_columns ? run : at);
+                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written",
+                           c->storage->name, c->by_columns ? at : run, c->by_columns ? run : at);
         }
     }
 }
@@ -125,7 +135,11 @@ void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_w
     for (int64_t at = 0; at < rows.count * cols.count; at++) {
         const int64_t i = rows.which[at % rows.count];
         const int64_t j = cols.which[at / rows.count];
-        const expression e = {k, rows.values + at % rows.count * k, cols.values + at / rows.count * k, alpha, beta,
+        const expression e = {k,
+                              rows.values + at % rows.count * k,
+                              cols.values + at / rows.count * k,
+                              alpha,
+                              beta,
                               wide_is_zero(beta) ? beta : value_before(t, c, i, j)};
         const double share = share_of_bound(t->type, &e, t->type->get(c->storage->after, dense_offset(c, i, j)));
         if (share > 1)

@@ -15,9 +15,13 @@ typedef struct {
 } dense;
 
 /** Settles the leading dimension, and adds an array that is all poison. */
-dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout, pk_trans trans, option ld);
+dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout,
+                pk_trans trans, option ld);
 
-static inline int64_t dense_offset(const dense *x, int64_t i, int64_t j) { return x->by_columns ? i + j * x->ld : i * x->ld + j; }
+static inline int64_t dense_offset(const dense *x, int64_t i, int64_t j)
+{
+    return x->by_columns ? i + j * x->ld : i * x->ld + j;
+}
 
 void fill_random(trial *t, const dense *x, double scale);
 

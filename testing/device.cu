@@ -66,7 +66,8 @@ void start_timer()
 double stop_timer()
 {
     float milliseconds = 0;
-    const bool timed = PK_GPU(EventRecord)(stopped, nullptr) == SUCCESS && PK_GPU(EventSynchronize)(stopped) == SUCCESS &&
+    const bool timed = PK_GPU(EventRecord)(stopped, nullptr) == SUCCESS &&
+                       PK_GPU(EventSynchronize)(stopped) == SUCCESS &&
                        PK_GPU(EventElapsedTime)(&milliseconds, started, stopped) == SUCCESS;
     (void)PK_GPU(EventDestroy)(started);
     (void)PK_GPU(EventDestroy)(stopped);

@@ -17,7 +17,8 @@ pk_context *open_backend(const options *o, pk_backend backend)
     const value_list *const devices = &o->lists[OPT_DEVICE];
     if (devices->count > 1)
         give_up("--device takes one number");
-    const int device = devices->count && backend != PK_BACKEND_CPU ? (int)pk_min(devices->values[0].number, INT32_MAX) : 0;
+    const int device =
+        devices->count && backend != PK_BACKEND_CPU ? (int)pk_min(devices->values[0].number, INT32_MAX) : 0;
     pk_context *ctx = NULL;
     const pk_status status = pk_context_create(&ctx, backend, device);
     if (status != PK_SUCCESS && status != PK_BACKEND_UNAVAILABLE)

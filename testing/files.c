@@ -41,7 +41,8 @@ void open_matrix_file(trial *t, matrix_file *file)
     if (file->temporary) {
         host_matrix own = {0};
         if (!name)
-            own = random_matrix(t, settle_size(t, OPT_ROWS), settle_size(t, OPT_COLS), settle_choice(t, OPT_FLAGS), INT64_MAX);
+            own = random_matrix(t, settle_size(t, OPT_ROWS), settle_size(t, OPT_COLS), settle_choice(t, OPT_FLAGS),
+                                INT64_MAX);
         FILE *const out = temporary_file(file->path);
         write_matrix(t, name ? named_matrix(t) : &own, out);
         EXPECT(fclose(out) == 0);
@@ -136,7 +137,8 @@ static void add_triplet(plain_matrix *m, banner kind, FILE *in, int64_t row, int
         return;
     m->entries[m->count++] = (triplet){row, col, pk_wide_make(re, im)};
     if (!kind.is_general && row != col)
-        m->entries[m->count++] = (triplet){col, row, pk_wide_make(kind.is_skew ? -re : re, kind.is_skew || kind.is_hermitian ? -im : im)};
+        m->entries[m->count++] =
+            (triplet){col, row, pk_wide_make(kind.is_skew ? -re : re, kind.is_skew || kind.is_hermitian ? -im : im)};
 }
 
 /* For files that the library has accepted: this checks nothing. */

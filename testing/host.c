@@ -27,7 +27,8 @@ void *allocate(size_t count, size_t size)
     enum { HUGE_PAGE = 2 << 20 };
     size_t bytes = 0;
     void *memory = NULL;
-    if (__builtin_mul_overflow(count, size, &bytes) || posix_memalign(&memory, bytes < HUGE_PAGE ? 64 : HUGE_PAGE, bytes + !bytes))
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        posix_memalign(&memory, bytes < HUGE_PAGE ? 64 : HUGE_PAGE, bytes + !bytes))
         give_up("no host memory for %zu elements of %zu bytes", count, size);
 #ifdef MADV_HUGEPAGE
     if (bytes >= HUGE_PAGE)

@@ -105,13 +105,15 @@ host_matrix random_matrix(trial *t, int64_t rows, int64_t cols, bool canonical, 
 {
     static const double densities[] = {0, 0.02, 0.1, 0.1, 0.4, 1};
     const double places = (double)rows * (double)cols;
-    const int64_t nnz = settle(t, OPT_NNZ, (int64_t)ceil(places * (t->timing ? 0.1 : densities[draw_below(t, OPT_NNZ, COUNT_OF(densities))])));
+    const int64_t nnz = settle(
+        t, OPT_NNZ, (int64_t)ceil(places * (t->timing ? 0.1 : densities[draw_below(t, OPT_NNZ, COUNT_OF(densities))])));
     if (nnz > 0 && (places == 0 || (canonical && (double)nnz > places)))
         give_up("%" PRId64 " entries do not fit a %" PRId64 " x %" PRId64 " matrix", nnz, rows, cols);
 
     longest = pk_max(canonical ? pk_min(longest, cols) : longest, pk_divide_up(nnz, pk_max(rows, 1)));
     int64_t *const lengths = draw_lengths(t, rows, nnz, longest);
-    const host_matrix matrix = build(&(recipe){rows, cols, canonical ? sorted_row : unsorted_row, t->settled.of[OPT_SEED].number, 0, lengths});
+    const host_matrix matrix =
+        build(&(recipe){rows, cols, canonical ? sorted_row : unsorted_row, t->settled.of[OPT_SEED].number, 0, lengths});
     free(lengths);
     return matrix;
 }

@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
-static const pk_words damages = {INTACT, {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index", "high-index", "false-mark", "narrow-width"}};
+static const pk_words damages = {INTACT,
+                                 {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index",
+                                  "high-index", "false-mark", "narrow-width"}};
 
 static const struct {
     const char *name;

@@ -47,7 +47,17 @@ typedef enum {
 } option;
 
 /** What --damage does to a sparse input. */
-enum { INTACT, FIRST_OFFSET, FALLING_OFFSET, HUGE_OFFSET, LAST_OFFSET, LOW_INDEX, HIGH_INDEX, FALSE_MARK, NARROW_WIDTH };
+enum {
+    INTACT,
+    FIRST_OFFSET,
+    FALLING_OFFSET,
+    HUGE_OFFSET,
+    LAST_OFFSET,
+    LOW_INDEX,
+    HIGH_INDEX,
+    FALSE_MARK,
+    NARROW_WIDTH
+};
 
 typedef struct {
     bool is_set;

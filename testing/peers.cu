@@ -16,7 +16,7 @@ namespace {
 void *open_library(const char *name) { return pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)); }
 
 /* The function of this name in `library`, with its header's signature. */
-#define CALL(name) reinterpret_cast<decltype(&name)>(dlsym(library, PK_STRING(name))) // NOLINT(bugprone-macro-parentheses)
+#define CALL(name) reinterpret_cast<decltype(&name)>(dlsym(library, PK_STRING(name)))
 
 /* The functions of all types are called alike, so z's signature serves. */
 struct cublas_peer {
@@ -82,7 +82,8 @@ struct expansion {
 
 bool find_data_type(char letter, cudaDataType *type)
 {
-    constexpr std::pair<char, cudaDataType> TYPES[] = {{'s', CUDA_R_32F}, {'d', CUDA_R_64F}, {'c', CUDA_C_32F}, {'z', CUDA_C_64F}};
+    constexpr std::pair<char, cudaDataType> TYPES[] = {
+        {'s', CUDA_R_32F}, {'d', CUDA_R_64F}, {'c', CUDA_C_32F}, {'z', CUDA_C_64F}};
     for (const auto &known : TYPES) {
         *type = known.second;
         if (known.first == letter)
@@ -116,10 +117,13 @@ void *begin_expand(char letter, const any_csr *a, bool by_columns, pk_layout lay
     size_t bytes = 0;
     const bool ready =
         library && a->index != PK_INDEX_64_32 && find_data_type(letter, &type) && !CALL(cusparseCreate)(&e->handle) &&
-        !(by_columns ? CALL(cusparseCreateCsc) : CALL(cusparseCreateCsr))(&e->sparse, rows, cols, a->nnz, a->row_ptr, a->col_ind, a->values,
-                                                                          index, index, static_cast<cusparseIndexBase_t>(a->base), type) &&
-        !CALL(cusparseCreateDnMat)(&e->dense, rows, cols, ld, dense, type, layout == PK_COL_MAJOR ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW) &&
-        !CALL(cusparseSparseToDense_bufferSize)(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &bytes) &&
+        !(by_columns ? CALL(cusparseCreateCsc)
+                     : CALL(cusparseCreateCsr))(&e->sparse, rows, cols, a->nnz, a->row_ptr, a->col_ind, a->values,
+                                                index, index, static_cast<cusparseIndexBase_t>(a->base), type) &&
+        !CALL(cusparseCreateDnMat)(&e->dense, rows, cols, ld, dense, type,
+                                   layout == PK_COL_MAJOR ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW) &&
+        !CALL(cusparseSparseToDense_bufferSize)(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT,
+                                                &bytes) &&
         cudaMalloc(&e->buffer, bytes) == cudaSuccess;
     if (ready) {
         e->run = CALL(cusparseSparseToDense);
@@ -132,7 +136,8 @@ void *begin_expand(char letter, const any_csr *a, bool by_columns, pk_layout lay
 bool expand(void *begun)
 {
     const expansion *const e = static_cast<expansion *>(begun);
-    return e->run(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, e->buffer) == CUSPARSE_STATUS_SUCCESS;
+    return e->run(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, e->buffer) ==
+           CUSPARSE_STATUS_SUCCESS;
 }
 
 } // namespace

@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     bool (*gemm)(char letter, const gemm_call *call);
     bool (*trmm)(char letter, const trmm_call *call, void *result);
-    void *(*begin_expand)(char letter, const any_csr *lines, bool by_columns, pk_layout layout, void *dense, int64_t ld);
+    void *(*begin_expand)(char letter, const any_csr *lines, bool by_columns, pk_layout layout, void *dense,
+                          int64_t ld);
     bool (*expand)(void *begun);
     void (*end_expand)(void *begun);
 } gpu_peers;

@@ -56,7 +56,8 @@ static void print_csv(const trial *t, const row *r, const char *unit)
 {
     printf(",%.3g,%.4f,%.2f,%s,", t->error, 1e6 * r->seconds, r->rate, unit);
     printf(r->peer.value > 0 ? "%s,%.4f,%.4f," : ",,,", r->peer.name, 1e6 * r->peer.value, r->peer.value / r->seconds);
-    printf(r->ceiling.value > 0 ? "%s,%.2f,%.4f," : ",,,", r->ceiling.name, r->ceiling.value, r->rate / r->ceiling.value);
+    printf(r->ceiling.value > 0 ? "%s,%.2f,%.4f," : ",,,", r->ceiling.name, r->ceiling.value,
+           r->rate / r->ceiling.value);
     printf(r->aside.value > 0 ? "%s,%.4f,\"" : ",,\"", r->aside.name, 1e6 * r->aside.value);
     for (const char *c = r->label + (r->label[0] == ' '); *c; c++)
         printf(*c == '"' ? "\"%c" : "%c", *c);
@@ -81,7 +82,8 @@ static void print_row(const trial *t, const char *routine, const row *r, bool cs
 }
 
 /* False if the result was wrong. */
-static bool bench_case(pk_context *ctx, const element_type *type, const routine_entry *routine, const settings *s, bool csv)
+static bool bench_case(pk_context *ctx, const element_type *type, const routine_entry *routine, const settings *s,
+                       bool csv)
 {
     trial t = trial_begin(ctx, type, routine->tester, s, true);
     trial_run(&t);

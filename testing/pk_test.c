@@ -25,7 +25,8 @@ static void record(trial *t, const char *routine)
     trial_end(t);
 }
 
-static void run_sweep(pk_context *ctx, const element_type *type, const routine_entry *routine, const options *given, sweep plan)
+static void run_sweep(pk_context *ctx, const element_type *type, const routine_entry *routine, const options *given,
+                      sweep plan)
 {
     char text[512] = "";
     append(text, sizeof text, "%s", plan.options);
@@ -70,8 +71,8 @@ static void test_type(pk_context *ctx, const type_entry *entry, const options *o
     }
     if (!is_chosen(&o->routines, "runtime") || (has_sizes(o) && o->routines.count == 0))
         return;
-    const promise *const lists[] = {context_promises, concurrency_promises, reader_promises};
-    for (int i = 0; i < COUNT_OF(lists); i++)
+    const promise *const lists[] = {context_promises, concurrency_promises, reader_promises, NULL};
+    for (int i = 0; lists[i]; i++)
         for (const promise *test = lists[i]; test->name; test++)
             run_alone(ctx, entry->type, o, "runtime", *test);
     run_alone(ctx, entry->type, o, "runtime", (promise){"offsets past 2^31", entry->test_huge_offsets});

@@ -42,7 +42,8 @@ double share_of_bound(const element_type *type, const expression *e, pk_wide fou
         size += magnitude(e->x[i]) * magnitude(y);
     }
     const number minus_found = {-from_wide(found).re, -from_wide(found).im};
-    const number off = multiply_add(from_wide(e->alpha), sum, multiply_add(from_wide(e->beta), from_wide(e->c), minus_found));
+    const number off =
+        multiply_add(from_wide(e->alpha), sum, multiply_add(from_wide(e->beta), from_wide(e->c), minus_found));
     const double error = (double)fmaxl(fabsl(off.re), fabsl(off.im));
     if (isnan(off.re) || isnan(off.im))
         return INFINITY;

@@ -23,13 +23,14 @@ static void check_known(const value_list *names, const char *kind, const char *k
 
 void check_names(const options *o, const char *also)
 {
+    const routine_entry *const all_routines = registry[0]->routines;
     char types[1024] = " ";
     for (const type_entry *const *entry = registry; *entry; entry++)
         append(types, sizeof types, "%s ", (*entry)->type->prefix);
     check_known(&o->types, "type", types);
 
     char routines[4096] = " ";
-    for (const routine_entry *routine = registry[0]->routines; routine->name; routine++)
+    for (const routine_entry *routine = all_routines; routine->name; routine++)
         if (routine->tester || also)
             append(routines, sizeof routines, "%s ", routine->name);
     if (also)

@@ -44,9 +44,9 @@ typedef struct {
     void (*prepare)(trial *t); /* settles the case, and fills its arrays on the host */
     pk_status (*run)(trial *t);
     void (*check)(trial *t);
-    void (*add_peers)(trial *t);  /* may be NULL */
-    void (*clean_up)(trial *t);   /* may be NULL */
-    bool waits;                   /* it returns a value to the host */
+    void (*add_peers)(trial *t); /* may be NULL */
+    void (*clean_up)(trial *t);  /* may be NULL */
+    bool waits;                  /* it returns a value to the host */
 } routine_tester;
 
 typedef struct {

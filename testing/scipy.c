@@ -23,7 +23,8 @@ static bool start(scipy_process *p, const char *job, const char *detail)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    const char *const python = getenv("PK_PYTHON") ? getenv("PK_PYTHON") : "python3";
+    const char *const named = getenv("PK_PYTHON");
+    const char *const python = named ? named : "python3";
     const char *const arguments[] = {python, "-c", scipy_source, job, detail, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -47,18 +48,23 @@ bool scipy_start_toarray(scipy_process *p, const trial *t, const compressed *a, 
     char detail[256];
     snprintf(detail, sizeof detail, "%c %s %s %" PRId64 " %" PRId64, t->type->blas_letter, by_columns ? "csc" : "csr",
              layout == PK_COL_MAJOR ? "F" : "C", m->rows, m->cols);
-    return t->type->blas_letter && start(p, "toarray", detail) && send_all(p, m->offsets, (m->rows + 1) * sizeof *m->offsets) &&
-           send_all(p, m->indices, a->view.nnz * sizeof *m->indices) && send_all(p, a->values->before, a->values->bytes) &&
-           scipy_time(p, 1) >= 0;
+    return t->type->blas_letter && start(p, "toarray", detail) &&
+           send_all(p, m->offsets, (m->rows + 1) * sizeof *m->offsets) &&
+           send_all(p, m->indices, a->view.nnz * sizeof *m->indices) &&
+           send_all(p, a->values->before, a->values->bytes) && scipy_time(p, 1) >= 0;
 }
 
-bool scipy_start_mmread(scipy_process *p, const char *path) { return start(p, "mmread", path) && scipy_time(p, 1) >= 0; }
+bool scipy_start_mmread(scipy_process *p, const char *path)
+{
+    return start(p, "mmread", path) && scipy_time(p, 1) >= 0;
+}
 
 double scipy_time(scipy_process *p, int calls)
 {
     const int64_t request = calls;
     double seconds = -1;
-    const bool answered = send_all(p, &request, sizeof request) && recv(p->socket, &seconds, sizeof seconds, MSG_WAITALL) == sizeof seconds;
+    const bool answered = send_all(p, &request, sizeof request) &&
+                          recv(p->socket, &seconds, sizeof seconds, MSG_WAITALL) == sizeof seconds;
     return answered ? seconds : -1;
 }
 

@@ -13,7 +13,9 @@ int64_t draw_below(const trial *t, option which, int64_t limit) { return random_
 
 int64_t settle_choice(trial *t, option which)
 {
-    return settle(t, which, t->timing ? usual_choice(which) : choice_value(which, (int)draw_below(t, which, choice_count(which))));
+    return settle(t, which,
+                  t->timing ? usual_choice(which)
+                            : choice_value(which, (int)draw_below(t, which, choice_count(which))));
 }
 
 void settle_vendor(trial *t) { pk_context_set_vendor(t->ctx, (int)settle_choice(t, OPT_VENDOR)); }
@@ -24,7 +26,9 @@ int64_t settle_size(trial *t, option which)
     const setting *const given = t->given.of;
     const setting *const first = &t->settled.of[which < OPT_ROWS ? OPT_M : OPT_ROWS];
     const int64_t fallback = first->is_set ? first->number : 64;
-    const int64_t n = given[OPT_N].is_set ? given[OPT_N].number : t->timing ? fallback : draw_below(t, OPT_N, LARGEST_DRAWN);
+    const int64_t n = given[OPT_N].is_set ? given[OPT_N].number
+                      : t->timing         ? fallback
+                                          : draw_below(t, OPT_N, LARGEST_DRAWN);
     const int64_t draw = draw_below(t, which, 2 * n + 4);
     return settle(t, which, t->timing || which == OPT_N || draw > n + 2 ? n : draw);
 }

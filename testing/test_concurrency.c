@@ -19,8 +19,11 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
     while ((*entry)->type != t->type)
         entry++;
     char text[256] = "";
-    append(text, sizeof text, "%s %s", CASE, variants);
-    options o = with_defaults(&(options){0}, text);
+    char common[sizeof CASE] = "";
+    append(text, sizeof text, "%s", variants);
+    append(common, sizeof common, "%s", CASE);
+    options given = with_defaults(&(options){0}, text);
+    options o = with_defaults(&given, common);
     settings s;
     for (const routine_entry *routine = (*entry)->routines; routine->name; routine++) {
         for (int64_t number = 0; routine->tester && case_number(&o, number, &s); number++) {
@@ -33,7 +36,8 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
             trial_end(&inner);
         }
     }
-    free_options(&o, NULL);
+    free_options(&o, &given);
+    free_options(&given, NULL);
 }
 
 /* With a context of its own, and on a GPU a stream of its own, which is destroyed first. */
@@ -130,6 +134,8 @@ static void test_warm_calls(trial *t)
 {
     in_own_context(t, "--vendor 0 --flags 0", t->backend == PK_BACKEND_CPU ? repeat_with_one_thread : repeat_in_graph);
     in_own_context(t, "--vendor 1 --flags 1", t->backend == PK_BACKEND_CPU ? repeat_with_one_thread : repeat_in_graph);
+    if (t->backend != PK_BACKEND_CPU) /* trmm then forks onto a second stream */
+        in_own_context(t, "--vendor 1 --m 2100 --n 2100", repeat_in_graph);
 }
 
 /* The call is held up on one stream, and its result fetched on another. */

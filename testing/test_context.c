@@ -41,7 +41,8 @@ static void test_bad_creation(trial *t)
 /* Creates a context while an environment variable has this value. */
 static pk_status create_with(const char *variable, const char *value, pk_backend backend, pk_context **ctx)
 {
-    char *const saved = getenv(variable) ? strdup(getenv(variable)) : NULL;
+    const char *const before = getenv(variable);
+    char *const saved = before ? strdup(before) : NULL;
     setenv(variable, value, 1);
     const pk_status status = pk_context_create(ctx, backend, 0);
     saved ? setenv(variable, saved, 1) : unsetenv(variable);
@@ -156,7 +157,9 @@ static void test_workspace(trial *t)
     EXPECT_OK(pk_context_get_threads(t->ctx, &threads));
     const size_t each_thread = (size_t)1 << 21;
     EXPECT_OK(pk_context_get_workspace(t->ctx, &bytes));
-    EXPECT(bytes <= (t->backend == PK_BACKEND_CPU ? each_thread * pk_max(threads, pk_max(3, t->given.of[OPT_THREADS].number)) : (size_t)128 << 20));
+    EXPECT(bytes <= (t->backend == PK_BACKEND_CPU
+                         ? each_thread * pk_max(threads, pk_max(3, t->given.of[OPT_THREADS].number))
+                         : (size_t)128 << 20));
 }
 
 const promise context_promises[] = {

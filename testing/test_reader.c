@@ -14,33 +14,33 @@ typedef struct {
     double re[ORDER][ORDER], im[ORDER][ORDER]; /* ABSENT in re: no entry is stored */
 } good_file;
 
-#define _ ABSENT
+#define X ABSENT
 /* clang-format off */
 static const good_file good_files[] = {
-    {"coordinate real general\n% a comment\n2 3 4\n2 3 -1.5\n1 2 0\n1 1 2.5e-1\n2 3 4\n", 2, 3, {{0.25, 0, _}, {_, _, 2.5}}, {{0}}},
-    {"coordinate integer symmetric\n3 3 3\n1 1 4\n3 1 -2\n3 2 +7\n", 3, 3, {{4, _, -2}, {_, _, 7}, {-2, 7, _}}, {{0}}},
-    {"coordinate real symmetric\n2 2 2\n1 2 3\n2 2 1\n", 2, 2, {{_, 3}, {3, 1}}, {{0}}},
-    {"coordinate real skew-symmetric\n2 2 1\n2 1 3\n", 2, 2, {{_, -3}, {3, _}}, {{0}}},
-    {"coordinate real hermitian\n2 2 1\n2 1 3\n", 2, 2, {{_, 3}, {3, _}}, {{0}}},
-    {"coordinate pattern general\n2 2 2\n1 2\n2 2\n", 2, 2, {{_, 1}, {_, 1}}, {{0}}},
-    {"coordinate pattern symmetric\n2 2 2\n2 1\n1 1\n", 2, 2, {{1, 1}, {1, _}}, {{0}}},
-    {"coordinate complex general\n1 2 1\n1 2 1.5 -2\n", 1, 2, {{_, 1.5}}, {{0, -2}}},
-    {"coordinate complex symmetric\n2 2 1\n2 1 1 2\n", 2, 2, {{_, 1}, {1, _}}, {{0, 2}, {2, 0}}},
-    {"coordinate complex skew-symmetric\n2 2 1\n2 1 1 2\n", 2, 2, {{_, -1}, {1, _}}, {{0, -2}, {2, 0}}},
-    {"coordinate complex hermitian\n2 2 2\n2 1 1 2\n2 2 5 0\n", 2, 2, {{_, 1}, {1, 5}}, {{0, -2}, {2, 0}}},
-    {"coordinate real general\n3 2 0\n", 3, 2, {{_, _}, {_, _}, {_, _}}, {{0}}},
+    {"coordinate real general\n% a comment\n2 3 4\n2 3 -1.5\n1 2 0\n1 1 2.5e-1\n2 3 4\n", 2, 3, {{0.25, 0, X}, {X, X, 2.5}}, {{0}}},
+    {"coordinate integer symmetric\n3 3 3\n1 1 4\n3 1 -2\n3 2 +7\n", 3, 3, {{4, X, -2}, {X, X, 7}, {-2, 7, X}}, {{0}}},
+    {"coordinate real symmetric\n2 2 2\n1 2 3\n2 2 1\n", 2, 2, {{X, 3}, {3, 1}}, {{0}}},
+    {"coordinate real skew-symmetric\n2 2 1\n2 1 3\n", 2, 2, {{X, -3}, {3, X}}, {{0}}},
+    {"coordinate real hermitian\n2 2 1\n2 1 3\n", 2, 2, {{X, 3}, {3, X}}, {{0}}},
+    {"coordinate pattern general\n2 2 2\n1 2\n2 2\n", 2, 2, {{X, 1}, {X, 1}}, {{0}}},
+    {"coordinate pattern symmetric\n2 2 2\n2 1\n1 1\n", 2, 2, {{1, 1}, {1, X}}, {{0}}},
+    {"coordinate complex general\n1 2 1\n1 2 1.5 -2\n", 1, 2, {{X, 1.5}}, {{0, -2}}},
+    {"coordinate complex symmetric\n2 2 1\n2 1 1 2\n", 2, 2, {{X, 1}, {1, X}}, {{0, 2}, {2, 0}}},
+    {"coordinate complex skew-symmetric\n2 2 1\n2 1 1 2\n", 2, 2, {{X, -1}, {1, X}}, {{0, -2}, {2, 0}}},
+    {"coordinate complex hermitian\n2 2 2\n2 1 1 2\n2 2 5 0\n", 2, 2, {{X, 1}, {1, 5}}, {{0, -2}, {2, 0}}},
+    {"coordinate real general\n3 2 0\n", 3, 2, {{X, X}, {X, X}, {X, X}}, {{0}}},
     {"coordinate real general\n0 0 0\n", 0, 0, {{0}}, {{0}}},
-    {"array real general\n2 3\n1\n2\n0\n4\n5\n6\n", 2, 3, {{1, _, 5}, {2, 4, 6}}, {{0}}},
+    {"array real general\n2 3\n1\n2\n0\n4\n5\n6\n", 2, 3, {{1, X, 5}, {2, 4, 6}}, {{0}}},
     {"array integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n", 3, 3, {{1, 2, 3}, {2, 4, 5}, {3, 5, 6}}, {{0}}},
-    {"array real skew-symmetric\n3 3\n1\n2\n3\n", 3, 3, {{_, -1, -2}, {1, _, -3}, {2, 3, _}}, {{0}}},
+    {"array real skew-symmetric\n3 3\n1\n2\n3\n", 3, 3, {{X, -1, -2}, {1, X, -3}, {2, 3, X}}, {{0}}},
     {"array complex general\n2 1\n0 2\n3 4\n", 2, 1, {{0}, {3}}, {{2}, {4}}},
     {"array complex symmetric\n2 2\n1 1\n2 3\n4 0\n", 2, 2, {{1, 2}, {2, 4}}, {{1, 3}, {3, 0}}},
-    {"array complex skew-symmetric\n2 2\n2 3\n", 2, 2, {{_, -2}, {2, _}}, {{0, -3}, {3, 0}}},
+    {"array complex skew-symmetric\n2 2\n2 3\n", 2, 2, {{X, -2}, {2, X}}, {{0, -3}, {3, 0}}},
     {"array complex hermitian\n2 2\n1 0\n2 3\n4 0\n", 2, 2, {{1, 2}, {2, 4}}, {{0, -3}, {3, 0}}},
     {"\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate REAL General\r\n\r\n 1\t2  2 \r\n1 1 1.5D+1\r\n\r\n%\r\n1\t2\t-.5", 1, 2, {{15, -0.5}}, {{0}}},
 };
 /* clang-format on */
-#undef _
+#undef X
 
 static const struct {
     const char *text;
@@ -206,6 +206,6 @@ static void test_locale(trial *t)
 }
 
 const promise reader_promises[] = {
-    {"good files", test_good_files},   {"bad files", test_bad_files},        {"wider indices", test_widening},
+    {"good files", test_good_files}, {"bad files", test_bad_files},        {"wider indices", test_widening},
     {"one rounding", test_rounding}, {"the caller's locale", test_locale}, {0},
 };

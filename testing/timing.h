@@ -5,8 +5,8 @@
 #include "trial.h"
 
 typedef struct {
-    double seconds;                  /* of one call */
-    double others[MOST_CONTENDERS];  /* of the trial's contenders; 0 for one that cannot run */
+    double seconds;                 /* of one call */
+    double others[MOST_CONTENDERS]; /* of the trial's contenders; 0 for one that cannot run */
 } timings;
 
 /** For a trial that has run and passed. A memory-bound one gets the back end's copy as its ceiling. */

@@ -28,7 +28,8 @@ void expect_message(trial *t, const pk_context *ctx, const char *part)
         trial_fail(t, "the message \"%s\" lacks \"%s\"", pk_context_error(ctx), part);
 }
 
-trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s, bool timing)
+trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s,
+                  bool timing)
 {
     trial t = {.ctx = ctx, .type = type, .tester = tester, .timing = timing, .given = *s, .settled = *s};
     pk_context_get_backend(ctx, &t.backend);
@@ -40,7 +41,8 @@ trial trial_begin(pk_context *ctx, const element_type *type, const routine_teste
     if (tester) {
         t.state = memset(allocate(1, tester->state_bytes), 0, tester->state_bytes);
         const bool draws_threads = !timing && t.backend == PK_BACKEND_CPU;
-        const int64_t threads = draws_threads ? settle(&t, OPT_THREADS, 1 + draw_below(&t, OPT_THREADS, 3)) : s->of[OPT_THREADS].number;
+        const int64_t threads =
+            draws_threads ? settle(&t, OPT_THREADS, 1 + draw_below(&t, OPT_THREADS, 3)) : s->of[OPT_THREADS].number;
         pk_context_set_threads(ctx, (int)threads);
     }
     return t;
@@ -64,7 +66,8 @@ void add_contender(trial *t, contender other) { t->contenders[t->contender_count
 static array *add_array(trial *t, array x, size_t size, size_t alignment, int64_t count)
 {
     const size_t guard = pk_round_up(t->given.of[OPT_GUARD].is_set ? t->given.of[OPT_GUARD].number : 256, 64);
-    const int64_t shift = t->timing ? t->given.of[OPT_SHIFT].number : settle(t, OPT_SHIFT, draw_below(t, OPT_SHIFT, 4) == 0);
+    const int64_t shift =
+        t->timing ? t->given.of[OPT_SHIFT].number : settle(t, OPT_SHIFT, draw_below(t, OPT_SHIFT, 4) == 0);
     if (count < 0 || __builtin_mul_overflow(count, size, &x.bytes) || x.bytes > PTRDIFF_MAX / 2)
         give_up("%s is too large", x.name);
     x.lead = guard + shift * alignment;
@@ -98,7 +101,8 @@ array *add_integers(trial *t, const char *name, array_role role, int64_t count, 
 pk_wide random_element(const trial *t, const array *x, int64_t index, double scale)
 {
     const uint64_t seed = random_bits(t->settled.of[OPT_SEED].number, x - t->arrays);
-    return pk_wide_make(scale * (2 * random_fraction(seed, 2 * index) - 1), scale * (2 * random_fraction(seed, 2 * index + 1) - 1));
+    return pk_wide_make(scale * (2 * random_fraction(seed, 2 * index) - 1),
+                        scale * (2 * random_fraction(seed, 2 * index + 1) - 1));
 }
 
 bool is_poison(const array *x, const char *bytes, size_t count)
@@ -145,7 +149,8 @@ uint64_t trial_collect(trial *t, pk_status returned)
         if (t->timing && x->role == INPUT)
             continue;
         EXPECT_OK(pk_download(t->ctx, x->after - x->lead, x->block, x->total));
-        if (!is_poison(x, x->after - x->lead, x->lead) || !is_poison(x, x->after + x->bytes, x->total - x->lead - x->bytes))
+        if (!is_poison(x, x->after - x->lead, x->lead) ||
+            !is_poison(x, x->after + x->bytes, x->total - x->lead - x->bytes))
             trial_fail(t, "the guard band of %s was written", x->name);
         if (x->role == INPUT && memcmp(x->before, x->after, x->bytes) != 0)
             trial_fail(t, "the input %s was written", x->name);

@@ -49,8 +49,8 @@ struct trial {
     pk_status expected; /* from the call or the next wait */
     bool unspecified;   /* only the guard bands and the padding can be checked */
 
-    double flops, bytes;    /* one of them */
-    int calls_per_restore;  /* before an UPDATE drifts out of range; 0 for any number */
+    double flops, bytes;   /* one of them */
+    int calls_per_restore; /* before an UPDATE drifts out of range; 0 for any number */
     contender contenders[MOST_CONTENDERS];
     int contender_count;
 
@@ -60,7 +60,8 @@ struct trial {
 };
 
 /** Starts a trial, which trial_end must end. The context gets the case's threads. */
-trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s, bool timing);
+trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s,
+                  bool timing);
 void trial_end(trial *t);
 
 /** Prepares the case, runs it and checks it. */
@@ -87,7 +88,7 @@ int64_t draw_below(const trial *t, option which, int64_t limit);
 int64_t settle_choice(trial *t, option which);
 int64_t settle_size(trial *t, option which); /* near --n */
 int64_t settle_ld(trial *t, option which, int64_t least);
-void settle_vendor(trial *t);                /* and tells the context */
+void settle_vendor(trial *t); /* and tells the context */
 pk_wide settle_scalar(trial *t, option which, const char *plain);
 
 /** Arrays of the trial's element type, and of integers. */

@@ -15,11 +15,15 @@ class Replacing(GeneratorTest):
         self.assertEqual(code, "#define PK_S_SIZE 1\npk_s_t pk_sdot(pk_s_t x) { return pk_s_mul(x, PK_S_SIZE); }")
 
     def test_nothing_else_is_touched(self):
-        text = r"""double my_pk_z_t, _device, z, PK_ZERO; char *a = "pk_z_t \" pk_z_t", *b = R"x(")pk_z_t)x", c = '"';"""
+        text = (
+            r"""double my_pk_z_t, _device, z, PK_ZERO; char *a = "pk_z_t \" pk_z_t", *b = R"x(")pk_z_t)x", c = '"';"""
+        )
         self.assertEqual(self.expand(text, "s"), text)
 
     def test_quotes_in_comments_and_numbers_hide_nothing(self):
-        self.assertEqual(self.expand("/* it's */ int n = 1'000; pk_z_t x; // '"), "/* it's */ int n = 1'000; pk_d_t x; // '")
+        self.assertEqual(
+            self.expand("/* it's */ int n = 1'000; pk_z_t x; // '"), "/* it's */ int n = 1'000; pk_d_t x; // '"
+        )
 
     def test_comments_follow_known_names_and_allow_others(self):
         self.assertEqual(self.expand("/* pk_z_mul, pk_zebra */"), "/* pk_d_mul, pk_zebra */")
@@ -32,7 +36,9 @@ class Replacing(GeneratorTest):
         self.write("lib/zshared.h", "void pk_zhelp(void);")
         self.write("lib/zuser.c", '#include "lib/zshared.h"\n#include <zlib.h>\nvoid f() { pk_zhelp(); }')
         self.generate("--types", "c", "lib")
-        self.assertEqual(self.code("lib/cuser.c"), '#include "lib/cshared.h"\n#include <zlib.h>\nvoid f() { pk_chelp(); }')
+        self.assertEqual(
+            self.code("lib/cuser.c"), '#include "lib/cshared.h"\n#include <zlib.h>\nvoid f() { pk_chelp(); }'
+        )
 
     def test_cblas_names_take_the_vendors_letter(self):
         self.assertEqual(self.expand("void f() { cblas_zgemm(); }", "s"), "void f() { cblas_sgemm(); }")

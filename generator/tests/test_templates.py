@@ -56,7 +56,9 @@ class Signatures(GeneratorTest):
             """,
         )
         self.generate("--types", "s", "zscal.c", "list.h.j2")
-        self.assertEqual(self.code("list.h"), "scal|Scales x.|x|pk_context *ctx, int64_t n, const pk_s_t *alpha, pk_s_t *x")
+        self.assertEqual(
+            self.code("list.h"), "scal|Scales x.|x|pk_context *ctx, int64_t n, const pk_s_t *alpha, pk_s_t *x"
+        )
 
     def test_the_generic_pointer_must_have_the_type(self):
         self.write("zscal.c", SCAL.replace("@generic x", "@generic n"))

@@ -45,7 +45,8 @@ PK_INLINE void pk_stream(void *dst, void *buffer, size_t bytes, bool wipes)
 }
 
 /** Streams one of a series of short pieces that follow each other in memory. The cache line that it leaves unfinished
- *  waits for the next piece in the PK_CACHE_LINE bytes before `buffer`; all but the last piece are at least that long. */
+ *  waits for the next piece in the PK_CACHE_LINE bytes before `buffer`; all but the last piece are at least that long.
+ */
 PK_INLINE void pk_stream_piece(void *dst, void *buffer, size_t bytes, bool is_first, bool is_last)
 {
     const size_t held = is_first ? 0 : (uintptr_t)dst % PK_CACHE_LINE;

@@ -29,10 +29,9 @@ __global__ void find_longest_line(pk_compressed a, unsigned long long *result, f
         longest_in_block = 0;
     __syncthreads();
     int64_t longest = 0;
-    for (int64_t line = (int64_t)blockIdx.x * THREADS + threadIdx.x; line < a.lines; line += (int64_t)gridDim.x * THREADS) {
-        pk_span span;
-        if (!pk_line_span(&a, line, &span))
-            log.report(pk_fault_at(&a, PK_FAULT_OFFSETS, line));
+    for (int64_t line = (int64_t)blockIdx.x * THREADS + threadIdx.x; line < a.lines;
+         line += (int64_t)gridDim.x * THREADS) {
+        const pk_span span = entries_of(a, line, log);
         longest = pk_max(longest, span.end - span.begin);
     }
     atomicMax(&longest_in_block, (unsigned long long)longest);
@@ -46,8 +45,9 @@ int device_count(const char **why_none)
     int count = 0;
     const error code = PK_GPU(GetDeviceCount)(&count);
     (void)PK_GPU(GetLastError)();
-    *why_none = code == PK_GPU(ErrorInsufficientDriver) ? "there is no GPU driver, or it is older than this build's runtime"
-                                                        : "no GPU was found";
+    *why_none = code == PK_GPU(ErrorInsufficientDriver)
+                    ? "there is no GPU driver, or it is older than this build's runtime"
+                    : "no GPU was found";
     return code == SUCCESS ? count : 0;
 }
 
@@ -114,14 +114,16 @@ pk_status open(pk_context *ctx)
     PK_GPU(FuncAttributes) attributes;
     const error code = PK_GPU(FuncGetAttributes)(&attributes, reinterpret_cast<const void *>(find_longest_line));
     if (code != SUCCESS) {
-        failed(ctx, code, "this build has no code for the GPU; configure it --with-" PK_CUDA_OR_HIP("cuda", "hip") "-arch");
+        failed(ctx, code,
+               "this build has no code for the GPU; configure it --with-" PK_CUDA_OR_HIP("cuda", "hip") "-arch");
         return PK_BACKEND_UNAVAILABLE;
     }
 
     void *faulted = nullptr;
     PK_TRY(check(ctx, allocate_mapped(&faulted, sizeof(int)), "allocating"));
     gpu.faulted = static_cast<int *>(faulted);
-    PK_TRY(check(ctx, PK_GPU(HostGetDevicePointer)(reinterpret_cast<void **>(&gpu.faulted_on_device), faulted, 0), "mapping memory"));
+    PK_TRY(check(ctx, PK_GPU(HostGetDevicePointer)(reinterpret_cast<void **>(&gpu.faulted_on_device), faulted, 0),
+                 "mapping memory"));
     PK_TRY(check(ctx, count_multiprocessors(&gpu.multiprocessors, ctx->device), "querying the device"));
     PK_TRY(check(ctx, PK_GPU(EventCreateWithFlags)(&gpu.handover, PK_GPU(EventDisableTiming)), "making an event"));
     PK_TRY(check(ctx, PK_GPU(StreamCreateWithFlags)(&gpu.side_stream, PK_GPU(StreamNonBlocking)), "making a stream"));
@@ -173,8 +175,8 @@ pk_status longest_line(pk_context *ctx, const pk_compressed *a, int64_t *longest
 
 const pk_backend_ops *PK_CUDA_OR_HIP(pk_backend_cuda, pk_backend_hip)(void)
 {
-    static const pk_backend_ops ops = {pk_gpu::device_count, pk_gpu::open, pk_gpu::close,    pk_gpu::blas::open_both,
-                                       pk_gpu::set_stream,   pk_gpu::sync, pk_gpu::allocate, pk_gpu::release,
-                                       pk_gpu::copy,         pk_gpu::longest_line};
+    static const pk_backend_ops ops = {
+        pk_gpu::device_count, pk_gpu::open,    pk_gpu::close, pk_gpu::blas::open_both, pk_gpu::set_stream, pk_gpu::sync,
+        pk_gpu::allocate,     pk_gpu::release, pk_gpu::copy,  pk_gpu::longest_line};
     return &ops;
 }

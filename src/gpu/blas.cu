@@ -16,12 +16,15 @@ constexpr size_t FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS;
 
 struct loaded_vendor : vendor {
     bool present;
-    trmm_function *trmm[FORMAT_COUNT];
+    gemm_function *gemm[FORMAT_COUNT] = {};
+    trmm_function *trmm[FORMAT_COUNT] = {};
 
-    loaded_vendor() : vendor(), present(load()), trmm()
+    loaded_vendor() : vendor(), present(load())
     {
-        for (size_t f = 0; present && f < FORMAT_COUNT; f++)
-            trmm[f] = find_trmm(FORMATS[f].letter);
+        for (size_t f = 0; present && f < FORMAT_COUNT; f++) {
+            find(FORMATS[f].letter, "gemm", gemm[f]);
+            find(FORMATS[f].letter, "trmm", trmm[f]);
+        }
     }
 };
 
@@ -110,11 +113,13 @@ pk_status gemm(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, i
                const scalar &alpha, matrix a, matrix b, const scalar &beta, matrix c)
 {
     const format *const f = accepted(ctx, letter, m | n | k, {a, b, c});
-    if (!f)
+    vendor::gemm_function *const function = f ? api().gemm[f - FORMATS] : nullptr;
+    if (!function)
         return DECLINED;
     PK_TRY(open(ctx));
     PK_ON_DEVICE();
-    return checked(ctx, api().gemm(handle_of(ctx), *f, transa, transb, (int)m, (int)n, (int)k, &alpha, a, b, &beta, c));
+    return checked(ctx, function(handle_of(ctx), vendor::constant(transa), vendor::constant(transb), (int)m, (int)n,
+                                 (int)k, &alpha, a.data, (int)a.ld, b.data, (int)b.ld, &beta, c.data, (int)c.ld));
 }
 
 pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,
@@ -126,9 +131,9 @@ pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_tran
         return DECLINED;
     PK_TRY(open(ctx));
     PK_ON_DEVICE();
-    return checked(ctx, function(handle_of(ctx), vendor::constant(side), vendor::constant(uplo), vendor::constant(trans),
-                                 vendor::constant(diag), (int)m, (int)n, &alpha, a.data, (int)a.ld, b.data, (int)b.ld,
-                                 c.data, (int)c.ld));
+    return checked(ctx, function(handle_of(ctx), vendor::constant(side), vendor::constant(uplo),
+                                 vendor::constant(trans), vendor::constant(diag), (int)m, (int)n, &alpha, a.data,
+                                 (int)a.ld, b.data, (int)b.ld, c.data, (int)c.ld));
 }
 
 } // namespace pk_gpu::blas

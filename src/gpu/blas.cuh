@@ -10,6 +10,12 @@ namespace pk_gpu::blas {
  *  these sizes or this alignment. No message is set. */
 constexpr pk_status DECLINED = PK_UNSUPPORTED;
 
+struct format {
+    char letter;
+    size_t alignment;
+    int64_t trmm_wins_from;
+};
+
 struct matrix {
     const void *data;
     int64_t ld;
@@ -19,7 +25,7 @@ struct matrix {
 struct alignas(16) scalar {
     unsigned char bytes[16] = {};
 
-    template <typename T> scalar(const T &value) // NOLINT(google-explicit-constructor)
+    template <typename T> scalar(const T &value)
     {
         memcpy(bytes, &value, sizeof value < sizeof bytes ? sizeof value : sizeof bytes);
     }
@@ -33,7 +39,7 @@ void close(pk_context *ctx);
 pk_status gemm(pk_context *ctx, char format, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
                const scalar &alpha, matrix a, matrix b, const scalar &beta, matrix c);
 
-/** The least order at which the vendor's trmm out of place beats the library's own; INT64_MAX if it never does. */
+/** The least order at which the vendor's trmm out of place beats the library's own. */
 int64_t trmm_wins_from(char format);
 
 /** C = alpha op(A) B or alpha B op(A). C is either B itself, or apart from it. */

@@ -9,24 +9,19 @@
 
 namespace pk_gpu::blas {
 
-struct format {
-    char letter;
-    size_t alignment;
-    cudaDataType storage;
-    cublasComputeType_t arithmetic; /* none of these allows TF32 */
-    int64_t trmm_wins_from; /* measured on an H100, where only doubles get the matrix units */
-};
-
+/* The orders were measured on an H100, where only doubles get the matrix units. The default math mode has no TF32. */
 constexpr format FORMATS[] = {
-    {'s', alignof(float), CUDA_R_32F, CUBLAS_COMPUTE_32F, 1024},
-    {'d', alignof(double), CUDA_R_64F, CUBLAS_COMPUTE_64F, 512},
-    {'c', alignof(cuComplex), CUDA_C_32F, CUBLAS_COMPUTE_32F, INT64_MAX},
-    {'z', alignof(cuDoubleComplex), CUDA_C_64F, CUBLAS_COMPUTE_64F, 512},
+    {'s', alignof(float), 1024},
+    {'d', alignof(double), 512},
+    {'c', alignof(cuComplex), 1024},
+    {'z', alignof(cuDoubleComplex), 512},
 };
 
 struct vendor {
     using handle = cublasHandle_t;
     using result = cublasStatus_t;
+    using gemm_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                                 const void *, int, const void *, int, const void *, const void *, int);
     using trmm_function = result(handle, cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int,
                                  int, const void *, const void *, int, const void *, int, const void *, int);
 
@@ -40,28 +35,24 @@ struct vendor {
     decltype(&cublasGetStatusString) describe;
     decltype(&cublasSetStream) set_stream;
     decltype(&cublasSetWorkspace) set_workspace;
-    result (*gemm_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *,
-                      cudaDataType, int, const void *, cudaDataType, int, const void *, const void *, cudaDataType, int,
-                      cublasComputeType_t, cublasGemmAlgo_t);
     void *library;
 
     bool load()
     {
-        library = pk_open_library("libcublas.so." PK_STRING(CUBLAS_VER_MAJOR), PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR));
-        return pk_find_symbol(library, "cublasCreate_v2", create) && pk_find_symbol(library, "cublasDestroy_v2", destroy) &&
+        library =
+            pk_open_library("libcublas.so." PK_STRING(CUBLAS_VER_MAJOR), PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR));
+        return pk_find_symbol(library, "cublasCreate_v2", create) &&
+               pk_find_symbol(library, "cublasDestroy_v2", destroy) &&
                pk_find_symbol(library, "cublasGetStatusString", describe) &&
                pk_find_symbol(library, "cublasSetStream_v2", set_stream) &&
-               pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace) &&
-               pk_find_symbol(library, "cublasGemmEx", gemm_ex);
+               pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace);
     }
 
-    trmm_function *find_trmm(char letter) const
+    template <typename Function> void find(char letter, const char *routine, Function *&function) const
     {
-        char name[] = "cublas?trmm_v2";
-        *strchr(name, '?') = static_cast<char>(letter - 'a' + 'A');
-        trmm_function *function = nullptr;
+        char name[32];
+        snprintf(name, sizeof name, "cublas%c%s_v2", letter - 'a' + 'A', routine);
         pk_find_symbol(library, name, function);
-        return function;
     }
 
     /* Setting the stream forgets the workspace. */
@@ -71,17 +62,16 @@ struct vendor {
         return status != CUBLAS_STATUS_SUCCESS ? status : set_workspace(h, workspace, WORKSPACE_BYTES);
     }
 
-    static cublasOperation_t constant(pk_trans x) { return x == PK_NO_TRANS ? CUBLAS_OP_N : x == PK_TRANS ? CUBLAS_OP_T : CUBLAS_OP_C; }
-    static cublasSideMode_t constant(pk_side x) { return x == PK_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT; }
-    static cublasFillMode_t constant(pk_uplo x) { return x == PK_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER; }
-    static cublasDiagType_t constant(pk_diag x) { return x == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT; }
-
-    result gemm(handle h, const format &f, pk_trans transa, pk_trans transb, int m, int n, int k, const void *alpha,
-                matrix a, matrix b, const void *beta, matrix c) const
+    static cublasOperation_t constant(pk_trans x)
     {
-        return gemm_ex(h, constant(transa), constant(transb), m, n, k, alpha, a.data, f.storage, (int)a.ld, b.data,
-                       f.storage, (int)b.ld, beta, c.data, f.storage, (int)c.ld, f.arithmetic, CUBLAS_GEMM_DEFAULT);
+        return x == PK_NO_TRANS ? CUBLAS_OP_N : x == PK_TRANS ? CUBLAS_OP_T : CUBLAS_OP_C;
     }
+    static cublasSideMode_t constant(pk_side x) { return x == PK_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT; }
+    static cublasFillMode_t constant(pk_uplo x)
+    {
+        return x == PK_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    }
+    static cublasDiagType_t constant(pk_diag x) { return x == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT; }
 };
 
 } // namespace pk_gpu::blas

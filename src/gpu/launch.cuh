@@ -21,8 +21,10 @@ pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
     PK_ON_DEVICE();
     void *addresses[] = {&arguments...};
     const dim3 grid(static_cast<unsigned>(pk_min(pieces, MOST_BLOCKS)));
-    return check(ctx, PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(THREADS), addresses, 0, stream_of(ctx)),
-                 "starting a kernel");
+    return check(
+        ctx,
+        PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(THREADS), addresses, 0, stream_of(ctx)),
+        "starting a kernel");
 }
 
 /** Where a kernel leaves a fault for the next wait to return. */
@@ -46,6 +48,15 @@ struct fault_log {
 inline fault_log fault_log_of(const pk_context *ctx)
 {
     return {state_of(ctx).device_scratch, state_of(ctx).faulted_on_device, reinterpret_cast<uintptr_t>(ctx->routine)};
+}
+
+/** A line's entries; none past the last line, or if its offsets are broken, which is reported. */
+__device__ inline pk_span entries_of(const pk_compressed &a, int64_t line, const fault_log &log)
+{
+    pk_span entries = {0, 0};
+    if (line < a.lines && !pk_line_span(&a, line, &entries))
+        log.report(pk_fault_at(&a, PK_FAULT_OFFSETS, line));
+    return entries;
 }
 
 /** A place in a matrix whose contiguous dimension is `fast`. */

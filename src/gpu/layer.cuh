@@ -53,7 +53,8 @@ inline error count_multiprocessors(int *count, int device)
 /** Host memory that kernels can write. */
 inline error allocate_mapped(void **ptr, size_t bytes)
 {
-    return PK_CUDA_OR_HIP(cudaHostAlloc, hipHostMalloc)(ptr, bytes, PK_CUDA_OR_HIP(cudaHostAllocMapped, hipHostMallocMapped));
+    return PK_CUDA_OR_HIP(cudaHostAlloc, hipHostMalloc)(ptr, bytes,
+                                                        PK_CUDA_OR_HIP(cudaHostAllocMapped, hipHostMallocMapped));
 }
 
 inline error free_mapped(void *ptr) { return PK_CUDA_OR_HIP(cudaFreeHost, hipHostFree)(ptr); }

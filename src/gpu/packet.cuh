@@ -12,7 +12,10 @@ namespace pk_gpu {
 constexpr size_t WIDEST_ACCESS = 16;
 
 /** The widest access that divides a size. */
-__host__ __device__ constexpr size_t access_bytes(size_t size) { return size % WIDEST_ACCESS == 0 ? WIDEST_ACCESS : size & (0 - size); }
+__host__ __device__ constexpr size_t access_bytes(size_t size)
+{
+    return size % WIDEST_ACCESS == 0 ? WIDEST_ACCESS : size & (0 - size);
+}
 
 /** Neighbouring elements that move together; by default, as many as fill the widest access. */
 template <typename T, int N = WIDEST_ACCESS % sizeof(T) == 0 ? WIDEST_ACCESS / sizeof(T) : 1>
@@ -32,11 +35,21 @@ struct alignas(access_bytes(N * sizeof(T))) packet {
 
 /* Stores go through the hardware's own vector types, which the compiler never splits. */
 template <size_t BYTES> struct word;
-template <> struct word<16> { using type = uint4; };
-template <> struct word<8> { using type = uint2; };
-template <> struct word<4> { using type = uint32_t; };
-template <> struct word<2> { using type = uint16_t; };
-template <> struct word<1> { using type = uint8_t; };
+template <> struct word<16> {
+    using type = uint4;
+};
+template <> struct word<8> {
+    using type = uint2;
+};
+template <> struct word<4> {
+    using type = uint32_t;
+};
+template <> struct word<2> {
+    using type = uint16_t;
+};
+template <> struct word<1> {
+    using type = uint8_t;
+};
 
 /** Stores a packet, or as many of its elements as there is room for. */
 template <typename T, int N> __device__ inline void store(T *to, const packet<T, N> &values, int room = N)

@@ -12,26 +12,14 @@
 
 namespace pk_gpu::blas {
 
-enum datatype { F32 = 151, F64 = 152, F32_COMPLEX = 154, F64_COMPLEX = 155 };
-
-struct format {
-    char letter;
-    size_t alignment;
-    datatype storage, arithmetic;
-    int64_t trmm_wins_from = 512; /* a guess, from cuBLAS's: not measured */
-};
-
-/* Its kernels may load a complex number in one piece. */
-constexpr format FORMATS[] = {
-    {'s', 4, F32, F32},
-    {'d', 8, F64, F64},
-    {'c', 8, F32_COMPLEX, F32_COMPLEX},
-    {'z', 16, F64_COMPLEX, F64_COMPLEX},
-};
+/* Its kernels may load a complex number in one piece. The orders are a guess: they have not been measured. */
+constexpr format FORMATS[] = {{'s', 4, 512}, {'d', 8, 512}, {'c', 8, 512}, {'z', 16, 512}};
 
 struct vendor {
     using handle = void *;
     using result = int;
+    using gemm_function = result(handle, int, int, int, int, int, const void *, const void *, int, const void *, int,
+                                 const void *, const void *, int);
     using trmm_function = result(handle, int, int, int, int, int, int, const void *, const void *, int, const void *,
                                  int, const void *, int);
 
@@ -39,7 +27,6 @@ struct vendor {
     static constexpr result NO_MEMORY = 5;
     static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */
     static constexpr int NO_ATOMICS = 0;
-    static constexpr int STANDARD_ALGORITHM = 0;
     static constexpr int FIRST_VERSION_WITH_THREE_MATRIX_TRMM = 4; /* ROCm 6 */
 
     result (*create)(handle *);
@@ -48,8 +35,6 @@ struct vendor {
     result (*set_stream)(handle, stream);
     result (*set_atomics_mode)(handle, int);
     result (*get_version)(char *, size_t);
-    result (*gemm_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, const void *, int, int,
-                      const void *, const void *, int, int, const void *, int, int, int, int, int32_t, uint32_t);
     void *library;
 
     bool load()
@@ -66,19 +51,17 @@ struct vendor {
                pk_find_symbol(library, "rocblas_status_to_string", describe) &&
                pk_find_symbol(library, "rocblas_set_stream", set_stream) &&
                pk_find_symbol(library, "rocblas_set_atomics_mode", set_atomics_mode) &&
-               pk_find_symbol(library, "rocblas_get_version_string", get_version) &&
-               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex);
+               pk_find_symbol(library, "rocblas_get_version_string", get_version);
     }
 
-    trmm_function *find_trmm(char letter) const
+    template <typename Function> void find(char letter, const char *routine, Function *&function) const
     {
-        char name[] = "rocblas_?trmm";
-        *strchr(name, '?') = letter;
+        char name[32];
         char version[256] = "";
-        trmm_function *function = nullptr;
-        if (get_version(version, sizeof version) == 0 && strtol(version, nullptr, 10) >= FIRST_VERSION_WITH_THREE_MATRIX_TRMM)
+        snprintf(name, sizeof name, "rocblas_%c%s", letter, routine);
+        get_version(version, sizeof version);
+        if (strcmp(routine, "trmm") != 0 || strtol(version, nullptr, 10) >= FIRST_VERSION_WITH_THREE_MATRIX_TRMM)
             pk_find_symbol(library, name, function);
-        return function;
     }
 
     result configure(handle h, stream queue, void * /* workspace */) const
@@ -89,14 +72,6 @@ struct vendor {
 
     /* Its constants have CBLAS's values, as ours do. */
     static int constant(int x) { return x; }
-
-    result gemm(handle h, const format &f, pk_trans transa, pk_trans transb, int m, int n, int k, const void *alpha,
-                matrix a, matrix b, const void *beta, matrix c) const
-    {
-        return gemm_ex(h, transa, transb, m, n, k, alpha, a.data, f.storage, (int)a.ld, b.data, f.storage, (int)b.ld,
-                       beta, c.data, f.storage, (int)c.ld, c.data, f.storage, (int)c.ld, f.arithmetic,
-                       STANDARD_ALGORITHM, 0, 0);
-    }
 };
 
 } // namespace pk_gpu::blas
@@ -127,18 +102,13 @@ PK_SAME_CALL(describe, rocblas_status_to_string);
 PK_SAME_CALL(set_stream, rocblas_set_stream);
 PK_SAME_CALL(set_atomics_mode, rocblas_set_atomics_mode);
 PK_SAME_CALL(get_version, rocblas_get_version_string);
-PK_SAME_CALL(gemm_ex, rocblas_gemm_ex);
+static_assert(called_alike(static_cast<vendor::gemm_function *>(nullptr), decltype(&rocblas_zgemm){}));
 #if ROCBLAS_VERSION_MAJOR >= 4
 static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), decltype(&rocblas_ztrmm){}));
 #endif
 
 PK_SAME_VALUE(vendor::NO_MEMORY, rocblas_status_memory_error);
 PK_SAME_VALUE(vendor::NO_ATOMICS, rocblas_atomics_not_allowed);
-PK_SAME_VALUE(vendor::STANDARD_ALGORITHM, rocblas_gemm_algo_standard);
-PK_SAME_VALUE(F32, rocblas_datatype_f32_r);
-PK_SAME_VALUE(F64, rocblas_datatype_f64_r);
-PK_SAME_VALUE(F32_COMPLEX, rocblas_datatype_f32_c);
-PK_SAME_VALUE(F64_COMPLEX, rocblas_datatype_f64_c);
 PK_SAME_VALUE(PK_NO_TRANS, rocblas_operation_none);
 PK_SAME_VALUE(PK_TRANS, rocblas_operation_transpose);
 PK_SAME_VALUE(PK_CONJ_TRANS, rocblas_operation_conjugate_transpose);

@@ -64,7 +64,8 @@ static pk_status read_bounded(reader *r, const char *what, int64_t least, int64_
 {
     PK_TRY(pk_text_integer(&r->text, what, value));
     if (*value < least || *value > most)
-        return pk_text_fail(&r->text, "the %s is %" PRId64 ", must be from %" PRId64 " to %" PRId64, what, *value, least, most);
+        return pk_text_fail(&r->text, "the %s is %" PRId64 ", must be from %" PRId64 " to %" PRId64, what, *value,
+                            least, most);
     return PK_SUCCESS;
 }
 
@@ -77,7 +78,8 @@ static pk_status read_sizes(reader *r)
     PK_TRY(read_bounded(r, "number of columns", 0, INT64_MAX, &r->list.cols));
     const int64_t rows = r->list.rows;
     if (r->symmetry != GENERAL && rows != r->list.cols)
-        return pk_text_fail(&r->text, "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, rows, r->list.cols);
+        return pk_text_fail(&r->text, "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, rows,
+                            r->list.cols);
     if (r->format == COORDINATE)
         PK_TRY(read_bounded(r, "number of entries", 0, INT64_MAX, &r->declared));
     else if (__builtin_mul_overflow(rows, r->list.cols, &r->declared))
@@ -94,7 +96,8 @@ static pk_status read_value(reader *r, pk_wide *value)
         PK_TRY(pk_text_number(&r->text, r->field == COMPLEX ? "real part" : "value", r->digits, &value->re));
     if (r->field == COMPLEX)
         PK_TRY(pk_text_number(&r->text, "imaginary part", r->digits, &value->im));
-    if ((r->field == INTEGER || r->field == UNSIGNED) && (!isfinite(value->re.hi) || value->re.hi != floor(value->re.hi)))
+    if ((r->field == INTEGER || r->field == UNSIGNED) &&
+        (!isfinite(value->re.hi) || value->re.hi != floor(value->re.hi)))
         return pk_text_fail(&r->text, "the value %g is not an integer, as the banner says", value->re.hi);
     return pk_text_end_line(&r->text);
 }
@@ -123,13 +126,14 @@ static pk_status store_with_mirror(reader *r, int64_t row, int64_t col, pk_wide 
     /* Mirroring a file that holds both triangles would double its values. */
     const int side = row > col ? 1 : -1;
     if (r->side == -side)
-        return pk_text_fail(&r->text, "entries lie on both sides of the diagonal; store one triangle, or say 'general'");
+        return pk_text_fail(&r->text,
+                            "entries lie on both sides of the diagonal; store one triangle, or say 'general'");
     r->side = side;
     if (r->symmetry == SKEW_SYMMETRIC)
         value.re = pk_wide_negated(value.re);
     if (r->symmetry != SYMMETRIC && r->field == COMPLEX)
         value.im = pk_wide_negated(value.im);
-    return store(r, col, row, value); // NOLINT(readability-suspicious-call-argument)
+    return store(r, col, row, value);
 }
 
 static pk_status read_coordinate_entry(reader *r)
@@ -166,7 +170,8 @@ static pk_status read_entries(reader *r)
     for (int64_t seen = 0; seen < r->declared; seen++) {
         PK_TRY(skip_comments(r));
         if (!r->text.rest)
-            return pk_text_fail(&r->text, "the file ends after %" PRId64 " of its %" PRId64 " entries", seen, r->declared);
+            return pk_text_fail(&r->text, "the file ends after %" PRId64 " of its %" PRId64 " entries", seen,
+                                r->declared);
         PK_TRY(r->format == ARRAY ? read_array_entry(r, &at) : read_coordinate_entry(r));
     }
     PK_TRY(skip_comments(r));

@@ -128,7 +128,8 @@ static pk_status upload(pk_context *ctx, const pk_any_csr *host, const size_t *b
 static pk_status assemble(pk_context *ctx, const pk_triplets *list, int64_t *ends, key *keys, pk_any_csr *out)
 {
     sort(list, ends, keys);
-    *out = (pk_any_csr){list->rows, list->cols, count_distinct(list, ends, keys), out->index, out->base, NULL, NULL, NULL};
+    *out =
+        (pk_any_csr){list->rows, list->cols, count_distinct(list, ends, keys), out->index, out->base, NULL, NULL, NULL};
     if (out->cols - 1 > INT32_MAX - out->base)
         out->index = PK_INDEX_64;
     else if (out->nnz > INT32_MAX - out->base && out->index == PK_INDEX_32)
@@ -157,9 +158,10 @@ pk_status pk_triplets_to_csr(pk_context *ctx, const pk_triplets *list, pk_any_cs
 {
     int64_t *const ends = calloc((size_t)list->rows + 1, sizeof *ends);
     key *const keys = calloc(list->count + 1, sizeof *keys);
-    const pk_status status = ends && keys ? assemble(ctx, list, ends, keys, out)
-                                          : pk_fail(ctx, PK_OUT_OF_MEMORY, "no host memory for %" PRId64 " rows with %" PRId64 " entries",
-                                                    list->rows, list->count);
+    const pk_status status =
+        ends && keys ? assemble(ctx, list, ends, keys, out)
+                     : pk_fail(ctx, PK_OUT_OF_MEMORY, "no host memory for %" PRId64 " rows with %" PRId64 " entries",
+                               list->rows, list->count);
     free(ends);
     free(keys);
     return status;

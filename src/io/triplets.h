@@ -20,7 +20,7 @@ typedef struct {
     int64_t count, capacity;
     struct pk_coordinates {
         int64_t row, col; /* from zero */
-    } *where;
+    } * where;
     char *values;
 } pk_triplets;
 

@@ -48,7 +48,7 @@ PK_INLINE pk_z_product pk_ztrmm_product(const pk_ztrmm_problem *p, const pk_z_t 
     triangle.unit = p->diag == PK_UNIT;
     const pk_z_factor full = pk_z_factor_of(left ? PK_RIGHT : PK_LEFT, PK_NO_TRANS, source, ld);
     const pk_z_product product = {
-        p->m, p->n, left ? p->m : p->n, left ? triangle : full, left ? full : triangle, p->alpha, pk_z_zero(),
+        p->m, p->n,  left ? p->m : p->n, left ? triangle : full, left ? full : triangle, p->alpha, pk_z_zero(),
         p->b, p->ldb};
     return product;
 }

@@ -107,7 +107,8 @@ PK_INLINE void multiply_slice(const pk_z_product *p, const block *at, pk_span sl
             const pk_span steps = pk_z_reach(&p->a, i, i + height, pk_z_reach(&p->b, j, j + width, slice));
             const int64_t skipped = steps.begin - slice.begin;
             if (steps.begin < steps.end)
-                kernel(steps.end - steps.begin, at->a + ((i - at->rows.begin) * depth + skipped * height) * SCALAR_PARTS,
+                kernel(steps.end - steps.begin,
+                       at->a + ((i - at->rows.begin) * depth + skipped * height) * SCALAR_PARTS,
                        at->b + ((j - at->cols.begin) * depth + skipped * width) * SCALAR_PARTS, sums);
         }
     }
@@ -115,12 +116,13 @@ PK_INLINE void multiply_slice(const pk_z_product *p, const block *at, pk_span sl
 
 PK_INLINE void clear_sums(const block *at, int height, int width)
 {
-    const int64_t columns = pk_round_up(at->cols.end - at->cols.begin, width) *
-                            pk_divide_up(at->rows.end - at->rows.begin, height);
+    const int64_t columns =
+        pk_round_up(at->cols.end - at->cols.begin, width) * pk_divide_up(at->rows.end - at->rows.begin, height);
     for (int64_t column = 0; column < columns; column++) {
         PK_VECTORIZE
         for (int i = 0; i < height; i++)
-            store_parts(at->sums + column * height * SUM_PARTS + i, height, SUM_PARTS, (parted){.sum = pk_z_acc_zero()});
+            store_parts(at->sums + column * height * SUM_PARTS + i, height, SUM_PARTS,
+                        (parted){.sum = pk_z_acc_zero()});
     }
 }
 
@@ -129,7 +131,8 @@ PK_INLINE void write_sums(pk_z_product p, const block *at, int height, int width
     const int64_t rows = at->rows.end - at->rows.begin;
     for (int64_t j = 0; j < at->cols.end - at->cols.begin; j++) {
         pk_z_t *const c = p.c + at->rows.begin + (at->cols.begin + j) * p.ldc;
-        const pk_z_part_t *sums = at->sums + (j / width * width * pk_round_up(rows, height) + j % width * height) * SUM_PARTS;
+        const pk_z_part_t *sums =
+            at->sums + (j / width * width * pk_round_up(rows, height) + j % width * height) * SUM_PARTS;
         for (int64_t first = 0; first < rows; first += height, sums += (int64_t)height * width * SUM_PARTS)
             for (int64_t i = 0; i < pk_min(height, rows - first); i++)
                 pk_z_update(c + first + i, p.alpha, load_parts(sums + i, height, SUM_PARTS).sum, p.beta);
@@ -141,16 +144,21 @@ typedef struct {
     void (*multiply)(const pk_z_product *p, const block *at);
 } block_kernel;
 
+static const block_kernel kernel_portable, kernel_avx2, kernel_avx512;
+
 //% call each(avx2=instruction_sets)
 /* A tile's sums take three quarters of the registers, or half where the arithmetic on parts needs more of its own. */
 enum {
     LANES_AVX2 = sizeof(pk_z_part_t) < PK_VECTOR_BYTES_AVX2 ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1,
     HEIGHT_AVX2 = SUM_PARTS == 1 ? 2 * LANES_AVX2 : LANES_AVX2,
-    WIDTH_AVX2 = SUM_PARTS == 1 ? PK_REGISTERS_AVX2 * 3 / 8 : SUM_PARTS == 2 ? PK_REGISTERS_AVX2 / 4 : PK_REGISTERS_AVX2 / 8,
+    WIDTH_AVX2 = SUM_PARTS == 1   ? PK_REGISTERS_AVX2 * 3 / 8
+                 : SUM_PARTS == 2 ? PK_REGISTERS_AVX2 / 4
+                                  : PK_REGISTERS_AVX2 / 8,
 };
 
-__attribute__((noinline)) PK_TARGET_AVX2 static void
-micro_kernel_avx2(int64_t steps, const pk_z_part_t *restrict a, const pk_z_part_t *restrict b, pk_z_part_t *restrict sums)
+__attribute__((noinline)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t steps, const pk_z_part_t *restrict a,
+                                                                       const pk_z_part_t *restrict b,
+                                                                       pk_z_part_t *restrict sums)
 {
     enum { HEIGHT = HEIGHT_AVX2, WIDTH = WIDTH_AVX2, LANES = LANES_AVX2 };
     for (int64_t l = 0; l < steps; l++) {
@@ -161,7 +169,8 @@ micro_kernel_avx2(int64_t steps, const pk_z_part_t *restrict a, const pk_z_part_
             for (int first = 0; first < HEIGHT; first += LANES) {
                 PK_VECTORIZE
                 for (int i = first; i < first + LANES; i++) {
-                    const pk_z_scalar_t left = load_parts(a + l * HEIGHT * SCALAR_PARTS + i, HEIGHT, SCALAR_PARTS).scalar;
+                    const pk_z_scalar_t left =
+                        load_parts(a + l * HEIGHT * SCALAR_PARTS + i, HEIGHT, SCALAR_PARTS).scalar;
                     pk_z_part_t *const sum = sums + j * HEIGHT * SUM_PARTS + i;
                     const parted next = {.sum = pk_z_accumulate(load_parts(sum, HEIGHT, SUM_PARTS).sum, left, right)};
                     store_parts(sum, HEIGHT, SUM_PARTS, next);
@@ -246,8 +255,9 @@ pk_status pk_z_multiply_cpu(pk_context *ctx, const pk_z_product *p)
     PK_PARALLEL_FOR(need.threads, schedule(dynamic))
     for (int64_t index = 0; index < down * across; index++) {
         char *const mine = (char *)ctx->workspace + pk_thread_index() * (need.a + need.b + need.sums);
-        const block at = {piece(p->m, kernel.height, down, index % down), piece(p->n, kernel.width, across, index / down),
-                          (void *)mine, (void *)(mine + need.a), (void *)(mine + need.a + need.b)};
+        const block at = {piece(p->m, kernel.height, down, index % down),
+                          piece(p->n, kernel.width, across, index / down), (void *)mine, (void *)(mine + need.a),
+                          (void *)(mine + need.a + need.b)};
         kernel.multiply(p, &at);
     }
     return PK_SUCCESS;

@@ -146,7 +146,8 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_z_product 
 constexpr int blocks_resident(int edge) { return edge * edge * sizeof(pk_z_acc_t) <= 256 ? 2 : 1; }
 
 template <int EDGE, int DEPTH>
-__global__ void PK_LAUNCH_BOUNDS(blocks_resident(EDGE)) multiply(const PK_GRID_CONSTANT pk_z_product p, int64_t down, int64_t across)
+__global__ void PK_LAUNCH_BOUNDS(blocks_resident(EDGE))
+    multiply(const PK_GRID_CONSTANT pk_z_product p, int64_t down, int64_t across)
 {
     for (int64_t tile = blockIdx.x; tile < down * across; tile += gridDim.x) {
         /* A triangle's tiles differ in depth: the deepest start first. */
@@ -179,6 +180,9 @@ constexpr int SMALL_DEPTH = BYTES <= 8 ? 32 : 16;
 pk_status pk_z_multiply_gpu(pk_context *ctx, const pk_z_product *p)
 {
     const int64_t large_tiles = pk_divide_up(p->m, SIDE * LARGE_EDGE) * pk_divide_up(p->n, SIDE * LARGE_EDGE);
-    const bool fills_the_gpu = (p->a.triangle || p->b.triangle ? 1 : 2) * large_tiles >= state_of(ctx).multiprocessors && pk_min(p->m, p->n) > SIDE * SMALL_EDGE;
-    return fills_the_gpu ? launch_tiles<LARGE_EDGE, LARGE_DEPTH>(ctx, *p) : launch_tiles<SMALL_EDGE, SMALL_DEPTH>(ctx, *p);
+    const bool fills_the_gpu =
+        (p->a.triangle || p->b.triangle ? 1 : 2) * large_tiles >= state_of(ctx).multiprocessors &&
+        pk_min(p->m, p->n) > SIDE * SMALL_EDGE;
+    return fills_the_gpu ? launch_tiles<LARGE_EDGE, LARGE_DEPTH>(ctx, *p)
+                         : launch_tiles<SMALL_EDGE, SMALL_DEPTH>(ctx, *p);
 }

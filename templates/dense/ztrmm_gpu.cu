@@ -1,22 +1,20 @@
 /* A product in place orders the tiles of B one after another, which starves a GPU. So most of the work goes to gemm,
- * and each small triangle that remains multiplies a copy of its part of B. A large B goes in two halves, side by side. */
+ * and each small triangle that remains multiplies a copy of its part of B. A large B goes in two halves, side by side.
+ */
 #include "gpu/blas.cuh"
 
 #include "dense/zproduct.h"
-#include <stdlib.h>
-#define TUNE(name, fallback) (getenv(name) ? atoi(getenv(name)) : (fallback))
 
 using namespace pk_gpu;
 
 /* Measured on an H100. */
 enum : int64_t {
-    TINY_ORDER = 64, /* the vendor's one launch in place beats a copy and a product */
+    TINY_ORDER = 64, /* up to which the vendor's one launch in place beats a copy and a product */
+    LEAF_ORDER = 2048,
+    PAIRED_LEAF_ORDER = 1024, /* where both of B's sizes are above LEAF_ORDER */
     ALIGNED_ROWS = 16,
     TRACK_WORKSPACE = 64 << 20,
 };
-#define LEAF_ORDER TUNE("LEAF", 2048)
-#define PAIRED_LEAF_ORDER TUNE("PLEAF", 1024)
-#define PAIRED_FROM TUNE("PAIR", 2049)
 
 static int64_t order_of(const pk_ztrmm_problem &p) { return p.side == PK_LEFT ? p.m : p.n; }
 
@@ -32,16 +30,19 @@ static pk_ztrmm_problem panel_of(pk_ztrmm_problem p, int64_t first, int64_t most
 
 static pk_status by_vendor(pk_context *ctx, const pk_ztrmm_problem &p, blas::matrix source)
 {
-    return blas::trmm(ctx, PK_Z_GPU_BLAS, p.side, p.uplo, p.trans, p.diag, p.m, p.n, p.alpha, {p.a, p.lda}, source, {p.b, p.ldb});
+    return blas::trmm(ctx, PK_Z_GPU_BLAS, p.side, p.uplo, p.trans, p.diag, p.m, p.n, p.alpha, {p.a, p.lda}, source,
+                      {p.b, p.ldb});
 }
 
 static pk_status multiply_copy(pk_context *ctx, const pk_ztrmm_problem &p)
 {
-    pk_z_t *const copy = static_cast<pk_z_t *>(ctx->workspace) + state_of(ctx).track * (TRACK_WORKSPACE / sizeof(pk_z_t));
+    pk_z_t *const copy =
+        static_cast<pk_z_t *>(ctx->workspace) + state_of(ctx).track * (TRACK_WORKSPACE / sizeof(pk_z_t));
     const int64_t ld = p.m < ALIGNED_ROWS ? p.m : pk_round_up(p.m, ALIGNED_ROWS);
     const pk_zscale_problem copying = {p.m, p.n, pk_z_one(), p.b, p.ldb, copy, ld};
     PK_TRY(pk_zscale_gpu(ctx, &copying));
-    const pk_status status = order_of(p) >= TUNE("OWN", blas::trmm_wins_from(PK_Z_GPU_BLAS)) ? by_vendor(ctx, p, {copy, ld}) : blas::DECLINED;
+    const pk_status status =
+        order_of(p) >= blas::trmm_wins_from(PK_Z_GPU_BLAS) ? by_vendor(ctx, p, {copy, ld}) : blas::DECLINED;
     if (status != blas::DECLINED)
         return status;
     const pk_z_product product = pk_ztrmm_product(&p, copy, ld);
@@ -75,13 +76,13 @@ pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrmm_problem *p)
     if (status != blas::DECLINED)
         return status;
 
-    const bool paired = pk_min(p->m, p->n) >= PAIRED_FROM;
+    const bool paired = pk_min(p->m, p->n) > LEAF_ORDER;
     PK_TRY(prepare(ctx, *p, paired));
     if (!paired)
-        return pk_ztrmm_by_halves(ctx, p, LEAF_ORDER, leaf);
+        return pk_ztrmm_recursively(ctx, p, {leaf, LEAF_ORDER, false});
     const int64_t half = pk_round_up(vector_count(*p) / 2, 128);
     return side_by_side(ctx, [&](int track) {
         const pk_ztrmm_problem mine = panel_of(*p, track * half, track == 0 ? half : INT64_MAX);
-        return pk_ztrmm_by_halves(ctx, &mine, PAIRED_LEAF_ORDER, leaf);
+        return pk_ztrmm_recursively(ctx, &mine, {leaf, PAIRED_LEAF_ORDER, true});
     });
 }

@@ -29,7 +29,8 @@ typedef uint32_t group_indices __attribute__((vector_size(GROUP * sizeof(uint32_
 
 /* The slots that all rows of a group have, with 32-bit indices: the bulk of most matrices. Stores queue behind the
  * streamed ones, so it matters that a group's are merged into few. False if an index is invalid. */
-PK_INLINE bool fill_common(const pk_zcsr2ell_problem *p, const int64_t *begin, int64_t slots, int64_t first, tile *restrict out)
+PK_INLINE bool fill_common(const pk_zcsr2ell_problem *p, const int64_t *begin, int64_t slots, int64_t first,
+                           tile *restrict out)
 {
     const pk_z_t *restrict const values = p->values;
     const uint32_t *const indices = p->a.indices.data;
@@ -43,7 +44,8 @@ PK_INLINE bool fill_common(const pk_zcsr2ell_problem *p, const int64_t *begin, i
         PK_UNROLL
         for (int r = 0; r < GROUP; r++)
             (out->values[slot].run + first)[r] = group[r];
-        group_indices positions = {indices[begin[0] + slot], indices[begin[1] + slot], indices[begin[2] + slot], indices[begin[3] + slot]};
+        group_indices positions = {indices[begin[0] + slot], indices[begin[1] + slot], indices[begin[2] + slot],
+                                   indices[begin[3] + slot]};
         positions -= (uint32_t)p->a.base;
         valid &= (group_indices)(positions < length);
         positions += (uint32_t)p->out_base;
@@ -90,7 +92,8 @@ PK_INLINE void stream_tile(pk_zcsr2ell_problem p, pk_span band, pk_span rows, pk
     const bool is_first = rows.begin == band.begin;
     const bool is_last = rows.end == band.end;
     int64_t next = pk_get(p.a.offsets, rows.end) - p.a.base;
-    const int64_t next_end = slots.begin == 0 ? pk_get(p.a.offsets, pk_min(rows.end + TILE_ROWS, band.end)) - p.a.base : next;
+    const int64_t next_end =
+        slots.begin == 0 ? pk_get(p.a.offsets, pk_min(rows.end + TILE_ROWS, band.end)) - p.a.base : next;
     for (int64_t slot = 0; slot < slots.end - slots.begin; slot++, next += TILE_ROWS) {
         if (next < next_end) {
             pk_prefetch(p.values + next, TILE_ROWS * sizeof *p.values);
@@ -98,7 +101,8 @@ PK_INLINE void stream_tile(pk_zcsr2ell_problem p, pk_span band, pk_span rows, pk
         }
         const int64_t to = (slots.begin + slot) * p.a.lines + rows.begin;
         pk_stream_piece(p.out_values + to, from->values[slot].run, count * sizeof(pk_z_t), is_first, is_last);
-        pk_stream_piece(pk_integer_address(p.out_indices, to), from->indices[slot].run, count * pk_integer_bytes(p.out_indices), is_first, is_last);
+        pk_stream_piece(pk_integer_address(p.out_indices, to), from->indices[slot].run,
+                        count * pk_integer_bytes(p.out_indices), is_first, is_last);
     }
 }
 
@@ -148,10 +152,11 @@ pk_status pk_zcsr2ell_cpu(pk_context *ctx, const pk_zcsr2ell_problem *p)
 {
     int64_t longest = 0;
     PK_TRY(pk_longest_line_cpu(ctx, &p->a, &longest));
-    PK_REQUIRE(longest <= p->width, PK_INVALID_SIZE, "out->width = %" PRId64 ", but the longest row has %" PRId64 " entries",
-               p->width, longest);
+    PK_REQUIRE(longest <= p->width, PK_INVALID_SIZE,
+               "out->width = %" PRId64 ", but the longest row has %" PRId64 " entries", p->width, longest);
 
-    const double bytes = (double)p->a.lines * (double)p->width * (double)(sizeof(pk_z_t) + pk_integer_bytes(p->out_indices));
+    const double bytes =
+        (double)p->a.lines * (double)p->width * (double)(sizeof(pk_z_t) + pk_integer_bytes(p->out_indices));
     const int threads = pk_threads_for_bytes(ctx, 2 * bytes);
     const int64_t band = pk_min(BAND_ROWS, pk_round_up(pk_divide_up(p->a.lines, threads), TILE_ROWS));
     PK_TRY(pk_need_workspace(ctx, threads * sizeof(tile)));
@@ -160,7 +165,8 @@ pk_status pk_zcsr2ell_cpu(pk_context *ctx, const pk_zcsr2ell_problem *p)
     PK_PARALLEL_FOR(threads, schedule(dynamic) reduction(min : fault))
     for (int64_t first = 0; first < p->a.lines; first += band) {
         tile *const buffer = (tile *)ctx->workspace + pk_thread_index();
-        fault = pk_least_fault(fault, convert(p, (pk_span){first, pk_min(first + band, p->a.lines)}, buffer, bytes >= PK_STREAM_FROM_BYTES));
+        fault = pk_least_fault(fault, convert(p, (pk_span){first, pk_min(first + band, p->a.lines)}, buffer,
+                                              bytes >= PK_STREAM_FROM_BYTES));
     }
     return pk_report_fault(ctx, fault);
 }

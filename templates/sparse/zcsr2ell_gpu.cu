@@ -25,20 +25,17 @@ template <typename Index> struct staging {
     Index indices[TILE + MOST_SLOTS];
 };
 
-__device__ pk_fault find_entries(const pk_zcsr2ell_problem &p, int64_t row, int64_t first_slot, pk_span *entries)
+__device__ pk_span entries_from(const pk_zcsr2ell_problem &p, int64_t row, int64_t first_slot, const fault_log &log)
 {
-    *entries = {0, 0};
-    if (row >= p.a.lines)
-        return PK_NO_FAULT;
-    if (!pk_line_span(&p.a, row, entries))
-        return pk_fault_at(&p.a, PK_FAULT_OFFSETS, row);
-    const bool fits = entries->end - entries->begin <= p.width;
-    entries->begin += first_slot;
-    return fits ? PK_NO_FAULT : pk_fault_at(&p.a, PK_FAULT_TOO_LONG, row);
+    const pk_span entries = entries_of(p.a, row, log);
+    if (entries.end - entries.begin > p.width)
+        log.report(pk_fault_at(&p.a, PK_FAULT_TOO_LONG, row));
+    return {entries.begin + first_slot, entries.end};
 }
 
 template <typename Index>
-__device__ pk_fault read_tile(const pk_zcsr2ell_problem &p, const tiling &shape, int64_t first_row, staging<Index> &tile)
+__device__ pk_fault read_tile(const pk_zcsr2ell_problem &p, const tiling &shape, int64_t first_row,
+                              staging<Index> &tile)
 {
     const pk_integers source = {p.a.indices.data, sizeof(Index) > 4 && p.a.indices.wide};
     const int slot = (int)threadIdx.x & ((1 << shape.slot_bits) - 1);
@@ -86,13 +83,14 @@ __device__ void write_tile(const pk_zcsr2ell_problem &p, const tiling &shape, ce
 }
 
 template <typename Index>
-__global__ void PK_LAUNCH_BOUNDS(4) transpose(const PK_GRID_CONSTANT pk_zcsr2ell_problem p, const PK_GRID_CONSTANT tiling shape, fault_log log)
+__global__ void PK_LAUNCH_BOUNDS(4)
+    transpose(const PK_GRID_CONSTANT pk_zcsr2ell_problem p, const PK_GRID_CONSTANT tiling shape, fault_log log)
 {
     __shared__ staging<Index> tile;
     for (int64_t index = blockIdx.x; index < shape.tiles; index += gridDim.x) {
         const cell corner = {index % shape.tiles_down << shape.row_bits, index / shape.tiles_down << shape.slot_bits};
         if (threadIdx.x < 1U << shape.row_bits)
-            log.report(find_entries(p, corner.fast + threadIdx.x, corner.slow, &tile.entries[threadIdx.x]));
+            tile.entries[threadIdx.x] = entries_from(p, corner.fast + threadIdx.x, corner.slow, log);
         __syncthreads();
         log.report(read_tile(p, shape, corner.fast, tile));
         __syncthreads();

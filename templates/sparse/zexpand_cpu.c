@@ -115,7 +115,8 @@ static bool expand_by_tiles(const pk_zexpand_problem *p, pk_span lines, tiling s
 static pk_fault expand_band(const pk_zexpand_problem *p, pk_span band, tiling shape, char *workspace)
 {
     pk_z_t *const tile = (void *)workspace;
-    pk_span *const cursors = (void *)(workspace + pk_round_up(shape.lines * shape.positions * sizeof *tile, PK_CACHE_LINE));
+    pk_span *const cursors =
+        (void *)(workspace + pk_round_up(shape.lines * shape.positions * sizeof *tile, PK_CACHE_LINE));
     clear(tile, shape.lines * shape.positions);
     int64_t line = band.begin;
     while (shape.lines > 0 && line < band.end &&
@@ -154,7 +155,8 @@ pk_status pk_zexpand_cpu(pk_context *ctx, const pk_zexpand_problem *p)
     PK_PARALLEL_FOR(threads, schedule(dynamic) reduction(min : fault))
     for (int64_t first = 0; first < p->a.lines; first += shape.band) {
         const pk_span band = {first, pk_min(first + shape.band, p->a.lines)};
-        fault = pk_least_fault(fault, expand_band(p, band, shape, (char *)ctx->workspace + pk_thread_index() * own_bytes));
+        fault =
+            pk_least_fault(fault, expand_band(p, band, shape, (char *)ctx->workspace + pk_thread_index() * own_bytes));
     }
     return pk_report_fault(ctx, fault);
 }

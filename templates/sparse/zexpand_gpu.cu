@@ -1,14 +1,10 @@
-/* Compressed to dense on a GPU.
- *
- * Canonical input: a block builds one tile after another in shared memory and writes it out whole, so that the output
- * is written once, in full cache lines, whichever way the lines run. Other input: the output is cleared, and entries
- * are added to it in their stored order. In both, a group of neighbouring threads shares each line. */
+/* Compressed to dense on a GPU. A block builds one tile after another in shared memory and writes it out whole, so that
+ * the output is written once, in full cache lines, whichever way the lines run. A group of neighbouring threads shares
+ * each line. This needs canonical input; the rest is scattered. */
 #include "gpu/launch.cuh"
 #include "gpu/packet.cuh"
 
-#include "zkernels.h"
-#include <stdlib.h>
-#define TUNE(name, fallback) (getenv(name) ? atoi(getenv(name)) : (fallback))
+#include "sparse/zscatter_gpu.cuh"
 
 using namespace pk_gpu;
 
@@ -17,6 +13,16 @@ namespace {
 using piece = packet<pk_z_t>;
 constexpr int PIECES_PER_THREAD = 4;
 constexpr int TILE = THREADS * PIECES_PER_THREAD * piece::COUNT;
+
+/* Measured on an H100. A run is a contiguous piece of the output. */
+constexpr int LEAST_LINES_ACROSS = 32;
+constexpr int RUN_BYTES = 256;
+constexpr int RUN_BYTES_RAGGED = 1024;
+constexpr int BLOCKS_PER_MULTIPROCESSOR_ACROSS = 24;
+constexpr int BLOCKS_PER_MULTIPROCESSOR_ALONG = 4;
+constexpr double ONE_LAUNCH_BYTES = 8 << 20;
+constexpr double BYTES_PER_ENTRY = 1100;
+constexpr double BYTES_PER_ENTRY_RAGGED = 200;
 
 /* A block takes a band of 2^line_bits lines, and the tiles in one segment of their positions. */
 struct tiling {
@@ -114,13 +120,13 @@ __device__ void flush(piece *tile, pk_z_t *dense, int64_t ld, int fast_bits, cel
 }
 
 template <typename Index>
-__device__ pk_fault expand_segment(const pk_zexpand_problem &p, const tiling &shape, int64_t band, pk_span segment, piece *tile)
+__device__ void expand_segment(const pk_zexpand_problem &p, const tiling &shape, int64_t band, pk_span segment,
+                               piece *tile, const fault_log &log)
 {
     const int group = THREADS >> shape.line_bits;
     const int line_in_band = (int)threadIdx.x / group;
     const int64_t line = band + line_in_band;
-    pk_span entries = {0, 0};
-    const bool offsets_valid = line >= p.a.lines || pk_line_span(&p.a, line, &entries);
+    const pk_span entries = entries_of(p.a, line, log);
     bool indices_valid = true;
     cursor<Index> next(p, entries_within(p.a, entries, segment), (int)threadIdx.x % group, group);
 
@@ -141,13 +147,13 @@ __device__ pk_fault expand_segment(const pk_zexpand_problem &p, const tiling &sh
         __syncthreads();
     }
 
-    if (offsets_valid && indices_valid)
-        return PK_NO_FAULT;
-    return pk_fault_at(&p.a, offsets_valid ? PK_FAULT_INDEX : PK_FAULT_OFFSETS, line);
+    if (!indices_valid)
+        log.report(pk_fault_at(&p.a, PK_FAULT_INDEX, line));
 }
 
 template <typename Index>
-__global__ void PK_LAUNCH_BOUNDS(4) expand_by_tiles(const PK_GRID_CONSTANT pk_zexpand_problem p, const PK_GRID_CONSTANT tiling shape, fault_log log)
+__global__ void PK_LAUNCH_BOUNDS(4)
+    expand_by_tiles(const PK_GRID_CONSTANT pk_zexpand_problem p, const PK_GRID_CONSTANT tiling shape, fault_log log)
 {
     __shared__ piece tile[THREADS * PIECES_PER_THREAD];
     for (int e = 0; e < PIECES_PER_THREAD; e++)
@@ -158,8 +164,16 @@ __global__ void PK_LAUNCH_BOUNDS(4) expand_by_tiles(const PK_GRID_CONSTANT pk_ze
         /* Blocks that run together write neighbouring memory. */
         const int64_t band = p.across ? block % shape.bands : block / shape.segments;
         const int64_t first = (p.across ? block / shape.bands : block % shape.segments) * shape.segment_length;
-        log.report(expand_segment<Index>(p, shape, band << shape.line_bits, {first, pk_min(first + shape.segment_length, p.a.length)}, tile));
+        expand_segment<Index>(p, shape, band << shape.line_bits,
+                              {first, pk_min(first + shape.segment_length, p.a.length)}, tile, log);
     }
+}
+
+/* Whether runs start inside the memory's sectors, which then have to be read before they can be written. */
+bool is_ragged(const pk_zexpand_problem &p)
+{
+    constexpr size_t SECTOR_BYTES = 32;
+    return (reinterpret_cast<uintptr_t>(p.dense) | p.ld * sizeof(pk_z_t)) % SECTOR_BYTES != 0;
 }
 
 tiling choose_tiling(const pk_context *ctx, const pk_zexpand_problem &p)
@@ -167,102 +181,38 @@ tiling choose_tiling(const pk_context *ctx, const pk_zexpand_problem &p)
     const int tile_bits = pk_log2_up(TILE);
     tiling shape;
     if (p.across) {
-        const int64_t lines = pk_max(TUNE("LINES", 32), 256 / sizeof(pk_z_t));
+        const int64_t lines =
+            pk_max(LEAST_LINES_ACROSS, (is_ragged(p) ? RUN_BYTES_RAGGED : RUN_BYTES) / sizeof(pk_z_t));
         shape.line_bits = pk_log2_up(pk_clamp(pk_min(p.a.lines, lines), piece::COUNT, THREADS));
     } else {
-        shape.line_bits = tile_bits - pk_log2_up(pk_clamp(p.a.length, TILE / THREADS, TILE >> TUNE("ALONG_BITS", 0)));
+        shape.line_bits = tile_bits - pk_log2_up(pk_clamp(p.a.length, TILE / THREADS, TILE));
     }
     shape.position_bits = tile_bits - shape.line_bits;
     shape.bands = pk_divide_up(p.a.lines, 1 << shape.line_bits);
 
     const int64_t tiles = pk_divide_up(p.a.length, 1 << shape.position_bits);
-    const int64_t blocks_wanted = (int64_t)state_of(ctx).multiprocessors * TUNE("WAVES", 24);
+    const int64_t blocks_wanted = (int64_t)state_of(ctx).multiprocessors *
+                                  (p.across ? BLOCKS_PER_MULTIPROCESSOR_ACROSS : BLOCKS_PER_MULTIPROCESSOR_ALONG);
     shape.segment_length = pk_divide_up(tiles, pk_divide_up(blocks_wanted, shape.bands)) << shape.position_bits;
     shape.segments = pk_divide_up(p.a.length, shape.segment_length);
     return shape;
 }
 
-constexpr int GROUP = 32;
-
-__device__ pk_z_t *element_at(const pk_zexpand_problem &p, int64_t line, int64_t position)
+/* Writing tiles across the lines is a little slower than clearing, by more than a few entries cost to scatter. */
+bool scattering_is_faster(const pk_zexpand_problem &p)
 {
-    return p.dense + (p.across ? position * p.ld + line : line * p.ld + position);
-}
-
-/* A group takes GROUP entries of a line at a time. Of those with one position, the first thread adds them all. */
-__device__ void add_batch(const pk_zexpand_problem &p, int64_t line, int64_t first_entry, const int64_t *positions)
-{
-    const int member = threadIdx.x % GROUP;
-    const int64_t position = positions[member];
-    for (int other = 0; other < member; other++)
-        if (positions[other] == position)
-            return;
-    pk_z_t *const element = element_at(p, line, position);
-    pk_z_t sum = *element;
-    for (int other = member; other < GROUP; other++)
-        if (positions[other] == position)
-            pk_z_deposit(&sum, p.values[first_entry + other]);
-    *element = sum;
-}
-
-constexpr int LINES = THREADS / GROUP; /* of a block */
-
-/* Each line starts at another group, so short lines get one each, and a long one gets them all. */
-__global__ void place_entries(const PK_GRID_CONSTANT pk_zexpand_problem p, int64_t blocks, fault_log log)
-{
-    for (int64_t block = blockIdx.x; block < blocks; block += gridDim.x) {
-        for (int turn = 0; turn < LINES; turn++) {
-            const int64_t line = block * LINES + (threadIdx.x / GROUP + turn) % LINES;
-            pk_span entries = {0, 0};
-            if (line < p.a.lines && !pk_line_span(&p.a, line, &entries))
-                log.report(pk_fault_at(&p.a, PK_FAULT_OFFSETS, line));
-            for (int64_t entry = entries.begin + turn * GROUP + threadIdx.x % GROUP; entry < entries.end; entry += THREADS) {
-                const int64_t position = pk_position(&p.a, entry);
-                const pk_z_t value = p.values[entry];
-                if (pk_position_is_valid(&p.a, position))
-                    store(element_at(p, line, position), value);
-                else
-                    log.report(pk_fault_at(&p.a, PK_FAULT_INDEX, line));
-            }
-        }
-    }
-}
-
-__global__ void add_entries(const PK_GRID_CONSTANT pk_zexpand_problem p, int64_t blocks, fault_log log)
-{
-    __shared__ int64_t positions[THREADS];
-    for (int64_t block = blockIdx.x; block < blocks; block += gridDim.x) {
-        const int64_t line = block * LINES + threadIdx.x / GROUP;
-        pk_span entries = {0, 0};
-        if (line < p.a.lines && !pk_line_span(&p.a, line, &entries))
-            log.report(pk_fault_at(&p.a, PK_FAULT_OFFSETS, line));
-
-        for (int64_t first = entries.begin; __syncthreads_or(first < entries.end); first += GROUP) {
-            const int64_t entry = first + threadIdx.x % GROUP;
-            const int64_t position = entry < entries.end ? pk_position(&p.a, entry) : -1;
-            const bool valid = pk_position_is_valid(&p.a, position);
-            if (entry < entries.end && !valid)
-                log.report(pk_fault_at(&p.a, PK_FAULT_INDEX, line));
-            positions[threadIdx.x] = position;
-            __syncthreads();
-            if (valid)
-                add_batch(p, line, first, positions + threadIdx.x / GROUP * GROUP);
-        }
-    }
+    const double bytes = (double)p.a.lines * (double)p.a.length * sizeof(pk_z_t);
+    const double break_even = is_ragged(p) ? BYTES_PER_ENTRY_RAGGED : BYTES_PER_ENTRY;
+    return p.across && bytes > ONE_LAUNCH_BYTES && bytes > break_even * (double)p.a.nnz;
 }
 
 } // namespace
 
 pk_status pk_zexpand_gpu(pk_context *ctx, const pk_zexpand_problem *p)
 {
-    if (p->a.canonical && !TUNE("SCATTER", 0)) {
-        const tiling shape = choose_tiling(ctx, *p);
-        return launch(ctx, p->a.indices.wide ? expand_by_tiles<int64_t> : expand_by_tiles<int32_t>, shape.bands * shape.segments, *p, shape, fault_log_of(ctx));
-    }
-    const int64_t fast = p->across ? p->a.lines : p->a.length;
-    const int64_t slow = p->across ? p->a.length : p->a.lines;
-    const pk_zscale_problem clearing = {fast, slow, pk_z_zero(), p->dense, p->ld, p->dense, p->ld};
-    PK_TRY(pk_zscale_gpu(ctx, &clearing));
-    const int64_t blocks = pk_divide_up(p->a.lines, LINES);
-    return launch(ctx, p->a.canonical ? place_entries : add_entries, blocks, *p, blocks, fault_log_of(ctx));
+    if (!p->a.canonical || scattering_is_faster(*p))
+        return pk_gpu::pk_z_scatter(ctx, *p);
+    const tiling shape = choose_tiling(ctx, *p);
+    return launch(ctx, p->a.indices.wide ? expand_by_tiles<int64_t> : expand_by_tiles<int32_t>,
+                  shape.bands * shape.segments, *p, shape, fault_log_of(ctx));
 }

@@ -14,7 +14,9 @@ static void prepare(trial *t)
     add_compressed(t, &s->a, false);
     const any_csr *const a = &s->a.view;
     const int64_t spare = t->timing ? 0 : draw_below(t, OPT_OUT_WIDTH, 4) / 2 * 3;
-    const int64_t width = settle(t, OPT_OUT_WIDTH, t->given.of[OPT_DAMAGE].number == NARROW_WIDTH ? pk_max(s->a.longest - 1, 0) : s->a.longest + spare);
+    const int64_t width =
+        settle(t, OPT_OUT_WIDTH,
+               t->given.of[OPT_DAMAGE].number == NARROW_WIDTH ? pk_max(s->a.longest - 1, 0) : s->a.longest + spare);
     if (width < s->a.longest && t->expected == PK_SUCCESS) {
         t->expected = PK_INVALID_SIZE;
         t->unspecified = true;
@@ -27,7 +29,8 @@ static void prepare(trial *t)
     const pk_index_width index = settle_choice(t, OPT_OUT_INDEX);
     s->indices = add_integers(t, "the ELL indices", OUTPUT, a->rows * width, index_bytes(index));
     s->values = add_elements(t, "the ELL values", OUTPUT, a->rows * width);
-    s->out = (pk_zell){a->rows, a->cols, width, index, (int)settle_choice(t, OPT_OUT_BASE), ~0U, s->indices->data, s->values->data};
+    s->out = (pk_zell){a->rows, a->cols,          width,          index, (int)settle_choice(t, OPT_OUT_BASE),
+                       ~0U,     s->indices->data, s->values->data};
     t->bytes = compressed_bytes(&s->a) + (double)(s->indices->bytes + s->values->bytes);
 }
 
@@ -73,7 +76,9 @@ static void clean_up(trial *t) { free_matrix(&((state *)t->state)->a.own); }
 static const sweep sweeps[] = {
     {"--n 0:3,17,33,65 --index all --base all --flags all --out-index all --out-base all", 1},
     {"--flags all", 20},
-    {"--rows 37 --cols 41 --nnz 300 --index all --damage first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,narrow-width", 4},
+    {"--rows 37 --cols 41 --nnz 300 --index all --damage "
+     "first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,narrow-width",
+     4},
     {"--rows 9 --cols 9 --nnz 5 --out-width 0", 1},
     {"--matrix stencil:45 --index 32,64", 1}, /* streamed on the CPU */
     {"--rows 3 --cols 90000 --nnz 70000", 2},
@@ -87,5 +92,8 @@ static const sweep width_sweeps[] = {
     {0},
 };
 
-const routine_tester pk_zcsr2ell_tester = {sweeps, "--matrix stencil", "--matrix stencil", sizeof(state), prepare, run, check, .clean_up = clean_up};
-const routine_tester pk_zcsr2ell_width_tester = {width_sweeps, "--matrix stencil", "--matrix stencil", sizeof(state), prepare_width, run_width, check_width, .clean_up = clean_up, .waits = true};
+const routine_tester pk_zcsr2ell_tester = {sweeps, "--matrix stencil",  "--matrix stencil", sizeof(state), prepare, run,
+                                           check,  .clean_up = clean_up};
+const routine_tester pk_zcsr2ell_width_tester = {width_sweeps,  "--matrix stencil",   "--matrix stencil",
+                                                 sizeof(state), prepare_width,        run_width,
+                                                 check_width,   .clean_up = clean_up, .waits = true};

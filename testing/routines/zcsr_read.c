@@ -27,7 +27,8 @@ static pk_status run(trial *t)
 static void check(trial *t)
 {
     const state *const s = t->state;
-    EXPECT(s->result.index == t->settled.of[OPT_OUT_INDEX].number && s->result.base == t->settled.of[OPT_OUT_BASE].number);
+    EXPECT(s->result.index == t->settled.of[OPT_OUT_INDEX].number &&
+           s->result.base == t->settled.of[OPT_OUT_BASE].number);
     check_against_file(t, &s->file, &s->result);
 }
 
@@ -54,4 +55,6 @@ static const sweep sweeps[] = {
     {0},
 };
 
-const routine_tester pk_zcsr_read_tester = {sweeps, "--matrix stencil:40", "--matrix stencil:40", sizeof(state), prepare, run, check, add_peers, clean_up, .waits = true};
+const routine_tester pk_zcsr_read_tester = {
+    sweeps,   "--matrix stencil:40", "--matrix stencil:40", sizeof(state), prepare, run, check, add_peers,
+    clean_up, .waits = true};

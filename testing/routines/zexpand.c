@@ -22,7 +22,8 @@ static void prepare(trial *t, bool by_columns)
     if ((double)a->rows * (double)a->cols * sizeof(pk_z_t) > (t->timing ? physical_memory() / 3 : 0x1p28))
         t->skipped = "its dense form is too large";
     else
-        s->out = add_dense(t, "the dense matrix", OUTPUT, a->rows, a->cols, s->layout, by_columns ? PK_TRANS : PK_NO_TRANS, OPT_LD);
+        s->out = add_dense(t, "the dense matrix", OUTPUT, a->rows, a->cols, s->layout,
+                           by_columns ? PK_TRANS : PK_NO_TRANS, OPT_LD);
     t->bytes = compressed_bytes(&s->a) + (double)a->rows * (double)a->cols * sizeof(pk_z_t);
 }
 
@@ -56,7 +57,9 @@ static void add_peers(trial *t)
             add_contender(t, (contender){"SciPy", PEER, .time = time_scipy});
         return;
     }
-    s->gpu_peer = gpu_peers_of(t->backend)->begin_expand(PK_Z_GPU_BLAS, &s->a.view, s->by_columns, s->layout, s->out.storage->data, s->out.ld);
+    s->gpu_peer =
+        gpu_peers_of(t->backend)
+            ->begin_expand(PK_Z_GPU_BLAS, &s->a.view, s->by_columns, s->layout, s->out.storage->data, s->out.ld);
     if (s->gpu_peer)
         add_contender(t, (contender){"cuSPARSE", PEER, .run = run_gpu_peer});
 }
@@ -76,8 +79,10 @@ static const sweep sweeps[] = {
     {"--n 0:3,8,17,33,65 --layout all --index all --base all --flags all", 1},
     {"--layout all --flags all", 10},
     {"--rows 37 --cols 41 --nnz 300 --layout all --flags all " DAMAGE, 4},
-    {"--rows 2090 --cols 2101 --nnz 90000 --layout all --flags all", 1}, /* streamed on the CPU */
-    {"--rows 2090 --cols 2101 --nnz 90000 --layout all --flags 1 --damage last-offset,high-index,false-mark", 1},
+    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags all", 1}, /* streamed on the CPU */
+    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags 1 --damage last-offset,high-index,false-mark", 1},
+    {"--rows 2090 --cols 2101 --nnz 3000 --layout all --flags 1 --damage none,last-offset,high-index",
+     2}, /* scattered on a GPU */
     {"--rows 3 --cols 600000 --nnz 70000 --layout all --flags all", 1},
     {"--rows 600000 --cols 3 --nnz 70000 --layout all --flags all", 1},
     {0},
@@ -85,5 +90,7 @@ static const sweep sweeps[] = {
 
 #define WORKLOAD "--matrix uniform:1 --matrix uniform:10 --layout all"
 
-const routine_tester pk_zcsr2dense_tester = {sweeps, WORKLOAD, WORKLOAD, sizeof(state), prepare_csr, run, check, add_peers, clean_up, false};
-const routine_tester pk_zcsc2dense_tester = {sweeps, WORKLOAD, WORKLOAD, sizeof(state), prepare_csc, run, check, add_peers, clean_up, false};
+const routine_tester pk_zcsr2dense_tester = {sweeps, WORKLOAD, WORKLOAD,  sizeof(state), prepare_csr,
+                                             run,    check,    add_peers, clean_up,      false};
+const routine_tester pk_zcsc2dense_tester = {sweeps, WORKLOAD, WORKLOAD,  sizeof(state), prepare_csc,
+                                             run,    check,    add_peers, clean_up,      false};

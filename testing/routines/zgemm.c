@@ -30,7 +30,20 @@ static void prepare(trial *t)
     if (!pk_z_is_zero(s->beta))
         fill_random(t, &s->c, 1);
 
-    s->call = (gemm_call){layout, transa, transb, m, n, k, &s->alpha, s->a.storage->data, s->a.ld, s->b.storage->data, s->b.ld, &s->beta, s->c.storage->data, s->c.ld};
+    s->call = (gemm_call){layout,
+                          transa,
+                          transb,
+                          m,
+                          n,
+                          k,
+                          &s->alpha,
+                          s->a.storage->data,
+                          s->a.ld,
+                          s->b.storage->data,
+                          s->b.ld,
+                          &s->beta,
+                          s->c.storage->data,
+                          s->c.ld};
     t->flops = product_flops(t, m, n, k);
     t->calls_per_restore = pk_z_is_zero(s->beta) || pk_z_is_one(s->beta) ? 0 : 16;
 }
@@ -39,7 +52,8 @@ static pk_status run(trial *t)
 {
     const state *const s = t->state;
     const gemm_call *const c = &s->call;
-    return pk_zgemm(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, s->alpha, c->a, c->lda, c->b, c->ldb, s->beta, c->c, c->ldc);
+    return pk_zgemm(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, s->alpha, c->a, c->lda, c->b, c->ldb,
+                    s->beta, c->c, c->ldc);
 }
 
 static void check(trial *t)
@@ -54,7 +68,8 @@ bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
 #ifdef PK_Z_HAS_CBLAS_PEER
     if (t->backend == PK_BACKEND_CPU) {
         cblas_zgemm((int)c->layout, (int)c->transa, (int)c->transb, (int)c->m, (int)c->n, (int)c->k,
-                    FOR_CBLAS(*(const pk_z_t *)c->alpha), c->a, (int)c->lda, c->b, (int)c->ldb, FOR_CBLAS(*(const pk_z_t *)c->beta), c->c, (int)c->ldc);
+                    FOR_CBLAS(*(const pk_z_t *)c->alpha), c->a, (int)c->lda, c->b, (int)c->ldb,
+                    FOR_CBLAS(*(const pk_z_t *)c->beta), c->c, (int)c->ldc);
         return true;
     }
 #endif
@@ -65,15 +80,19 @@ bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
 static bool run_vendor(trial *t) { return pk_z_vendor_gemm(t, &((const state *)t->state)->call); }
 
 /* The vendor's gemm is the ceiling too. */
-static void add_peers(trial *t) { add_contender(t, (contender){vendor_name(t), PEER, .run = run_vendor, .work = t->flops}); }
+static void add_peers(trial *t)
+{
+    add_contender(t, (contender){vendor_name(t), PEER, .run = run_vendor, .work = t->flops});
+}
 
 static const sweep sweeps[] = {
     {"--n 0:5,8,15:17,33,64,65,97 --vendor all --layout all --transa all --transb all", 1},
     {"--vendor all", 25},
     {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1}, /* a GPU's large tiles */
-    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2},                                   /* many slices */
+    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2},                                    /* many slices */
     {"--m 1 --n 2200000 --k 1 --layout col --ldb 1 --ldc 1 --transb n --vendor all --alpha 1", 1}, /* past a grid */
     {0},
 };
 
-const routine_tester pk_zgemm_tester = {sweeps, "--n 256,1024,2048", "--n 512,2048,8192", sizeof(state), prepare, run, check, .add_peers = add_peers};
+const routine_tester pk_zgemm_tester = {sweeps, "--n 256,1024,2048",   "--n 512,2048,8192", sizeof(state), prepare, run,
+                                        check,  .add_peers = add_peers};

@@ -30,11 +30,14 @@ static void test_products(trial *t, pk_z_t *x)
     const pk_z_scalar_t one = pk_z_one();
     put(t, x + A, LD, (int[]){1, 2, 3, 4});
     put(t, x + B, LD, (int[]){5, 6, 7, 8});
-    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 2, one, x + A, LD, x + B, LD, pk_z_zero(), x + C, LD));
+    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 2, one, x + A, LD, x + B, LD, pk_z_zero(),
+                       x + C, LD));
     expect_matrix(t, x + C, (int[]){26, 38, 30, 44});
-    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 0, one, NULL, 2, NULL, 2, pk_z_neg(one), x + C, LD));
+    EXPECT_OK(pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_TRANS, 2, 2, 0, one, NULL, 2, NULL, 2, pk_z_neg(one),
+                       x + C, LD));
     expect_matrix(t, x + C, (int[]){-26, -38, -30, -44});
-    EXPECT_OK(pk_ztrmm(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, 2, one, x + A, LD, x + B, LD));
+    EXPECT_OK(
+        pk_ztrmm(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, 2, one, x + A, LD, x + B, LD));
     expect_matrix(t, x + B, (int[]){23, 24, 31, 32});
 }
 

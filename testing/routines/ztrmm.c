@@ -43,7 +43,8 @@ static void prepare(trial *t)
         fill_random(t, &s->b, 1);
     }
 
-    s->call = (trmm_call){layout, side, uplo, trans, diag, m, n, &s->alpha, s->a.storage->data, s->a.ld, s->b.storage->data, s->b.ld};
+    s->call = (trmm_call){
+        layout, side, uplo, trans, diag, m, n, &s->alpha, s->a.storage->data, s->a.ld, s->b.storage->data, s->b.ld};
     t->flops = product_flops(t, m, n, order) / 2;
 }
 
@@ -51,7 +52,8 @@ static pk_status run(trial *t)
 {
     const state *const s = t->state;
     const trmm_call *const c = &s->call;
-    return pk_ztrmm(t->ctx, c->layout, c->side, c->uplo, c->trans, c->diag, c->m, c->n, s->alpha, c->a, c->lda, c->b, c->ldb);
+    return pk_ztrmm(t->ctx, c->layout, c->side, c->uplo, c->trans, c->diag, c->m, c->n, s->alpha, c->a, c->lda, c->b,
+                    c->ldb);
 }
 
 static void check(trial *t)
@@ -68,7 +70,8 @@ static bool run_vendor(trial *t)
     //% if type.cblas
 #ifdef PK_Z_HAS_CBLAS_PEER
     if (t->backend == PK_BACKEND_CPU) {
-        cblas_ztrmm((int)c->layout, (int)c->side, (int)c->uplo, (int)c->trans, (int)c->diag, (int)c->m, (int)c->n, FOR_CBLAS(s->alpha), c->a, (int)c->lda, c->b, (int)c->ldb);
+        cblas_ztrmm((int)c->layout, (int)c->side, (int)c->uplo, (int)c->trans, (int)c->diag, (int)c->m, (int)c->n,
+                    FOR_CBLAS(s->alpha), c->a, (int)c->lda, c->b, (int)c->ldb);
         return true;
     }
 #endif
@@ -89,8 +92,22 @@ static bool run_gemm(trial *t)
     const trmm_call *const c = &s->call;
     const bool left = c->side == PK_LEFT;
     const pk_z_scalar_t zero = pk_z_zero();
-    const gemm_call g = {c->layout, PK_NO_TRANS, PK_NO_TRANS, c->m, c->n, s->a.rows, &s->alpha, left ? s->full : c->b, left ? c->lda : c->ldb, left ? c->b : s->full, left ? c->ldb : c->lda, &zero, s->spare, c->ldb};
-    return pk_z_vendor_gemm(t, &g) || pk_zgemm(t->ctx, g.layout, g.transa, g.transb, g.m, g.n, g.k, s->alpha, g.a, g.lda, g.b, g.ldb, zero, g.c, g.ldc) == PK_SUCCESS;
+    const gemm_call g = {c->layout,
+                         PK_NO_TRANS,
+                         PK_NO_TRANS,
+                         c->m,
+                         c->n,
+                         s->a.rows,
+                         &s->alpha,
+                         left ? s->full : c->b,
+                         left ? c->lda : c->ldb,
+                         left ? c->b : s->full,
+                         left ? c->ldb : c->lda,
+                         &zero,
+                         s->spare,
+                         c->ldb};
+    return pk_z_vendor_gemm(t, &g) || pk_zgemm(t->ctx, g.layout, g.transa, g.transb, g.m, g.n, g.k, s->alpha, g.a,
+                                               g.lda, g.b, g.ldb, zero, g.c, g.ldc) == PK_SUCCESS;
 }
 
 static void add_peers(trial *t)
@@ -114,8 +131,10 @@ static const sweep sweeps[] = {
     {"--m 2300 --n 21 --side left --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1}, /* halved on a GPU */
     {"--m 21 --n 2300 --side right --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1},
     {"--m 1100 --n 1150 --vendor 0 --layout col --side all --uplo all --alpha 1", 1}, /* a GPU's large tiles */
-    {"--m 3 --n 2200000 --layout col --side left --ldb 3 --vendor 1 --alpha 1", 1},   /* several panels */
+    {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1}, /* on two streams */
+    {"--m 3 --n 1100000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1},              /* several panels */
     {0},
 };
 
-const routine_tester pk_ztrmm_tester = {sweeps, "--n 256,1024,2048", "--n 512,2048,8192", sizeof(state), prepare, run, check, .add_peers = add_peers};
+const routine_tester pk_ztrmm_tester = {sweeps, "--n 256,1024,2048",   "--n 512,2048,8192", sizeof(state), prepare, run,
+                                        check,  .add_peers = add_peers};

@@ -27,5 +27,6 @@ static pk_status free_read_matrix(pk_context *ctx, any_csr *matrix)
 }
 
 const element_type pk_z_type = {
-    PK_Z_PREFIX, sizeof(pk_z_t), _Alignof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, PK_Z_GPU_BLAS, get, set, read_matrix, free_read_matrix,
+    PK_Z_PREFIX, sizeof(pk_z_t), _Alignof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, PK_Z_GPU_BLAS, get,
+    set,         read_matrix,    free_read_matrix,
 };

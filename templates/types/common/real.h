@@ -1,7 +1,5 @@
 /* The operations of a real type that C has built in. */
 
-
-
 PK_INLINE pk_z_t pk_z_make(pk_z_t x) { return x; }
 PK_INLINE pk_z_t pk_z_zero(void) { return 0; }
 PK_INLINE pk_z_t pk_z_one(void) { return 1; }
