@@ -5,7 +5,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 generated = src/generated
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(generated) -I$(srcdir)/testing $(BLAS_CFLAGS)
-AM_CFLAGS = -Wall -Wextra -fvisibility=hidden -ftree-vectorize $(OPENMP_CFLAGS)
+AM_CFLAGS = -Wall -Wextra -fvisibility=hidden $(LOOP_CFLAGS) $(OPENMP_CFLAGS)
 AM_CXXFLAGS = -Wall -Wextra
 ## One position-independent object serves the shared and the static library.
 AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
@@ -16,6 +16,7 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 lib_LTLIBRARIES = libpolykern.la
 libpolykern_la_SOURCES = \
     src/backend.h src/c_locale.h src/checks.h src/integers.h src/sparse.h src/words.h \
+    src/convert.c src/convert.h \
     src/context.c src/context.h src/error.c src/memory.c src/settings.c src/trace.c src/trace.h \
     src/cpu/backend.c src/cpu/isa.h src/cpu/stream.h src/cpu/structure.c src/cpu/structure.h \
     src/cpu/threads.c src/cpu/threads.h \
@@ -24,17 +25,38 @@ libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
 libpolykern_la_LDFLAGS = -version-info $(PK_LIBRARY_VERSION) -no-undefined -export-symbols $(generated)/exports.txt
 
 include_HEADERS = include/polykern.h
-pkginclude_HEADERS = include/polykern/base.h include/polykern/context.h include/polykern/element.h
+pkginclude_HEADERS = include/polykern/base.h include/polykern/context.h include/polykern/element.h \
+    include/polykern/gpu.h include/polykern/wide.h
 nodist_pkginclude_HEADERS = $(generated_headers)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = polykern.pc
 
+## The generator, with the templates that tell it the library's names, and this build's types
+
+bin_SCRIPTS = pk-generate
+CLEANFILES = pk-generate
+pk-generate: $(srcdir)/generator/installed.in Makefile
+	$(AM_V_GEN)sed -e 's|@''PYTHON@|$(PYTHON)|; s|@''folder@|$(pkgdatadir)/generator|; s|@''types@|$(PK_TYPE_LIST)|' $< >$@
+	$(AM_V_at)chmod +x $@
+
+generator_files = cd $(srcdir) && find generator/pkgen templates -type f \( -name '*.py' -o -name '*.[ch]' -o -name '*.j2' \)
+install-data-local:
+	for file in $$($(generator_files)); do \
+	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && $(INSTALL_DATA) $(srcdir)/$$file "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
+	done
+	rm -f "$(DESTDIR)$(pkgdatadir)"/templates/types/user-*
+	n=0; for file in $(PK_TYPE_FILES); do \
+	    $(INSTALL_DATA) $$file "$(DESTDIR)$(pkgdatadir)/templates/types/user-$$((n += 1)).h" || exit; \
+	done
+uninstall-local:
+	rm -rf "$(DESTDIR)$(pkgdatadir)/generator" "$(DESTDIR)$(pkgdatadir)/templates"
+
 ## The testers
 
 bin_PROGRAMS = pk-test pk-bench
 pk_test_SOURCES = testing/pk_test.c testing/promises.h \
-    testing/test_concurrency.c testing/test_context.c testing/test_reader.c
+    testing/test_concurrency.c testing/test_context.c testing/test_reader.c testing/test_types.c
 pk_bench_SOURCES = testing/pk_bench.c testing/timing.c testing/timing.h
 LDADD = libtesting.la
 
@@ -45,8 +67,14 @@ libtesting_la_SOURCES = \
     testing/files.h testing/host.c testing/host.h testing/matrices.c testing/matrices.h testing/options.c \
     testing/options.h testing/peers.h testing/random.h testing/reference.c testing/reference.h \
     testing/registry.c testing/registry.h testing/scipy.c testing/scipy.h testing/settle.c testing/trial.c \
-    testing/trial.h
-libtesting_la_LIBADD = $(tester_objects) libpolykern.la
+    testing/trial.h testing/cpu_peers.c testing/exact.c testing/exact.h testing/conversions.c testing/conversions.h
+libtesting_la_LIBADD = $(tester_objects) libpolykern.la $(MPFR_LIBS)
+if HAVE_QD
+noinst_LTLIBRARIES += libqdpeer.la
+libqdpeer_la_SOURCES = testing/qd_peer.cpp
+libqdpeer_la_CXXFLAGS = -ffp-contract=off -ftree-vectorize $(OPENMP_CFLAGS)
+libtesting_la_LIBADD += libqdpeer.la -lstdc++
+endif
 
 ## make check
 
@@ -59,11 +87,12 @@ testing_generic_names_cxx_SOURCES = testing/generic_names_cxx.cpp
 testing_generic_names_cxx_LDADD = libpolykern.la
 endif
 
-dist_check_SCRIPTS = testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
+dist_check_SCRIPTS = testing/checks/contraction.sh \
+    testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
     testing/checks/routines.sh testing/checks/trace.sh
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 TEST_EXTENSIONS = .sh
-AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)';
+AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)';
 
 installcheck-local:
 	CC='$(CC)' srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' \
@@ -79,7 +108,8 @@ lint:
 
 EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pyproject.toml quickstart \
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
-    testing/checks/installed.sh testing/checks/rebuild.sh testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
+    testing/checks/installed.sh testing/checks/rebuild.sh testing/contraction.c \
+    testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:

@@ -30,6 +30,15 @@ AC_SEARCH_LIBS([fesetround], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 
+# Kernels test an index width or a beta inside their loops, and count on the compiler to move the test out.
+AC_MSG_CHECKING([for the flags that vectorise loops])
+pk_save_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror -funswitch-loops"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int x;]])], [LOOP_CFLAGS="-ftree-vectorize -funswitch-loops"], [LOOP_CFLAGS=-ftree-vectorize])
+CFLAGS=$pk_save_CFLAGS
+AC_MSG_RESULT([$LOOP_CFLAGS])
+AC_SUBST([LOOP_CFLAGS])
+
 AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"], [pk_openmp="OpenMP ($OPENMP_CFLAGS)"],
       [test "$enable_openmp" = no], [pk_openmp="none"],
@@ -42,6 +51,7 @@ PK_TYPES
 PK_BLAS
 PK_CUDA
 PK_HIP
+PK_TESTER_LIBRARIES
 
 AC_CONFIG_FILES([Makefile polykern.pc])
 AC_OUTPUT
@@ -56,5 +66,6 @@ Polykern $PACKAGE_VERSION
   BLAS      $pk_blas
   CUDA      $pk_cuda
   HIP       $pk_hip
+  testers   MPFR: $pk_mpfr; QD: $pk_qd
 
 SUMMARY

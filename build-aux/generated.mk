@@ -2,7 +2,7 @@
 
 templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types,$(wildcard $(srcdir)/templates/*))) testing/routines
 generator_inputs := $(shell find $(addprefix $(srcdir)/,templates testing/routines generator/pkgen) \
-                                 -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/*.py)
+                                 -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/*.py) $(PK_TYPE_FILES)
 
 # The manifest sets PK_GENERATED. Make brings it up to date before anything else, and then starts afresh: so the
 # generator runs once, and only the files that it really changed are seen as new.

@@ -10,5 +10,5 @@ done
 AC_MSG_RESULT([${pk_python:-no}])
 AS_IF([test -z "$pk_python"],
       [AC_MSG_ERROR([the generator needs Python 3.10 or later and Jinja2; install the package python3-jinja2])])
-PYTHON=$pk_python
+PYTHON=`$pk_python -c 'import sys; print(sys.executable)'`
 ])

@@ -28,22 +28,22 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
             !__builtin_add_overflow(elements, run, &elements) && (uint64_t)elements <= PTRDIFF_MAX / element_bytes);
 }
 
-/** The leading dimension of `array`, which has `count` contiguous runs of `run` elements. */
-#define PK_REQUIRE_RUNS(ld, array, run, count)                                                                         \
+/** The leading dimension of `array`, which has `count` contiguous runs of `run` elements of this size. */
+#define PK_REQUIRE_RUNS(ld, array, bytes, run, count)                                                                  \
     do {                                                                                                               \
         PK_REQUIRE((ld) >= (run), PK_INVALID_SIZE, #ld " = %" PRId64 ", must be at least " #run " = %" PRId64, ld,     \
                    run);                                                                                               \
-        PK_REQUIRE(pk_is_addressable(run, count, ld, sizeof *(array)), PK_INVALID_SIZE,                                \
+        PK_REQUIRE(pk_is_addressable(run, count, ld, bytes), PK_INVALID_SIZE,                                          \
                    #ld " = %" PRId64 " makes " #array " larger than any memory", ld);                                  \
     } while (0)
 
 /** Likewise for a rows x cols matrix whose columns are contiguous, or else its rows. */
-#define PK_REQUIRE_LD(ld, array, rows, cols, by_columns)                                                               \
+#define PK_REQUIRE_LD(ld, array, bytes, rows, cols, by_columns)                                                        \
     do {                                                                                                               \
         if (by_columns)                                                                                                \
-            PK_REQUIRE_RUNS(ld, array, rows, cols);                                                                    \
+            PK_REQUIRE_RUNS(ld, array, bytes, rows, cols);                                                             \
         else                                                                                                           \
-            PK_REQUIRE_RUNS(ld, array, cols, rows);                                                                    \
+            PK_REQUIRE_RUNS(ld, array, bytes, cols, rows);                                                             \
     } while (0)
 
 #define PK_REQUIRE_INDEXING(view)                                                                                      \

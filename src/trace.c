@@ -75,9 +75,9 @@ void pk_trace_scalar(pk_trace_line *line, const char *name, pk_wide value)
 {
     const locale_t callers = pk_enter_c_locale();
     append_name(line, name);
-    append(line, "%.17g", value.re.hi);
+    append(line, "%.17g", pk_wide_to_double(value.re));
     if (value.im.hi != 0)
-        append(line, "%+.17gi", value.im.hi);
+        append(line, "%+.17gi", pk_wide_to_double(value.im));
     pk_leave_c_locale(callers);
 }
 
@@ -89,17 +89,26 @@ void pk_trace_pointer(pk_trace_line *line, const char *name, const void *pointer
     append(line, "%p", pointer);
 }
 
-void pk_trace_path(pk_trace_line *line, const char *name, const char *path)
+void pk_trace_text(pk_trace_line *line, const char *name, const char *text)
 {
-    if (!path) {
+    if (!text) {
         pk_trace_pointer(line, name, NULL);
         return;
     }
-    append_name(line, line->as_command ? "matrix" : name);
+    append_name(line, line->as_command && strcmp(name, "path") == 0 ? "matrix" : name);
     append(line, "'");
-    for (; *path; path++)
-        append(line, *path == '\'' ? "%c\\''" : "%c", *path); /* quoted for a shell */
+    for (; *text; text++)
+        append(line, *text == '\'' ? "%c\\''" : "%c", *text); /* quoted for a shell */
     append(line, "'");
+}
+
+void pk_trace_bytes(pk_trace_line *line, const char *name, const void *value, size_t size)
+{
+    if (line->as_command)
+        return;
+    append_name(line, name);
+    for (size_t i = 0; i < size; i++)
+        append(line, "%s%02x", i == 0 ? "bytes " : "", ((const unsigned char *)value)[i]);
 }
 
 void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, bool is_input, pk_traced_view view)

@@ -5,17 +5,7 @@
 #include "context.h"
 #include "words.h"
 
-#include <polykern/element.h>
-
-/** Starts every routine. The generator writes PK_TRACE_<routine> from the routine's signature. */
-#define PK_ENTER(name)                                                                                                 \
-    do {                                                                                                               \
-        if (!ctx)                                                                                                      \
-            return PK_INVALID_CONTEXT;                                                                                 \
-        ctx->routine = __func__;                                                                                       \
-        if (ctx->trace != PK_TRACE_OFF)                                                                                \
-            PK_TRACE_##name;                                                                                           \
-    } while (0)
+#include <polykern/wide.h>
 
 /** Starts the calls that have no type, with their arguments as for printf. */
 #define PK_ENTER_RUNTIME(...)                                                                                          \
@@ -42,7 +32,9 @@ void pk_trace_integer(pk_trace_line *line, const char *name, int64_t value);
 void pk_trace_word(pk_trace_line *line, const char *name, const pk_words *words, int value);
 void pk_trace_scalar(pk_trace_line *line, const char *name, pk_wide value);
 void pk_trace_pointer(pk_trace_line *line, const char *name, const void *pointer);
-void pk_trace_path(pk_trace_line *line, const char *name, const char *path);
+void pk_trace_text(pk_trace_line *line, const char *name, const char *text);
+void pk_trace_bytes(pk_trace_line *line, const char *name, const void *value,
+                    size_t size); /* no command can replay it */
 void pk_trace_end(pk_trace_line *line);
 
 /** The fields that all sparse views share; `count` is nnz, or an ELL matrix's width. */

@@ -6,6 +6,18 @@
 #include "zkernels.h"
 #include "ztrace.h"
 
+/** Starts every routine. The generator writes PK_TRACE_<routine> from the routine's signature. */
+#define PK_ENTER(name)                                                                                                 \
+    do {                                                                                                               \
+        if (!ctx)                                                                                                      \
+            return PK_INVALID_CONTEXT;                                                                                 \
+        ctx->routine = __func__;                                                                                       \
+        if (ctx->trace != PK_TRACE_OFF)                                                                                \
+            PK_TRACE_##name;                                                                                           \
+        PK_REQUIRE(PK_Z_HAS_GPU || ctx->backend == PK_BACKEND_CPU, PK_UNSUPPORTED,                                     \
+                   "type " PK_Z_PREFIX " has no GPU form");                                                            \
+    } while (0)
+
 /** For a real type, conjugating is transposing. */
 static inline pk_trans pk_z_plain_trans(pk_trans trans)
 {

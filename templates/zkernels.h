@@ -2,11 +2,11 @@
 #ifndef PK_Z_KERNELS_H
 #define PK_Z_KERNELS_H
 
-#include "context.h"
+#include "convert.h"
 
 #include <polykern/zviews.h>
 
-//% set kernels = ["scale", "gemm", "trmm", "expand", "csr2ell"]
+//% set kernels = ["scale", "gemm", "trmm", "expand", "csr2ell", "restage"]
 
 /** B = factor A, where B may be A itself. A factor of 0 does not read A, and 1 copies it. */
 typedef struct {
@@ -65,13 +65,19 @@ typedef struct {
     pk_z_t *out_values;
 } pk_zcsr2ell_problem;
 
-/** The last step of a product: *c = alpha sum + beta *c, rounded once. With beta = 0, *c is not read. */
-PK_INLINE void pk_z_update(pk_z_t *c, pk_z_scalar_t alpha, pk_z_acc_t sum, pk_z_scalar_t beta)
+/** From the elements to their intermediate form, or with `inward` from that form to the elements. */
+typedef struct {
+    pk_staging piece;
+    bool inward;
+} pk_zrestage_problem;
+
+/** The last step of a product: alpha sum + beta *c, not yet rounded to an element. With beta = 0, *c is not read. */
+PK_INLINE pk_z_scalar_t pk_z_updated(const pk_z_t *c, pk_z_scalar_t alpha, pk_z_acc_t sum, pk_z_scalar_t beta)
 {
-    pk_z_scalar_t result = pk_z_is_one(alpha) ? pk_z_finish(sum) : pk_z_mul(alpha, pk_z_finish(sum));
-    if (!pk_z_is_zero(beta))
-        result = pk_z_add(result, pk_z_is_one(beta) ? pk_z_widen(*c) : pk_z_mul(beta, pk_z_widen(*c)));
-    *c = pk_z_narrow(result);
+    const pk_z_scalar_t product = pk_z_is_one(alpha) ? pk_z_finish(sum) : pk_z_mul(alpha, pk_z_finish(sum));
+    if (pk_z_is_zero(beta))
+        return product;
+    return pk_z_add(product, pk_z_is_one(beta) ? pk_z_widen(*c) : pk_z_mul(beta, pk_z_widen(*c)));
 }
 
 /** Adds a stored entry to a dense element. The first is copied, so that it keeps its bits, even -0. */
@@ -105,7 +111,7 @@ typedef struct {
 
 static inline const pk_z_kernel_table *pk_z_kernels(const pk_context *ctx)
 {
-    //% call each(cpu=["cpu", "cuda", "hip"])
+    //% call each(cpu=["cpu", "cuda", "hip"] if type.gpu else ["cpu"])
 #if PK_HAVE_CPU
     static const pk_z_kernel_table cpu_kernels = {
         //% call each(gemm=kernels)

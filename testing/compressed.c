@@ -19,13 +19,13 @@ static void damage(trial *t, compressed *a, int64_t kind)
     const any_csr *const v = &a->view;
     const size_t offset_size = offset_bytes(v->index);
     const size_t index_size = index_bytes(v->index);
-    if (v->nnz == 0 || v->rows < 2) {
+    if ((v->nnz == 0 && kind > LAST_OFFSET) || v->rows < 2) {
         t->skipped = "the matrix is too small to damage";
         return;
     }
     const uint64_t seed = t->settled.of[OPT_SEED].number;
     const int64_t line = 1 + random_below(seed, 0, v->rows - 1);
-    const int64_t entry = random_below(seed, 1, v->nnz);
+    const int64_t entry = random_below(seed, 1, pk_max(v->nnz, 1));
     const bool far = seed % 2;
     t->unspecified = true;
     t->expected = kind == FALSE_MARK ? PK_SUCCESS : PK_INVALID_STRUCTURE;
@@ -120,6 +120,7 @@ static double check_line(trial *t, const compressed *a, const dense *x, int64_t 
         expression sum = {.x = terms, .alpha = pk_wide_make(1, 0)};
         while (i < count && entries[i].position == head.position)
             terms[sum.count++] = t->type->get(a->values->before, entries[i++].entry);
+        sum.early_roundings = (int)sum.count;
         const int64_t at = dense_offset(x, line, head.position);
         const double share = sum.count > 1 ? share_of_bound(t->type, &sum, t->type->get(x->storage->after, at))
                              : memcmp(x->storage->after + at * size, a->values->before + head.entry * size, size) == 0

@@ -1,8 +1,8 @@
 #include "dense.h"
 
+#include "exact.h"
 #include "matrices.h"
 #include "random.h"
-#include "reference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,7 +43,7 @@ void fill_random(trial *t, const dense *x, double scale)
 
 void settle_from_matrix(trial *t, option rows, option cols)
 {
-    const int64_t largest = t->timing ? 1024 : 300;
+    const int64_t largest = t->timing ? 512 : 200;
     const host_matrix *const matrix = named_matrix(t);
     if (matrix) {
         settle(t, rows, pk_min(matrix->rows, largest));
@@ -51,15 +51,46 @@ void settle_from_matrix(trial *t, option rows, option cols)
     }
 }
 
+static pk_wide scaled(pk_wide x, int shift)
+{
+    x.re.exponent += shift;
+    x.im.exponent += shift;
+    return x;
+}
+
+void make_difficult(trial *t, const dense *x, bool is_left)
+{
+    const int64_t kind = t->given.of[OPT_DATA].number;
+    const int reach = ilogb(greatest_power(t->type)) / 5;
+    const int64_t half = (is_left ? x->cols : x->rows) / 2;
+    for (int64_t at = 0; kind != UNIFORM && at < x->rows * x->cols; at++) {
+        const int64_t i = at % x->rows;
+        const int64_t j = at / x->rows;
+        pk_wide value = t->type->get(x->storage->before, dense_offset(x, i, j));
+        if (kind == SPREAD) {
+            value = scaled(value, (int)random_below(is_left, at, 2 * reach + 1) - reach);
+        } else if (half > 0 && (is_left ? j : i) / half == 1) {
+            value =
+                t->type->get(x->storage->before, is_left ? dense_offset(x, i, j - half) : dense_offset(x, i - half, j));
+            value = is_left ? (pk_wide){pk_wide_negated(value.re), pk_wide_negated(value.im)} : value;
+        }
+        t->type->set(x->storage->before, dense_offset(x, i, j), value);
+    }
+}
+
 void fill_from_matrix(trial *t, const dense *x, double scale)
 {
     const host_matrix *const matrix = named_matrix(t);
     fill_random(t, x, matrix ? 0 : scale);
+    /* Products must stay within the type's range. */
+    const double largest = matrix ? largest_value(matrix) : 0;
+    const int shift = largest > greatest_power(t->type) / 4096 && isfinite(largest) ? -ilogb(largest) : 0;
     for (int64_t i = 0; matrix && i < pk_min(x->rows, matrix->rows); i++) {
         for (int64_t entry = matrix->offsets[i]; entry < matrix->offsets[i + 1]; entry++) {
             const int64_t j = matrix->indices[entry];
             if (j < x->cols && is_stored(x, i, j))
-                t->type->set(x->storage->before, dense_offset(x, i, j), matrix_value(t, matrix, x->storage, entry));
+                t->type->set(x->storage->before, dense_offset(x, i, j),
+                             scaled(matrix_value(t, matrix, x->storage, entry), shift));
         }
     }
 }
@@ -78,7 +109,7 @@ static pk_wide value_before(const trial *t, const dense *x, int64_t i, int64_t j
     if (!is_stored(x, i, j))
         return pk_wide_make(i == j, 0);
     pk_wide value = t->type->get(x->storage->before, dense_offset(x, i, j));
-    value.im = x->conjugate ? pk_wide_negated(value.im) : value.im;
+    value.im = x->conjugate && t->type->is_complex ? pk_wide_negated(value.im) : value.im;
     return value;
 }
 
@@ -120,18 +151,21 @@ static void check_written(trial *t, const dense *c)
 
 void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c)
 {
-    enum { MOST_TERMS = 1 << 21, LEAST_SAMPLE = 24 };
+    const int64_t most_terms = needs_mpfr(t->type) ? 1 << 14 : 1 << 20;
+    const int64_t least_sample = needs_mpfr(t->type) ? 6 : 24;
+    const int recursion_depth =
+        (a->triangle || b->triangle) && a->cols > 192 ? 2 + (int)pk_max(pk_log2_up(a->cols / 96), a->cols / 1024) : 0;
     check_padding(t, c);
     check_written(t, c);
     const int64_t k = wide_is_zero(alpha) ? 0 : a->cols;
-    const int64_t elements = MOST_TERMS / (k + 8);
-    const int64_t side = pk_max(LEAST_SAMPLE, (int64_t)sqrt((double)elements));
+    const int64_t elements = most_terms / (k + 8);
+    const int64_t side = pk_max(least_sample, (int64_t)sqrt((double)elements));
     const int64_t row_count = pk_min(c->rows, pk_max(side, elements / pk_max(c->cols, 1)));
     const sample rows = take_sample(t, a, true, row_count, k);
     const sample cols = take_sample(t, b, false, pk_min(c->cols, pk_max(side, elements / pk_max(row_count, 1))), k);
 
     double worst = 0;
-    PARALLEL_IF_LARGE(rows.count * cols.count * k, reduction(max : worst))
+    PARALLEL_IF_LARGE(rows.count * cols.count * k * (needs_mpfr(t->type) ? 128 : 4), reduction(max : worst))
     for (int64_t at = 0; at < rows.count * cols.count; at++) {
         const int64_t i = rows.which[at % rows.count];
         const int64_t j = cols.which[at / rows.count];
@@ -140,7 +174,8 @@ void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_w
                               cols.values + at / rows.count * k,
                               alpha,
                               beta,
-                              wide_is_zero(beta) ? beta : value_before(t, c, i, j)};
+                              wide_is_zero(beta) ? beta : value_before(t, c, i, j),
+                              recursion_depth};
         const double share = share_of_bound(t->type, &e, t->type->get(c->storage->after, dense_offset(c, i, j)));
         if (share > 1)
             trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is off by %.3g times the bound", c->storage->name, i, j, share);

@@ -31,6 +31,9 @@ void settle_from_matrix(trial *t, option rows, option cols);
 /** From --matrix if there is one, else at random. */
 void fill_from_matrix(trial *t, const dense *x, double scale);
 
+/** Applies --data to a factor: the second half of each sum cancels the first, or exponents are spread widely. */
+void make_difficult(trial *t, const dense *x, bool is_left);
+
 void check_padding(trial *t, const dense *x);
 
 /** C after the call against alpha A B + beta C before it. A large product is checked on a random grid of its rows and

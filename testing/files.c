@@ -1,7 +1,7 @@
 #include "files.h"
 
 #include "compressed.h"
-#include "reference.h"
+#include "exact.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -58,6 +58,10 @@ void open_matrix_file(trial *t, matrix_file *file)
     t->bytes = (double)status.st_size;
     if (read_banner(in).is_complex && !t->type->is_complex)
         t->skipped = "the file is complex";
+    else if (!t->type->has_from_wide)
+        t->skipped = "the type declares no conversion from numbers";
+    else if (!file->temporary && largest_value(named_matrix(t)) > greatest_power(t->type))
+        t->skipped = "the file's values are too large for the type";
     fclose(in);
 }
 
@@ -108,6 +112,7 @@ typedef struct {
     int64_t rows, cols, count, next;
     triplet *entries;
     pk_wide *terms;
+    bool exactly;
 } plain_matrix;
 
 static int compare_triplets(const void *left, const void *right)
@@ -117,7 +122,7 @@ static int compare_triplets(const void *left, const void *right)
     return (int)pk_clamp(a->row != b->row ? a->row - b->row : a->col - b->col, -1, 1);
 }
 
-static double next_number(FILE *in)
+static pk_wide_real next_value(FILE *in, bool exactly)
 {
     char word[256] = "";
     while (fscanf(in, " %255s", word) == 1 && word[0] == '%')
@@ -126,26 +131,30 @@ static double next_number(FILE *in)
     char *const fortran = strpbrk(word, "dD");
     if (fortran)
         *fortran = 'e';
-    return strtod(word, NULL);
+    return exactly ? parse_exactly(word) : pk_wide_make(strtod(word, NULL), 0).re;
 }
+
+static double next_number(FILE *in) { return next_value(in, false).hi; }
 
 static void add_triplet(plain_matrix *m, banner kind, FILE *in, int64_t row, int64_t col)
 {
-    const double re = kind.is_pattern ? 1 : next_number(in);
-    const double im = kind.is_complex ? next_number(in) : 0;
-    if (kind.is_array && re == 0 && im == 0)
+    pk_wide value = pk_wide_make(1, 0);
+    value.re = kind.is_pattern ? value.re : next_value(in, m->exactly);
+    value.im = kind.is_complex ? next_value(in, m->exactly) : value.im;
+    if (kind.is_array && wide_is_zero(value))
         return;
-    m->entries[m->count++] = (triplet){row, col, pk_wide_make(re, im)};
+    m->entries[m->count++] = (triplet){row, col, value};
+    value.re = kind.is_skew ? pk_wide_negated(value.re) : value.re;
+    value.im = kind.is_skew || kind.is_hermitian ? pk_wide_negated(value.im) : value.im;
     if (!kind.is_general && row != col)
-        m->entries[m->count++] =
-            (triplet){col, row, pk_wide_make(kind.is_skew ? -re : re, kind.is_skew || kind.is_hermitian ? -im : im)};
+        m->entries[m->count++] = (triplet){col, row, value};
 }
 
 /* For files that the library has accepted: this checks nothing. */
-static plain_matrix read_plainly(FILE *in)
+static plain_matrix read_plainly(FILE *in, bool exactly)
 {
     const banner kind = read_banner(in);
-    plain_matrix m = {.rows = (int64_t)next_number(in)};
+    plain_matrix m = {.rows = (int64_t)next_number(in), .exactly = exactly};
     m.cols = (int64_t)next_number(in);
     const int64_t count = kind.is_array ? m.rows * m.cols : (int64_t)next_number(in);
     m.entries = allocate(2 * count, sizeof *m.entries);
@@ -166,6 +175,7 @@ static void compare_entry(trial *t, int64_t row, int64_t col, pk_wide value, voi
     expression sum = {.x = m->terms, .alpha = pk_wide_make(1, 0)};
     while (m->next < m->count && m->entries[m->next].row == row && m->entries[m->next].col == col)
         m->terms[sum.count++] = m->entries[m->next++].value;
+    sum.early_roundings = 2 * (int)sum.count - 2;
     const double share = sum.count > 0 ? share_of_bound(t->type, &sum, value) : INFINITY;
     if (share > 1)
         trial_fail(t, "the entry at (%" PRId64 ", %" PRId64 "), from 0, differs from the file's", row, col);
@@ -177,7 +187,7 @@ void check_against_file(trial *t, const matrix_file *file, const any_csr *a)
     FILE *const in = fopen(file->path, "r");
     if (!in)
         give_up("cannot open %s", file->path);
-    plain_matrix m = read_plainly(in);
+    plain_matrix m = read_plainly(in, needs_mpfr(t->type));
     fclose(in);
     EXPECT(a->rows == m.rows && a->cols == m.cols);
     visit_entries(t, a, compare_entry, &m);

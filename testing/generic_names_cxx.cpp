@@ -1,1 +1,6 @@
+/* Some programs include every C library this way. */
+extern "C" {
+#include <polykern.h>
+}
+
 #include "routines/generic_names.h"

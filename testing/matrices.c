@@ -132,7 +132,7 @@ static host_matrix read_file(const char *path)
     pk_context *ctx = NULL;
     if (pk_context_create(&ctx, PK_BACKEND_CPU, 0) != PK_SUCCESS)
         give_up("%s", pk_context_error(NULL));
-    int count = 0;
+    int count = 1; /* a build has a type */
     while (registry[count])
         count++;
     any_csr a = {.index = PK_INDEX_64_32};
@@ -213,6 +213,15 @@ const host_matrix *named_matrix(const trial *t)
         append(last.name, sizeof last.name, "%s", name);
     }
     return &last.matrix;
+}
+
+double largest_value(const host_matrix *matrix)
+{
+    double largest = matrix->values ? 0 : 1;
+    for (int64_t entry = 0; matrix->values && entry < matrix->offsets[matrix->rows]; entry++)
+        largest = fmax(largest, fmax(fabs(pk_wide_to_double(matrix->values[entry].re)),
+                                     fabs(pk_wide_to_double(matrix->values[entry].im))));
+    return largest;
 }
 
 pk_wide matrix_value(const trial *t, const host_matrix *matrix, const array *values, int64_t entry)

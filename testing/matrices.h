@@ -24,6 +24,7 @@ bool is_file_name(const char *name);
 host_matrix random_matrix(trial *t, int64_t rows, int64_t cols, bool canonical, int64_t longest);
 void free_matrix(host_matrix *matrix);
 
+double largest_value(const host_matrix *matrix);
 pk_wide matrix_value(const trial *t, const host_matrix *matrix, const array *values, int64_t entry);
 
 #endif

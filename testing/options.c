@@ -1,12 +1,15 @@
 #include "options.h"
 
 #include "host.h"
+#include "registry.h"
 #include "words.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
+static const pk_words data_kinds = {UNIFORM, {"uniform", "cancelling", "spread"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
 static const pk_words damages = {INTACT,
                                  {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index",
@@ -32,6 +35,7 @@ static const struct {
     [OPT_OUT_INDEX] = {"out-index", &pk_index_width_words, PK_INDEX_32},
     [OPT_OUT_BASE] = {"out-base", &pk_switch_words, 0},
     [OPT_DAMAGE] = {"damage", &damages, INTACT},
+    [OPT_DATA] = {"data", &data_kinds, UNIFORM},
     [OPT_M] = {.name = "m"},
     [OPT_N] = {.name = "n"},
     [OPT_K] = {.name = "k"},
@@ -50,6 +54,7 @@ static const struct {
     [OPT_SEED] = {.name = "seed"},
     [OPT_ALPHA] = {.name = "alpha"},
     [OPT_BETA] = {.name = "beta"},
+    [OPT_FROM] = {.name = "from"},
     [OPT_MATRIX] = {.name = "matrix"},
 };
 
@@ -61,12 +66,13 @@ static const char COMMON_USAGE[] =
     "  --matrix WHAT           a Matrix Market file, stencil[:EDGE] or uniform:PERCENT[:ORDER]; may be repeated\n"
     "  --seed N, --threads N, --device N\n"
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
+    "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
     "  --guard BYTES           guard bands; 0 leaves overruns to a memory checker\n"
     "\n"
     "Each argument of a routine is an option too. All take lists, and those with words take 'all':\n"
     "  --layout row,col   --transa, --transb, --trans n,t,c   --side left,right   --uplo upper,lower\n"
-    "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld N   --alpha, --beta 1.5-2i\n"
+    "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld N   --alpha, --beta 1.5-2i   --from TYPE\n"
     "  --rows, --cols, --nnz, --out-width N   --index, --out-index 32,64/32,64   --base, --out-base, --flags 0,1\n";
 
 int choice_count(option which)
@@ -144,7 +150,10 @@ static void add_values(options *o, const char *name, char *values)
     }
     char *rest = NULL;
     for (char *value = strtok_r(values, ",", &rest); value; value = strtok_r(NULL, ",", &rest)) {
-        if (which >= OPT_ALPHA)
+        if (which == OPT_FROM && strcmp(value, "all") == 0)
+            for (const type_entry *const *entry = registry; *entry; entry++)
+                add(&o->lists[which], 0, (*entry)->type->prefix);
+        else if (which >= OPT_ALPHA)
             add(which == OPTION_COUNT ? &o->types : &o->lists[which], 0, value);
         else if (table[which].words)
             add_words(&o->lists[which], which, value);
@@ -218,6 +227,13 @@ bool case_number(const options *o, int64_t number, settings *result)
     return number == 0;
 }
 
+static void append_quoted(char *text, size_t size, const char *word)
+{
+    for (; *word; word++)
+        append(text, size, isalnum((unsigned char)*word) || strchr("+,-./:_%", *word) || *word & 0x80 ? "%c" : "\\%c",
+               *word);
+}
+
 void append_settings(char *text, size_t size, const settings *s)
 {
     for (int i = 0; i < OPTION_COUNT; i++) {
@@ -226,7 +242,7 @@ void append_settings(char *text, size_t size, const settings *s)
             continue;
         append(text, size, " --%s ", table[i].name);
         if (value.text)
-            append(text, size, strpbrk(value.text, " \t\"$&()*;<>?[]|") ? "'%s'" : "%s", value.text);
+            append_quoted(text, size, value.text);
         else if (table[i].words)
             append(text, size, "%s", pk_word(table[i].words, value.number));
         else

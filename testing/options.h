@@ -3,7 +3,7 @@
 #ifndef PK_TESTING_OPTIONS_H
 #define PK_TESTING_OPTIONS_H
 
-#include <polykern/element.h>
+#include <polykern/wide.h>
 
 typedef enum {
     /* Choices among words */
@@ -22,6 +22,7 @@ typedef enum {
     OPT_OUT_INDEX,
     OPT_OUT_BASE,
     OPT_DAMAGE,
+    OPT_DATA,
     /* Numbers */
     OPT_M,
     OPT_N,
@@ -42,9 +43,13 @@ typedef enum {
     /* Texts */
     OPT_ALPHA,
     OPT_BETA,
+    OPT_FROM,
     OPT_MATRIX,
     OPTION_COUNT
 } option;
+
+/** The kinds of --data. */
+enum { UNIFORM, CANCELLING, SPREAD };
 
 /** What --damage does to a sparse input. */
 enum {

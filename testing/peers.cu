@@ -9,6 +9,7 @@
 #include <cublas_v2.h>
 #include <cusparse.h>
 
+#include <initializer_list>
 #include <utility>
 
 namespace {
@@ -24,12 +25,16 @@ struct cublas_peer {
     cublasHandle_t handle = nullptr;
     decltype(&cublasZgemm) gemm[128] = {};
     decltype(&cublasZtrmm) trmm[128] = {};
+    cublasStatus_t (*gemm_ex)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                              const void *, cudaDataType, int, const void *, cudaDataType, int, const void *, void *,
+                              cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t) = nullptr;
 
     cublas_peer()
     {
         if (!library || CALL(cublasCreate)(&handle) != CUBLAS_STATUS_SUCCESS)
             return;
-        for (int letter = 'a'; letter <= 'z'; letter++) {
+        pk_find_symbol(library, "cublasGemmEx", gemm_ex);
+        for (const int letter : {'s', 'd', 'c', 'z'}) {
             char name[32];
             snprintf(name, sizeof name, "cublas%cgemm_v2", letter - 'a' + 'A');
             pk_find_symbol(library, name, gemm[letter]);
@@ -53,6 +58,11 @@ bool gemm(char letter, const gemm_call *call)
     gemm_call c = *call;
     if (c.layout == PK_ROW_MAJOR)
         c = {PK_COL_MAJOR, c.transb, c.transa, c.n, c.m, c.k, c.alpha, c.b, c.ldb, c.a, c.lda, c.beta, c.c, c.ldc};
+    const cudaDataType narrow = letter == 'h' ? CUDA_R_16F : CUDA_R_16BF;
+    if ((letter == 'h' || letter == 'b') && cublas().gemm_ex)
+        return cublas().gemm_ex(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
+                                c.alpha, c.a, narrow, (int)c.lda, c.b, narrow, (int)c.ldb, c.beta, c.c, narrow,
+                                (int)c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_SUCCESS;
     const auto function = cublas().gemm[(int)letter];
     return function && function(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
                                 any(c.alpha), any(c.a), (int)c.lda, any(c.b), (int)c.ldb, any(c.beta), any(c.c),

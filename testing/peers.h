@@ -46,6 +46,10 @@ const gpu_peers *cuda_peers(void);
 const gpu_peers *hip_peers(void);
 const gpu_peers *gpu_peers_of(pk_backend backend);
 
+/** sgemm for the types that compute in float, and QD for double-double. The call must outlive the trial's timing. */
+void add_cpu_gemm_peer(trial *t, const gemm_call *call);
+void qd_gemm(const gemm_call *call, bool is_complex, int threads);
+
 const char *vendor_name(const trial *t);
 
 PK_END_C

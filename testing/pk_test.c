@@ -59,23 +59,39 @@ static void run_alone(pk_context *ctx, const element_type *type, const options *
     record(&t, routine);
 }
 
-static void test_type(pk_context *ctx, const type_entry *entry, const options *o)
+static void test_without_gpu_form(trial *t)
 {
+    EXPECT_STATUS(t->type->read(t->ctx, "any.mtx", &(any_csr){0}), PK_UNSUPPORTED);
+    expect_message(t, t->ctx, "has no GPU form");
+}
+
+static void skip_untestable(trial *t) { t->skipped = t->type->untestable; }
+
+static void test_type(pk_context *ctx, const type_entry *entry, const options *o, bool on_gpu)
+{
+    if (entry->type->untestable || (on_gpu && !entry->type->has_gpu)) {
+        run_alone(ctx, entry->type, o, "runtime",
+                  (promise){"the type", entry->type->untestable ? skip_untestable : test_without_gpu_form});
+        return;
+    }
     for (const routine_entry *routine = entry->routines; routine->name; routine++) {
         if (!is_chosen(&o->routines, routine->name))
             continue;
         for (int i = 0; routine->tester && routine->tester->sweeps[i].options && (i == 0 || !has_sizes(o)); i++)
-            run_sweep(ctx, entry->type, routine, o, routine->tester->sweeps[i]);
+            if (on_gpu || !routine->tester->sweeps[i].gpu_only)
+                run_sweep(ctx, entry->type, routine, o, routine->tester->sweeps[i]);
         if (!has_sizes(o))
             run_alone(ctx, entry->type, o, routine->name, (promise){"bad arguments", routine->test_arguments});
     }
     if (!is_chosen(&o->routines, "runtime") || (has_sizes(o) && o->routines.count == 0))
         return;
-    const promise *const lists[] = {context_promises, concurrency_promises, reader_promises, NULL};
+    const promise *const lists[] = {context_promises, concurrency_promises, type_promises,
+                                    entry->type->has_from_wide ? reader_promises : NULL, NULL};
     for (int i = 0; lists[i]; i++)
         for (const promise *test = lists[i]; test->name; test++)
             run_alone(ctx, entry->type, o, "runtime", *test);
     run_alone(ctx, entry->type, o, "runtime", (promise){"offsets past 2^31", entry->test_huge_offsets});
+    run_alone(ctx, entry->type, o, "runtime", (promise){"infinities and NaN", entry->test_specials});
 }
 
 static void test_on_file(pk_context *ctx, const options *given, const char *path)
@@ -85,7 +101,7 @@ static void test_on_file(pk_context *ctx, const options *given, const char *path
     for (const type_entry *const *entry = registry; *entry; entry++)
         for (const routine_entry *routine = (*entry)->routines; routine->name; routine++)
             if (routine->tester && is_chosen(&o.types, (*entry)->type->prefix) && is_chosen(&o.routines, routine->name))
-                run_sweep(ctx, (*entry)->type, routine, &o, (sweep){"", 2});
+                run_sweep(ctx, (*entry)->type, routine, &o, (sweep){"", 2, false});
 }
 
 static void test_on_files(pk_context *ctx, const options *o, const char *folder)
@@ -113,7 +129,7 @@ static void test_backend(const options *o, pk_backend backend)
     const double start = seconds_now();
     for (const type_entry *const *entry = registry; *entry; entry++)
         if (is_chosen(&o->types, (*entry)->type->prefix))
-            test_type(ctx, *entry, o);
+            test_type(ctx, *entry, o, backend != PK_BACKEND_CPU);
     const char *const folder = getenv("PK_TEST_MATRICES");
     if (folder && *folder && !has_sizes(o))
         test_on_files(ctx, o, folder);
@@ -131,6 +147,8 @@ int main(int argc, char **argv)
             test_backend(&o, backend);
     forget_named_matrix();
     free_options(&o, NULL);
+    if (tally.passed + tally.failed + tally.skipped == 0)
+        give_up("these options leave nothing to test");
     printf("%" PRId64 " passed, %" PRId64 " failed, %" PRId64 " skipped\n", tally.passed, tally.failed, tally.skipped);
     return tally.failed > 0;
 }

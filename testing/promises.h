@@ -13,5 +13,6 @@ typedef struct {
 extern const promise context_promises[];
 extern const promise concurrency_promises[];
 extern const promise reader_promises[];
+extern const promise type_promises[];
 
 #endif

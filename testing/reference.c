@@ -1,7 +1,8 @@
 #include "reference.h"
 
+#include "exact.h"
+
 #include <float.h>
-#include <math.h>
 
 _Static_assert(LDBL_MANT_DIG > DBL_MANT_DIG, "the reference needs a long double that is wider than double");
 
@@ -11,46 +12,62 @@ typedef struct {
 
 static number from_wide(pk_wide x) { return (number){(long double)x.re.hi + x.re.lo, (long double)x.im.hi + x.im.lo}; }
 
-static number multiply_add(number a, number b, number c)
+static number multiply_add(long double unit_square, number a, number b, number c)
 {
-    return (number){c.re + (a.re * b.re - a.im * b.im), c.im + (a.re * b.im + a.im * b.re)};
+    return (number){c.re + (a.re * b.re + unit_square * a.im * b.im), c.im + (a.re * b.im + a.im * b.re)};
 }
 
-static double magnitude(pk_wide x) { return fabs(x.re.hi) + fabs(x.im.hi); }
+static double long_double_error(const element_type *type, const expression *e, pk_wide found)
+{
+    const long double square = type->unit_square;
+    number sum = {0, 0};
+    for (int64_t i = 0; i < e->count; i++)
+        sum = multiply_add(square, from_wide(e->x[i]), e->y ? from_wide(e->y[i]) : (number){1, 0}, sum);
+    number off = {-from_wide(found).re, -from_wide(found).im};
+    off =
+        multiply_add(square, from_wide(e->alpha), sum, multiply_add(square, from_wide(e->beta), from_wide(e->c), off));
+    return isnan(off.re) || isnan(off.im) ? INFINITY : (double)fmaxl(fabsl(off.re), fabsl(off.im));
+}
 
-/* Each product that underflows may be off by the type's least positive value, so the bound allows for that. */
-static double least_positive(const element_type *type)
+static double magnitude(pk_wide x) { return fabs(pk_wide_to_double(x.re)) + fabs(pk_wide_to_double(x.im)); }
+
+pk_wide rounded_to(const element_type *type, pk_wide x)
 {
     _Alignas(64) char element[256];
-    int low = DBL_MIN_EXP - DBL_MANT_DIG - 1;
-    for (int high = 0; high - low > 1;) {
-        const int middle = (low + high) / 2;
-        type->set(element, 0, pk_wide_make(ldexp(1, middle), 0));
-        *(wide_is_zero(type->get(element, 0)) ? &low : &high) = middle;
-    }
-    return ldexp(1, low + 1);
+    type->set(element, 0, x);
+    return type->get(element, 0);
 }
+
+/* The last power of two on the way from 1 to 2^beyond that the type holds. */
+static double last_power(const element_type *type, int beyond)
+{
+    int held = 0;
+    while (held - beyond > 1 || beyond - held > 1) {
+        const int middle = (held + beyond) / 2;
+        *(magnitude(rounded_to(type, pk_wide_make(ldexp(1, middle), 0))) == ldexp(1, middle) ? &held : &beyond) =
+            middle;
+    }
+    return ldexp(1, held);
+}
+
+double least_power(const element_type *type) { return last_power(type, DBL_MIN_EXP - DBL_MANT_DIG - 1); }
+double greatest_power(const element_type *type) { return last_power(type, DBL_MAX_EXP); }
 
 double share_of_bound(const element_type *type, const expression *e, pk_wide found)
 {
-    const pk_wide one = pk_wide_make(1, 0);
-    number sum = {0, 0};
+    const double error = needs_mpfr(type) ? exact_error(type, e, found) : long_double_error(type, e, found);
+    if (error == 0 || isinf(error))
+        return error;
     double size = 0;
-    for (int64_t i = 0; i < e->count; i++) {
-        const pk_wide y = e->y ? e->y[i] : one;
-        sum = multiply_add(from_wide(e->x[i]), from_wide(y), sum);
-        size += magnitude(e->x[i]) * magnitude(y);
-    }
-    const number minus_found = {-from_wide(found).re, -from_wide(found).im};
-    const number off =
-        multiply_add(from_wide(e->alpha), sum, multiply_add(from_wide(e->beta), from_wide(e->c), minus_found));
-    const double error = (double)fmaxl(fabsl(off.re), fabsl(off.im));
-    if (isnan(off.re) || isnan(off.im))
-        return INFINITY;
+    for (int64_t i = 0; i < e->count; i++)
+        size += magnitude(e->x[i]) * (e->y ? magnitude(e->y[i]) : 1);
+    size = magnitude(e->alpha) * size + magnitude(e->beta) * magnitude(e->c);
 
     const double roundings = (double)e->count + 4;
-    double bound = roundings * type->epsilon * (magnitude(e->alpha) * size + magnitude(e->beta) * magnitude(e->c));
-    if (error > bound)
-        bound += roundings * (1 + magnitude(e->alpha)) * least_positive(type);
-    return error == 0 ? 0 : error / bound;
+    double bound = roundings * type->scalar_epsilon * size;
+    if (type->scalar_epsilon < type->epsilon)
+        bound += type->epsilon / 2 * (magnitude(found) + e->early_roundings * size);
+    if (error > bound) /* each product that underflows may be off by the least positive value */
+        bound += roundings * (1 + magnitude(e->alpha)) * least_power(type);
+    return error / bound;
 }

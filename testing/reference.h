@@ -9,11 +9,19 @@ typedef struct {
     int64_t count;
     const pk_wide *x, *y;
     pk_wide alpha, beta, c;
+    int early_roundings; /* how often a type that is stored narrow may round before the end */
 } expression;
 
 /** How far `found` is from the expression, as a share of what rounding in this type allows:
- *  (count + 4) eps (|alpha| |x| |y| + |beta| |c|). NaN is infinitely far. */
+ *  (count + 4) eps (|alpha| |x| |y| + |beta| |c|), with the eps of its arithmetic, and half an ulp more if it is stored
+ *  narrow. NaN is infinitely far. */
 double share_of_bound(const element_type *type, const expression *e, pk_wide found);
+
+pk_wide rounded_to(const element_type *type, pk_wide x);
+
+/** The extreme powers of two that the type holds, as far as a double does. */
+double least_power(const element_type *type);
+double greatest_power(const element_type *type);
 
 static inline bool wide_is_zero(pk_wide x) { return x.re.hi == 0 && x.im.hi == 0; }
 

@@ -20,9 +20,12 @@ typedef struct {
 typedef struct {
     const char *prefix;
     size_t bytes, alignment;
-    bool is_complex;
-    double epsilon;
-    char blas_letter; /* in the GPU vendors' names; 0 for none */
+    bool is_complex, has_gpu, has_from_wide, has_to_wide;
+    double epsilon, scalar_epsilon; /* of its elements, and of its arithmetic */
+    /* A type without a conversion to numbers is tested on its first two parts, as re + im u, with u u = unit_square. */
+    int unit_square;
+    const char *untestable; /* why this build cannot judge it, or NULL */
+    char blas_letter;       /* in the GPU vendors' names; 0 for none */
     pk_wide (*get)(const void *elements, int64_t i);
     void (*set)(void *elements, int64_t i, pk_wide value);
     pk_status (*read)(pk_context *ctx, const char *path, any_csr *out);
@@ -33,6 +36,7 @@ typedef struct {
 typedef struct {
     const char *options;
     int seeds;
+    bool gpu_only; /* it aims at a GPU's paths, and would keep a CPU long */
 } sweep;
 
 /** One routine in one type. */
@@ -59,6 +63,7 @@ typedef struct {
     const element_type *type;
     const routine_entry *routines; /* ends with a zero */
     void (*test_huge_offsets)(trial *t);
+    void (*test_specials)(trial *t);
 } type_entry;
 
 /** Real types before complex ones, and coarse before fine. Ends with NULL. */

@@ -1,4 +1,5 @@
 /* Settling what a case leaves open. Every value is recorded, so that a failure can print the whole case. */
+#include "exact.h"
 #include "random.h"
 #include "trial.h"
 
@@ -22,13 +23,13 @@ void settle_vendor(trial *t) { pk_context_set_vendor(t->ctx, (int)settle_choice(
 
 int64_t settle_size(trial *t, option which)
 {
-    enum { LARGEST_DRAWN = 420 }; /* past a block of the CPU's own product */
+    const int64_t largest_drawn = needs_mpfr(t->type) ? 210 : 420; /* past a block of the CPU's own product */
     const setting *const given = t->given.of;
     const setting *const first = &t->settled.of[which < OPT_ROWS ? OPT_M : OPT_ROWS];
     const int64_t fallback = first->is_set ? first->number : 64;
     const int64_t n = given[OPT_N].is_set ? given[OPT_N].number
                       : t->timing         ? fallback
-                                          : draw_below(t, OPT_N, LARGEST_DRAWN);
+                                          : draw_below(t, OPT_N, largest_drawn);
     const int64_t draw = draw_below(t, which, 2 * n + 4);
     return settle(t, which, t->timing || which == OPT_N || draw > n + 2 ? n : draw);
 }

@@ -155,7 +155,7 @@ static void test_workspace(trial *t)
     int threads = 0;
     EXPECT_OK(pk_context_set_threads(t->ctx, 0));
     EXPECT_OK(pk_context_get_threads(t->ctx, &threads));
-    const size_t each_thread = (size_t)1 << 21;
+    const size_t each_thread = (size_t)4 << 20;
     EXPECT_OK(pk_context_get_workspace(t->ctx, &bytes));
     EXPECT(bytes <= (t->backend == PK_BACKEND_CPU
                          ? each_thread * pk_max(threads, pk_max(3, t->given.of[OPT_THREADS].number))

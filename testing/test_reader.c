@@ -3,6 +3,7 @@
 #include "promises.h"
 #include "reference.h"
 
+#include <fenv.h>
 #include <locale.h>
 #include <math.h>
 
@@ -73,6 +74,7 @@ static const struct {
     {"coordinate real general\n2 2 1\n1 1 1e99999\n", 3, "too large"},
     {"coordinate real general\n2 2 1\n1 1 1 2\n", 3, "unexpected '2'"},
     {"coordinate integer general\n2 2 1\n1 1 1.5\n", 3, "not an integer"},
+    {"coordinate unsigned-integer general\n2 2 1\n1 1 -4\n", 3, "negative"},
     {"coordinate real skew-symmetric\n2 2 1\n1 1 1\n", 3, "zeros on its diagonal"},
     {"coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n", 4, "both sides of the diagonal"},
 };
@@ -131,6 +133,8 @@ static void test_bad_files(trial *t)
 {
     for (int i = 0; i < COUNT_OF(bad_files); i++)
         expect_error(t, bad_files[i].text, bad_files[i].line, bad_files[i].cause);
+    if (t->type->is_complex)
+        expect_error(t, "coordinate complex hermitian\n1 1 1\n1 1 1 5\n", 3, "real diagonal");
     any_csr a = {0};
     EXPECT_STATUS(t->type->read(t->ctx, "no such file.mtx", &a), PK_FILE_ERROR);
     expect_message(t, t->ctx, "cannot open no such file.mtx");
@@ -177,18 +181,38 @@ static void test_widening(trial *t)
 /* A hair above the tie between 1 and the next value, which rounding through a double would lose. */
 static void test_rounding(trial *t)
 {
-    const int places = 1 - ilogb(t->type->epsilon);
     char lines[512] = "1 1 1\n1 1 1";
     char half[256];
-    snprintf(half, sizeof half, "%.*f", places, t->type->epsilon / 2);
+    snprintf(half, sizeof half, "%.*f", 1 - ilogb(t->type->epsilon), t->type->epsilon / 2);
     append(lines, sizeof lines, "%s0000000000000000000001\n", half + 1);
-    const pk_wide value = read_lone_entry(t, lines, 0).value;
-    EXPECT((value.re.hi - 1) + value.re.lo == t->type->epsilon);
+    fesetround(FE_DOWNWARD); /* the caller's mode is neither used nor changed */
+    const pk_wide_real tie = read_lone_entry(t, lines, 0).value.re;
+    const pk_wide_real pi =
+        read_lone_entry(t, "1 1 1\n1 1 3.14159265358979323846264338327950288419716939\n", 0).value.re;
+    EXPECT(fegetround() == FE_DOWNWARD);
+    fesetround(FE_TONEAREST);
+    if (t->type->epsilon >= 0x1p-52)
+        EXPECT(tie.hi == 1 + t->type->epsilon);
+    EXPECT(fabs((pi.hi - M_PI) + (pi.lo - 0x1.1a62633145c07p-53) + (pi.tail + 0x1.f1976b7ed8fbcp-109)) <=
+           t->type->epsilon);
+}
 
-    _Alignas(64) char element[256];
-    t->type->set(element, 0, pk_wide_make(1e300, 0));
-    if (isinf(t->type->get(element, 0).re.hi))
-        expect_error(t, "coordinate real general\n1 1 1\n1 1 1e300\n", 3, "too large for type");
+static void test_overflow(trial *t)
+{
+    const double greatest = greatest_power(t->type);
+    char text[512] = "coordinate real general\n1 1 2\n";
+    char path[PATH_BYTES];
+    any_csr a = {0};
+    append(text, sizeof text, "1 1 %.17g\n1 1 %.17g\n", 1.5 * greatest, greatest);
+    if (isfinite(rounded_to(t->type, (pk_wide){.re = {1, 0, 0, 1100}}).re.hi)) {
+        EXPECT(read_lone_entry(t, "1 1 1\n1 1 1e400\n", 0).value.re.exponent > 0);
+        return;
+    }
+    expect_error(t, "coordinate real general\n1 1 1\n1 1 1e400\n", 3, "too large");
+    EXPECT_STATUS(read_text(t, text, &a, path), PK_FILE_ERROR);
+    expect_message(t, t->ctx, "row 1, column 1 add up to too much");
+    if (greatest < 1e300)
+        expect_error(t, "coordinate real general\n1 1 1\n1 1 1e301\n", 3, "too large for type");
 }
 
 static void test_locale(trial *t)
@@ -206,6 +230,11 @@ static void test_locale(trial *t)
 }
 
 const promise reader_promises[] = {
-    {"good files", test_good_files}, {"bad files", test_bad_files},        {"wider indices", test_widening},
-    {"one rounding", test_rounding}, {"the caller's locale", test_locale}, {0},
+    {"good files", test_good_files},
+    {"bad files", test_bad_files},
+    {"wider indices", test_widening},
+    {"one rounding", test_rounding},
+    {"overflow", test_overflow},
+    {"the caller's locale", test_locale},
+    {0},
 };

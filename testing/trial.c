@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "exact.h"
 #include "random.h"
 
 #include <stdarg.h>
@@ -98,11 +99,21 @@ array *add_integers(trial *t, const char *name, array_role role, int64_t count, 
     return add_array(t, (array){.name = name, .role = role, .poison = 0xA5}, bytes_each, bytes_each, count);
 }
 
+static pk_wide_real random_part(uint64_t seed, int64_t counter, double scale, bool is_fine)
+{
+    pk_wide_real x = {scale * (2 * random_fraction(seed, counter) - 1), 0, 0, 0};
+    if (is_fine && x.hi != 0) {
+        x.lo = x.hi * 0x1p-54 * (random_fraction(~seed, counter) - 0.5);
+        x.tail = x.lo * 0x1p-54 * (random_fraction(seed + 1, counter) - 0.5);
+    }
+    return x;
+}
+
 pk_wide random_element(const trial *t, const array *x, int64_t index, double scale)
 {
     const uint64_t seed = random_bits(t->settled.of[OPT_SEED].number, x - t->arrays);
-    return pk_wide_make(scale * (2 * random_fraction(seed, 2 * index) - 1),
-                        scale * (2 * random_fraction(seed, 2 * index + 1) - 1));
+    return (pk_wide){random_part(seed, 2 * index, scale, needs_mpfr(t->type)),
+                     random_part(seed, 2 * index + 1, scale, needs_mpfr(t->type))};
 }
 
 bool is_poison(const array *x, const char *bytes, size_t count)
@@ -162,7 +173,9 @@ uint64_t trial_collect(trial *t, pk_status returned)
 
 void trial_run(trial *t)
 {
-    t->tester->prepare(t);
+    t->skipped = t->type->has_gpu || t->backend == PK_BACKEND_CPU ? t->type->untestable : "the type has no GPU form";
+    if (!t->skipped)
+        t->tester->prepare(t);
     trial_upload(t);
     if (!trial_is_alive(t))
         return;

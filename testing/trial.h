@@ -53,6 +53,7 @@ struct trial {
     int calls_per_restore; /* before an UPDATE drifts out of range; 0 for any number */
     contender contenders[MOST_CONTENDERS];
     int contender_count;
+    const void *peer_call;
 
     double error; /* the worst, as a share of its bound */
     const char *skipped;

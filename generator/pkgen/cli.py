@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,15 +13,18 @@ from .engine import Engine
 from .errors import GeneratorError
 from .expand import Expansion, collect_templates
 
-TYPES_FOLDER = Path(__file__).resolve().parents[2] / "templates" / "types"
+LIBRARY = Path(__file__).resolve().parents[2] / "templates"
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], built_types: str = "all") -> int:
     """Runs the command and returns its exit status. A run that fails on its input writes nothing."""
     parser = _parser()
+    parser.set_defaults(types=built_types)
     options = parser.parse_intermixed_args(arguments)
     if not options.list_types and not (options.templates and options.output):
         parser.error("name at least one TEMPLATE, and -o DIR")
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", options.namespace):
+        parser.error("--namespace takes a name in small letters, such as my")
     try:
         _generate(options)
     except GeneratorError as error:
@@ -36,23 +40,25 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pk-generate", description="Expand z-precision templates for each type.")
     parser.add_argument("templates", metavar="TEMPLATE", type=Path, nargs="*", help="a template, or a folder of them")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, help="where the results go")
-    parser.add_argument("--types", metavar="LIST", default="all", help="prefixes, such as s,d,c,z (default: all)")
+    parser.add_argument("--types", metavar="LIST", help="prefixes, such as s,d,c,z (default: the library's)")
     parser.add_argument("--type-file", metavar="FILE", type=Path, action="append", default=[], help="one more type")
+    parser.add_argument("--namespace", metavar="NAME", default="pk", help="NAME_zfoo depends on the type too")
     parser.add_argument("--manifest", metavar="FILE", type=Path, help="list the results there, for make to include")
     parser.add_argument("--list-types", action="store_true", help="check the types, print their prefixes and stop")
     return parser
 
 
 def _generate(options: argparse.Namespace) -> None:
-    engine = Engine(TYPES_FOLDER)
+    engine = Engine(LIBRARY / "types")
     prefixes = None if options.types == "all" else options.types.replace(",", " ").split()
-    types = select_types(engine, TYPES_FOLDER, prefixes) + [load_user_type(engine, f) for f in options.type_file]
-    if not types:
+    types = select_types(engine, LIBRARY / "types", prefixes)
+    new_types = [load_user_type(engine, file) for file in options.type_file]
+    if not types and not new_types:
         raise GeneratorError("--types", "no type was chosen")
+    files = Expansion(engine, LIBRARY, collect_templates(options.templates), options.namespace).files(types, new_types)
     if options.list_types:
-        print(",".join(element.prefix for element in types))
+        print(",".join(element.prefix for element in types + new_types))
         return
-    files = Expansion(engine, collect_templates(options.templates), types).files()
     for path, text in files.items():
         _write_if_changed(options.output / path, text)
     if options.manifest:

@@ -12,8 +12,8 @@ from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
 
 _REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
-_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "cblas": str, "gpu_blas": str}
-_REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal", "from_wide", "to_wide")
+_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "gpu": bool, "fits_double": bool, "cblas": str, "gpu_blas": str}
+_REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
 
@@ -29,6 +29,8 @@ class ElementType:
     description: str
     epsilon: float
     complex: bool = False
+    gpu: bool = True  # its operations compile for a GPU
+    fits_double: bool = False  # a double holds every value, or each part of a complex one
     cblas: str = ""  # its letter in CBLAS's names, if it has routines there
     gpu_blas: str = ""  # likewise in cuBLAS and rocBLAS
 
@@ -46,14 +48,15 @@ def load_type(engine: Engine, path: Path) -> ElementType:
 
 
 def select_types(engine: Engine, folder: Path, prefixes: Sequence[str] | None) -> list[ElementType]:
-    """The project's own types with these prefixes; all of them, real before complex and coarse first, for None."""
-    available = {path.stem: path for path in sorted(folder.glob("*.h"))}
-    if prefixes is None:
-        return sorted((load_type(engine, path) for path in available.values()), key=lambda t: (t.complex, -t.epsilon))
-    for prefix in prefixes:
+    """The types in `folder` with these prefixes; all of them, real before complex and coarse first, for None."""
+    loaded = sorted(
+        (load_type(engine, path) for path in sorted(folder.glob("*.h"))), key=lambda t: (t.complex, -t.epsilon)
+    )
+    available = {element.prefix: element for element in loaded}
+    for prefix in prefixes or []:
         if prefix not in available:
             raise GeneratorError("--types", f"no type '{prefix}'; choose from {','.join(available)}")
-    return [load_type(engine, available[prefix]) for prefix in dict.fromkeys(prefixes)]
+    return loaded if prefixes is None else [available[prefix] for prefix in dict.fromkeys(prefixes)]
 
 
 def load_user_type(engine: Engine, path: Path) -> ElementType:
@@ -75,6 +78,10 @@ def trait_origin(path: Path, trait: str) -> Origin:
 
 def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, object]:
     traits = {}
+    if unknown := sorted(variables.keys() - _REQUIRED_TRAITS.keys() - _OPTIONAL_TRAITS.keys()):
+        known = ", ".join(_REQUIRED_TRAITS | _OPTIONAL_TRAITS)
+        advice = f"the traits are {known}; start a variable of your own with _"
+        raise GeneratorError(trait_origin(path, unknown[0]), f"unknown trait '{unknown[0]}'; {advice}")
     for name, kind in (_REQUIRED_TRAITS | _OPTIONAL_TRAITS).items():
         if name in variables:
             if not isinstance(variables[name], kind):
@@ -84,6 +91,8 @@ def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, objec
             raise GeneratorError(Origin(path, 1), f"the type has no {name}; add '//% set {name} = ...'")
     if not re.fullmatch(r"[a-z][a-z0-9]*", str(traits["prefix"])):
         raise GeneratorError(trait_origin(path, "prefix"), "a prefix is a small letter, then small letters or digits")
+    if not 0 < float(str(traits["epsilon"])) < 1:
+        raise GeneratorError(trait_origin(path, "epsilon"), "epsilon must lie between 0 and 1, as in 2.0 ** -52")
     return traits
 
 

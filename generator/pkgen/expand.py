@@ -41,62 +41,82 @@ def collect_templates(paths: Iterable[Path]) -> list[Template]:
 
 
 class Expansion:
-    """One run of the generator."""
+    """One run of the generator.
 
-    def __init__(self, engine: Engine, templates: Sequence[Template], types: Sequence[ElementType]) -> None:
+    The library's own templates are always read, for the routines and the public names that any template may use.
+    """
+
+    def __init__(self, engine: Engine, library: Path, templates: Sequence[Template], namespace: str) -> None:
         self._engine = engine
-        self._types = types
+        self._templates = templates
+        self._types: Sequence[ElementType] = []
+        chosen = {template.path.resolve() for template in templates}
+        folders = sorted(folder for folder in library.iterdir() if folder.is_dir() and folder.name != "types")
+        others = [t for t in collect_templates(folders) if t.typed and t.path.resolve() not in chosen]
+        self._public = [template for template in others if template.output.parts[0] == "polykern"]
         self._typed = [template for template in templates if template.typed]
-        self._untyped = [template for template in templates if not template.typed]
-        self._routines = [routine for t in self._typed for routine in find_routines(read_source(t.path), t.path)]
+        self._routines = [r for t in others + self._typed for r in find_routines(read_source(t.path), t.path)]
+        self._spelling = names.Spelling(self._routines, namespace)
         self._namespace = names.Namespace()
+        self._fixed: dict[str, Origin] = {}  # names that are the same in every type
 
-    def files(self) -> dict[PurePosixPath, str]:
-        """Every output's path and text."""
+    def files(self, types: Sequence[ElementType], new_types: Sequence[ElementType]) -> dict[PurePosixPath, str]:
+        """Every output's path and text. `new_types` have no installed headers, so theirs are written too."""
+        self._types = [*types, *new_types]
         for routine in self._routines:
             self._namespace.claim(f"pk_{routine.name}", f"the generic name of pk_z{routine.name}", routine.origin)
         files = {}
-        for template in self._untyped:
-            self._namespace.claim(str(template.output), str(template.path), Origin(template.path, 1))
-            files[template.output] = _finished(template, self._render(template))
+        for template in self._templates:
+            if not template.typed:
+                self._namespace.claim(str(template.output), str(template.path), Origin(template.path, 1))
+                files[template.output] = _finished(template, self._render(template))
         for element in self._types:
-            files.update(self._files_of(element))
+            files.update(self._files_of(element, self._public if element in new_types else []))
+        for name, origin in self._fixed.items():
+            self._namespace.claim(name, f"the name declared at {origin}", origin)
         return files
 
-    def _files_of(self, element: ElementType) -> Iterator[tuple[PurePosixPath, str]]:
-        rendered = {template: self._render(template, type=element) for template in self._typed}
-        declared = {f"pk_z_{name}" for name in element.defined}
+    def _files_of(self, element: ElementType, also: list[Template]) -> Iterator[tuple[PurePosixPath, str]]:
+        known = [t for t in self._public + self._typed if element.gpu or t.output.suffix not in (".cu", ".cuh")]
+        rendered = {template: self._render(template, type=element) for template in known}
+        declared: set[str] = set()
         for traced in rendered.values():
-            declared.update(filter(names.is_reserved, lexer.declared_names(traced.text)))
+            for name, offset in lexer.declared_names(traced.text).items():
+                if self._spelling.is_reserved(name):
+                    declared.add(name)
+                elif name.startswith("pk_") and traced.origin_at(offset).path != element.path:
+                    self._fixed.setdefault(name, traced.origin_at(offset))
 
-        spellings = {name: names.spell(name, element, self._routines) for name in sorted(declared)}
-        spellings |= {str(t.path): str(names.spell_file(t.output, element)) for t in self._typed}
-        self._namespace.claim_type(element, spellings, trait_origin(element.path, "prefix"))
+        where = trait_origin(element.path, "prefix")
+        self._namespace.claim(f"the prefix {element.prefix}", str(element.path), where, movable=True)
+        spellings = {name: self._spelling.spell(name, element) for name in sorted(declared)}
+        spellings |= {str(t.path): str(names.spell_file(t.output, element)) for t in known}
+        self._namespace.claim_type(element, spellings, where)
 
-        renamer = names.Renamer(element, declared, self._routines, [template.output for template in self._typed])
+        renamer = names.Renamer(element, declared, self._spelling, [template.output for template in known])
         for template, traced in rendered.items():
-            yield names.spell_file(template.output, element), _finished(template, renamer.rename(traced))
+            renamed = renamer.rename(traced)
+            if template in self._typed or template in also:
+                yield names.spell_file(template.output, element), _finished(template, renamed)
 
     def _render(self, template: Template, **variables: object) -> Traced:
         variables |= {
             "types": self._types,
             "routines": self._routines,
-            "typed_files": [t.output for t in self._typed],
-            "spell": lambda name, element: names.spell(name, element, self._routines),
+            "spell": self._spelling.spell,
             "read": lambda name: read_source(template.path.parent / name),
         }
         marked, _ = self._engine.render(template.path, variables)
         traced = self._engine.tracer.resolve(marked, template.path)
         if not template.typed and template.path.suffix != ".j2":
-            _refuse_reserved_names(traced)
+            self._refuse_reserved_names(traced)
         return traced
 
-
-def _refuse_reserved_names(traced: Traced) -> None:
-    for token in lexer.tokens(traced.text):
-        if token.kind == "name" and names.is_reserved(token.text):
-            message = f"'{token.text}' depends on the type, so this file's name must start with z"
-            raise GeneratorError(traced.origin_at(token.start), message)
+    def _refuse_reserved_names(self, traced: Traced) -> None:
+        for token in lexer.tokens(traced.text):
+            if token.kind == "name" and self._spelling.is_reserved(token.text):
+                message = f"'{token.text}' depends on the type, so this file's name must start with z"
+                raise GeneratorError(traced.origin_at(token.start), message)
 
 
 def _finished(template: Template, traced: Traced) -> str:

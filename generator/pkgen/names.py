@@ -13,26 +13,31 @@ from .errors import GeneratorError, Origin
 from .origins import Traced
 from .routines import Routine
 
-_RESERVED = re.compile(r"\b(pk_z|PK_Z(?=_)|cblas_z)(\w+)")
 _INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*["<])([^">\n]+)', re.MULTILINE)
 
 
-def is_reserved(name: str) -> bool:
-    """Whether `name` depends on the type."""
-    return _RESERVED.fullmatch(name) is not None
+class Spelling:
+    """Which names depend on the type, and what they become. Besides pk, a user's namespace has such names."""
 
+    def __init__(self, routines: Collection[Routine], namespace: str = "pk") -> None:
+        self.reserved = re.compile(rf"\b((?:pk|cblas|{namespace})_z|(?:PK|{namespace.upper()})_Z(?=_))(\w+)")
+        self._real_names = {f"pk_z{routine.name}": routine.real_name for routine in routines}
 
-def spell(text: str, element: ElementType, routines: Collection[Routine] = ()) -> str:
-    """A name or a declaration in this type."""
+    def is_reserved(self, name: str) -> bool:
+        """Whether `name` depends on the type."""
+        return self.reserved.fullmatch(name) is not None
 
-    def spell_name(match: re.Match[str]) -> str:
-        family, rest = match[1], match[2]
-        if not element.complex:
-            rest = next((routine.real_name for routine in routines if routine.name == rest), rest)
-        letters = {"pk_z": element.prefix, "PK_Z": element.prefix.upper(), "cblas_z": element.cblas}[family]
-        return family[:-1] + letters + rest
+    def spell(self, text: str, element: ElementType) -> str:
+        """A name or a declaration in this type."""
 
-    return _RESERVED.sub(spell_name, text)
+        def spell_name(match: re.Match[str]) -> str:
+            family, rest = match[1], match[2]
+            if not element.complex:
+                rest = self._real_names.get(match[0].replace("cblas_", "pk_", 1), rest)
+            letters = element.cblas if family == "cblas_z" else element.prefix
+            return family[:-1] + (letters.upper() if family.isupper() else letters) + rest
+
+        return self.reserved.sub(spell_name, text)
 
 
 def spell_file(path: PurePosixPath, element: ElementType) -> PurePosixPath:
@@ -47,13 +52,13 @@ class Renamer:
         self,
         element: ElementType,
         declared: Collection[str],
-        routines: Collection[Routine],
+        spelling: Spelling,
         typed_files: Collection[PurePosixPath],
     ) -> None:
         self._element = element
-        self._routines = routines
+        self._spelling = spelling
         self._typed_files = typed_files
-        self._spellings = {name: spell(name, element, routines) for name in declared}
+        self._spellings = {name: spelling.spell(name, element) for name in declared}
 
     def rename(self, traced: Traced) -> Traced:
         """Replaces reserved identifiers as whole tokens, and the names of included templates."""
@@ -62,13 +67,13 @@ class Renamer:
 
     def _token(self, token: lexer.Token, traced: Traced) -> str:
         if token.kind == "comment":
-            return _RESERVED.sub(lambda match: self._spellings.get(match[0], match[0]), token.text)
-        if token.kind != "name" or not is_reserved(token.text):
+            return self._spelling.reserved.sub(lambda match: self._spellings.get(match[0], match[0]), token.text)
+        if token.kind != "name" or not self._spelling.is_reserved(token.text):
             return token.text
         if token.text in self._spellings:
             return self._spellings[token.text]
         if token.text.startswith("cblas_") and self._element.cblas:
-            return spell(token.text, self._element, self._routines)
+            return self._spelling.spell(token.text, self._element)
         raise self._unknown(token.text, traced.origin_at(token.start))
 
     def _unknown(self, name: str, origin: Origin) -> GeneratorError:
@@ -91,15 +96,16 @@ class Namespace:
     """Refuses a name that would mean two things."""
 
     def __init__(self) -> None:
-        self._meanings: dict[str, str] = {}
+        self._meanings: dict[str, tuple[str, Origin | None]] = {}
 
-    def claim(self, name: str, meaning: str, where: Origin) -> None:
-        """Gives `name` a meaning; the same one may be given again."""
-        earlier = self._meanings.setdefault(name, meaning)
+    def claim(self, name: str, meaning: str, where: Origin, *, movable: bool = False) -> None:
+        """Gives `name` a meaning; the same one may be given again. The blame goes to a `movable` claim: a type's."""
+        earlier, blamed = self._meanings.setdefault(name, (meaning, where if movable else None))
         if earlier != meaning:
-            raise GeneratorError(where, f"'{name}' would be both {earlier} and {meaning}; rename one of them")
+            message = f"'{name}' would be both {earlier} and {meaning}; change the prefix, or rename one of them"
+            raise GeneratorError(where if movable else blamed or where, message)
 
     def claim_type(self, element: ElementType, spellings: Mapping[str, str], where: Origin) -> None:
         """Claims what each z name becomes in a type."""
         for written, spelled in spellings.items():
-            self.claim(spelled, f"{written} in type {element.prefix} ({element.path.name})", where)
+            self.claim(spelled, f"{written} in type {element.prefix} ({element.path.name})", where, movable=True)

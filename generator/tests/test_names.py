@@ -47,6 +47,12 @@ class Replacing(GeneratorTest):
         self.assertEqual(self.expand(HERK, "d").count("pk_dsyrk("), 2)
         self.assertEqual(self.expand(HERK, "c").count("pk_cherk("), 2)
 
+    def test_a_users_namespace_and_the_librarys_routines(self):
+        self.write("zkernel.c", "#include <polykern/zroutines.h>\nvoid my_zf() { pk_zgemm(pk_z_widen, other_zf); }")
+        self.generate("--types", "zz", "--namespace", "my", "zkernel.c")
+        expected = "#include <polykern/zzroutines.h>\nvoid my_zzf() { pk_zzgemm(pk_zz_widen, other_zf); }"
+        self.assertEqual(self.code("zzkernel.c"), expected)
+
     def test_enumerators_and_c_linkage_blocks_declare_names(self):
         code = self.expand('enum { PK_Z_A, PK_Z_B };\nextern "C" { void pk_zf(); }\nint g() { pk_zf(PK_Z_A, PK_Z_B); }')
         self.assertIn("pk_df(PK_D_A, PK_D_B)", code)

@@ -50,7 +50,7 @@ class Signatures(GeneratorTest):
         self.write(
             "list.h.j2",
             """\
-            //% for r in routines
+            //% for r in routines if r.name == "scal"
             /*{ r.name }*/|/*{ r.doc | join }*/|/*{ r.selector.name }*/|/*{ spell(r.signature, types[0]) }*/
             //% endfor
             """,

@@ -15,8 +15,26 @@ class TypeFiles(GeneratorTest):
         self.write("pair.h", PAIR)
         self.write("zkernel.c", "pk_z_t pk_zsum(pk_z_t x) { return pk_z_add(x, x); }")
         self.generate("--types", "", "--type-file", "pair.h", "zkernel.c")
-        self.assertEqual([path.name for path in Path("out").iterdir()], ["pairkernel.c"])
+        self.assertEqual(sorted(path.name for path in Path("out").iterdir()), ["pairkernel.c", "polykern"])
         self.assertEqual(self.code("pairkernel.c"), "pk_pair_t pk_pairsum(pk_pair_t x) { return pk_pair_add(x, x); }")
+
+    def test_a_type_without_a_gpu_form_gets_no_gpu_sources(self):
+        self.write("pair.h", PAIR + "//% set gpu = false\n")
+        self.write("t/zkernel.cu", "")
+        self.generate("--types", "d", "--type-file", "pair.h", "t")
+        self.assertEqual([path.name for path in Path("out/t").iterdir()], ["dkernel.cu"])
+
+    def test_two_files_cannot_have_one_prefix(self):
+        self.write("pair.h", PAIR)
+        self.write("other.h", PAIR)
+        self.write("zkernel.c", "")
+        self.assert_refused("other.h:1: .*prefix pair", "--type-file", "pair.h", "--type-file", "other.h", "zkernel.c")
+
+    def test_a_prefix_cannot_take_the_librarys_names(self):
+        self.refuse("pair.h:1: .*would be both.*change the prefix", PAIR.replace('"pair"', '"twofold"'))
+
+    def test_a_misspelt_operation_gets_its_line(self):
+        self.refuse("pair.h:13: .*did you mean 'pk_z_mul'", PAIR + "void f(void) { pk_z_mull(); }\n")
 
     def test_an_unknown_type_lists_the_known_ones(self):
         self.assert_refused("no type 'q'; choose from .*d", "--types", "d,q", "zkernel.c")
@@ -31,7 +49,10 @@ class TypeFiles(GeneratorTest):
         self.refuse("pk_z_conj", PAIR + "//% set complex = true\n")
 
     def test_a_missing_trait_is_named(self):
-        self.refuse("has no epsilon", PAIR.replace("epsilon", "eps"))
+        self.refuse("has no epsilon", PAIR.replace("//% set epsilon", "// epsilon"))
+
+    def test_a_misspelt_trait_is_not_ignored(self):
+        self.refuse("pair.h:13: .*unknown trait 'gpus'; the traits are", PAIR + "//% set gpus = false\n")
 
     def test_a_trait_of_the_wrong_kind_gets_its_line(self):
         self.refuse("pair.h:3: .*'epsilon' must be a float", PAIR.replace("2.0 ** -23", '"small"'))

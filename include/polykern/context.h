@@ -12,7 +12,7 @@ PK_API pk_status pk_device_count(pk_backend backend, int *count);
 /** PK_BACKEND_AUTO takes $PK_BACKEND, else a GPU, else the CPU. The CPU is device 0. On failure *ctx is NULL. */
 PK_API pk_status pk_context_create(pk_context **ctx, pk_backend backend, int device);
 
-/** Waits for the context's work and frees it. NULL is allowed. */
+/** Waits for the context's work and frees it, with any error that pk_sync has not yet returned. NULL is allowed. */
 PK_API pk_status pk_context_destroy(pk_context *ctx);
 
 PK_API pk_status pk_context_get_backend(const pk_context *ctx, pk_backend *backend);

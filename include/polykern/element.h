@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* PK_GPU_SOURCE is set by the GPU layer, for files that hold kernels. */
+/* PK_GPU_SOURCE is set by <polykern/gpu.h>, for files that hold kernels. */
 #ifdef PK_GPU_SOURCE
 #define PK_INLINE static inline __host__ __device__
 #elif defined(__GNUC__)
@@ -25,7 +25,9 @@ template <typename Real> struct pk_kernel_complex {
 #define PK_COMPLEX_RE(x) ((x).re)
 #define PK_COMPLEX_IM(x) ((x).im)
 #elif defined(__cplusplus)
+extern "C++" {
 #include <complex>
+}
 #define PK_COMPLEX(real) std::complex<real>
 #define PK_COMPLEX_MAKE(type, re, im) type(re, im)
 #define PK_COMPLEX_RE(x) ((x).real())
@@ -37,38 +39,36 @@ template <typename Real> struct pk_kernel_complex {
 #define PK_COMPLEX_IM(x) (__imag__(x))
 #endif
 
-/** The number hi + lo, where hi is the double nearest to it. */
-typedef struct {
-    double hi, lo;
-} pk_wide_real;
-
-/** The form through which values enter and leave a type. A real type ignores im. */
-typedef struct {
-    pk_wide_real re, im;
-} pk_wide;
-
-PK_INLINE pk_wide pk_wide_make(double re, double im)
+PK_INLINE uint32_t pk_bits_of_float(float x)
 {
-    pk_wide x = {{re, 0}, {im, 0}};
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+PK_INLINE float pk_float_of_bits(uint32_t bits)
+{
+    float x;
+    memcpy(&x, &bits, sizeof x);
     return x;
 }
 
-PK_INLINE pk_wide_real pk_wide_negated(pk_wide_real x)
+/* Choices without a branch. Compilers will not vectorise ?: where one side does floating-point arithmetic. */
+
+PK_INLINE uint32_t pk_choose_bits(bool condition, uint32_t yes, uint32_t no)
 {
-    pk_wide_real negated = {-x.hi, -x.lo};
-    return negated;
+    const uint32_t mask = 0 - (uint32_t)condition;
+    return (yes & mask) | (no & ~mask);
 }
 
-/** A double whose conversion to a floating type of this many bytes rounds as x itself would. For a narrower type
- *  that is x rounded to odd, which never lands on a tie that x only comes near. */
-PK_INLINE double pk_wide_round(pk_wide_real x, size_t bytes)
+/** `value` if `test` is finite, else 0. */
+PK_INLINE double pk_if_finite(double test, double value)
 {
     uint64_t bits;
-    memcpy(&bits, &x.hi, sizeof bits);
-    if (bytes < sizeof(double) && x.lo != 0 && bits % 2 == 0)
-        bits = (x.lo > 0) == (x.hi > 0) ? bits + 1 : bits - 1;
-    memcpy(&x.hi, &bits, sizeof bits);
-    return x.hi;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= test - test == 0 ? ~(uint64_t)0 : 0; // NOLINT(misc-redundant-expression)
+    memcpy(&value, &bits, sizeof bits);
+    return value;
 }
 
 #endif

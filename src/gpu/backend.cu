@@ -108,6 +108,8 @@ pk_status open(pk_context *ctx)
     ctx->gpu = calloc(1, sizeof(state));
     PK_REQUIRE(ctx->gpu, PK_OUT_OF_MEMORY, "no host memory for a context");
     state &gpu = state_of(ctx);
+    const char *why_none = nullptr;
+    gpu.is_only_device = device_count(&why_none) == 1;
     PK_ON_DEVICE();
     PK_TRY(allocate(ctx, reinterpret_cast<void **>(&gpu.device_scratch), sizeof(scratch)));
 
@@ -135,7 +137,7 @@ pk_status close(pk_context *ctx)
 {
     if (!ctx->gpu)
         return PK_SUCCESS;
-    const on_device device(ctx->device);
+    const on_device device(ctx->device, false);
     state &gpu = state_of(ctx);
     const pk_status status = release(ctx, gpu.device_scratch);
     blas::close(ctx);

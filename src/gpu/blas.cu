@@ -22,6 +22,8 @@ struct loaded_vendor : vendor {
     loaded_vendor() : vendor(), present(load())
     {
         for (size_t f = 0; present && f < FORMAT_COUNT; f++) {
+            if (FORMATS[f].storage) /* the routine of that name would add in the narrow type */
+                continue;
             find(FORMATS[f].letter, "gemm", gemm[f]);
             find(FORMATS[f].letter, "trmm", trmm[f]);
         }
@@ -114,10 +116,13 @@ pk_status gemm(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, i
 {
     const format *const f = accepted(ctx, letter, m | n | k, {a, b, c});
     vendor::gemm_function *const function = f ? api().gemm[f - FORMATS] : nullptr;
-    if (!function)
+    if (!f || (!function && !f->storage))
         return DECLINED;
     PK_TRY(open(ctx));
     PK_ON_DEVICE();
+    if (!function)
+        return checked(ctx, api().gemm_in_float(handle_of(ctx), f->storage, transa, transb, (int)m, (int)n, (int)k,
+                                                &alpha, a, b, &beta, c));
     return checked(ctx, function(handle_of(ctx), vendor::constant(transa), vendor::constant(transb), (int)m, (int)n,
                                  (int)k, &alpha, a.data, (int)a.ld, b.data, (int)b.ld, &beta, c.data, (int)c.ld));
 }

@@ -14,6 +14,7 @@ struct format {
     char letter;
     size_t alignment;
     int64_t trmm_wins_from;
+    int storage = 0; /* the vendor's constant for a narrow type, which has only gemm_in_float */
 };
 
 struct matrix {

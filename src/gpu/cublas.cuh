@@ -11,10 +11,8 @@ namespace pk_gpu::blas {
 
 /* The orders were measured on an H100, where only doubles get the matrix units. The default math mode has no TF32. */
 constexpr format FORMATS[] = {
-    {'s', alignof(float), 1024},
-    {'d', alignof(double), 512},
-    {'c', alignof(cuComplex), 1024},
-    {'z', alignof(cuDoubleComplex), 512},
+    {'s', alignof(float), 1024},          {'d', alignof(double), 512},     {'c', alignof(cuComplex), 1024},
+    {'z', alignof(cuDoubleComplex), 512}, {'h', 2, INT64_MAX, CUDA_R_16F}, {'b', 2, INT64_MAX, CUDA_R_16BF},
 };
 
 struct vendor {
@@ -35,6 +33,10 @@ struct vendor {
     decltype(&cublasGetStatusString) describe;
     decltype(&cublasSetStream) set_stream;
     decltype(&cublasSetWorkspace) set_workspace;
+    decltype(&cublasSetMathMode) set_math_mode;
+    result (*gemm_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int, int,
+                      const void *, int, int, const void *, const void *, int, int, cublasComputeType_t,
+                      cublasGemmAlgo_t);
     void *library;
 
     bool load()
@@ -45,7 +47,9 @@ struct vendor {
                pk_find_symbol(library, "cublasDestroy_v2", destroy) &&
                pk_find_symbol(library, "cublasGetStatusString", describe) &&
                pk_find_symbol(library, "cublasSetStream_v2", set_stream) &&
-               pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace);
+               pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace) &&
+               pk_find_symbol(library, "cublasSetMathMode", set_math_mode) &&
+               pk_find_symbol(library, "cublasGemmEx", gemm_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const
@@ -55,11 +59,19 @@ struct vendor {
         pk_find_symbol(library, name, function);
     }
 
-    /* Setting the stream forgets the workspace. */
+    /* Setting the stream forgets the workspace. Left to itself, cuBLAS may add partial sums in a narrow output type. */
     result configure(handle h, stream queue, void *workspace) const
     {
-        const result status = set_stream(h, queue);
-        return status != CUBLAS_STATUS_SUCCESS ? status : set_workspace(h, workspace, WORKSPACE_BYTES);
+        result status = set_stream(h, queue);
+        status = status ? status : set_workspace(h, workspace, WORKSPACE_BYTES);
+        return status ? status : set_math_mode(h, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+    }
+
+    result gemm_in_float(handle h, int storage, pk_trans transa, pk_trans transb, int m, int n, int k,
+                         const void *alpha, matrix a, matrix b, const void *beta, matrix c) const
+    {
+        return gemm_ex(h, constant(transa), constant(transb), m, n, k, alpha, a.data, storage, (int)a.ld, b.data,
+                       storage, (int)b.ld, beta, c.data, storage, (int)c.ld, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
     }
 
     static cublasOperation_t constant(pk_trans x)

@@ -1,23 +1,9 @@
-/* The thin layer over CUDA and HIP. A GPU source includes it before any other header of ours, and is compiled once for
- * each: with PK_GPU_HIP for HIP. */
+/* The library's part of the thin layer over CUDA and HIP. A GPU source includes it before any other header of ours, and
+ * is compiled once for each. */
 #ifndef PK_SRC_GPU_LAYER_CUH
 #define PK_SRC_GPU_LAYER_CUH
 
-#ifdef PK_ELEMENT_H
-#error "include the GPU layer before Polykern's other headers"
-#endif
-#define PK_GPU_SOURCE
-
-#ifdef PK_GPU_HIP
-#include <hip/hip_runtime.h>
-#define PK_CUDA_OR_HIP(for_cuda, for_hip) for_hip
-#else
-#include <cuda_runtime.h>
-#define PK_CUDA_OR_HIP(for_cuda, for_hip) for_cuda
-#endif
-
-/** PK_GPU(Malloc) is cudaMalloc or hipMalloc. */
-#define PK_GPU(name) PK_CUDA_OR_HIP(cuda##name, hip##name)
+#include <polykern/gpu.h>
 
 /* The two compilations have distinct symbols. */
 #define pk_gpu PK_CUDA_OR_HIP(pk_cuda, pk_hip)
@@ -59,15 +45,18 @@ inline error allocate_mapped(void **ptr, size_t bytes)
 
 inline error free_mapped(void *ptr) { return PK_CUDA_OR_HIP(cudaFreeHost, hipHostFree)(ptr); }
 
-/** Makes a device current for as long as it lives. */
+/** Makes a device current for as long as it lives. The only device always is, and asking would cost a small product 1%.
+ */
 class on_device {
     int callers = -1;
 
 public:
-    error result;
+    error result = SUCCESS;
 
-    explicit on_device(int device)
+    on_device(int device, bool is_the_only_one)
     {
+        if (is_the_only_one)
+            return;
         int current = device;
         result = PK_GPU(GetDevice)(&current);
         if (result == SUCCESS && current != device && (result = PK_GPU(SetDevice)(device)) == SUCCESS)

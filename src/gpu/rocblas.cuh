@@ -12,8 +12,11 @@
 
 namespace pk_gpu::blas {
 
+enum datatype { F16 = 150, F32 = 151, BF16 = 168 };
+
 /* Its kernels may load a complex number in one piece. The orders are a guess: they have not been measured. */
-constexpr format FORMATS[] = {{'s', 4, 512}, {'d', 8, 512}, {'c', 8, 512}, {'z', 16, 512}};
+constexpr format FORMATS[] = {
+    {'s', 4, 512}, {'d', 8, 512}, {'c', 8, 512}, {'z', 16, 512}, {'h', 2, INT64_MAX, F16}, {'b', 2, INT64_MAX, BF16}};
 
 struct vendor {
     using handle = void *;
@@ -27,6 +30,7 @@ struct vendor {
     static constexpr result NO_MEMORY = 5;
     static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */
     static constexpr int NO_ATOMICS = 0;
+    static constexpr int STANDARD_ALGORITHM = 0;
     static constexpr int FIRST_VERSION_WITH_THREE_MATRIX_TRMM = 4; /* ROCm 6 */
 
     result (*create)(handle *);
@@ -35,6 +39,8 @@ struct vendor {
     result (*set_stream)(handle, stream);
     result (*set_atomics_mode)(handle, int);
     result (*get_version)(char *, size_t);
+    result (*gemm_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, const void *, int, int,
+                      const void *, const void *, int, int, const void *, int, int, int, int, int32_t, uint32_t);
     void *library;
 
     bool load()
@@ -51,7 +57,8 @@ struct vendor {
                pk_find_symbol(library, "rocblas_status_to_string", describe) &&
                pk_find_symbol(library, "rocblas_set_stream", set_stream) &&
                pk_find_symbol(library, "rocblas_set_atomics_mode", set_atomics_mode) &&
-               pk_find_symbol(library, "rocblas_get_version_string", get_version);
+               pk_find_symbol(library, "rocblas_get_version_string", get_version) &&
+               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const
@@ -68,6 +75,13 @@ struct vendor {
     {
         const result status = set_stream(h, queue);
         return status != 0 ? status : set_atomics_mode(h, NO_ATOMICS);
+    }
+
+    result gemm_in_float(handle h, int storage, pk_trans transa, pk_trans transb, int m, int n, int k,
+                         const void *alpha, matrix a, matrix b, const void *beta, matrix c) const
+    {
+        return gemm_ex(h, transa, transb, m, n, k, alpha, a.data, storage, (int)a.ld, b.data, storage, (int)b.ld, beta,
+                       c.data, storage, (int)c.ld, c.data, storage, (int)c.ld, F32, STANDARD_ALGORITHM, 0, 0);
     }
 
     /* Its constants have CBLAS's values, as ours do. */
@@ -101,6 +115,7 @@ PK_SAME_CALL(destroy, rocblas_destroy_handle);
 PK_SAME_CALL(describe, rocblas_status_to_string);
 PK_SAME_CALL(set_stream, rocblas_set_stream);
 PK_SAME_CALL(set_atomics_mode, rocblas_set_atomics_mode);
+PK_SAME_CALL(gemm_ex, rocblas_gemm_ex);
 PK_SAME_CALL(get_version, rocblas_get_version_string);
 static_assert(called_alike(static_cast<vendor::gemm_function *>(nullptr), decltype(&rocblas_zgemm){}));
 #if ROCBLAS_VERSION_MAJOR >= 4
@@ -109,6 +124,10 @@ static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), declty
 
 PK_SAME_VALUE(vendor::NO_MEMORY, rocblas_status_memory_error);
 PK_SAME_VALUE(vendor::NO_ATOMICS, rocblas_atomics_not_allowed);
+PK_SAME_VALUE(vendor::STANDARD_ALGORITHM, rocblas_gemm_algo_standard);
+PK_SAME_VALUE(F16, rocblas_datatype_f16_r);
+PK_SAME_VALUE(F32, rocblas_datatype_f32_r);
+PK_SAME_VALUE(BF16, rocblas_datatype_bf16_r);
 PK_SAME_VALUE(PK_NO_TRANS, rocblas_operation_none);
 PK_SAME_VALUE(PK_TRANS, rocblas_operation_transpose);
 PK_SAME_VALUE(PK_CONJ_TRANS, rocblas_operation_conjugate_transpose);

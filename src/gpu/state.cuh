@@ -26,6 +26,7 @@ struct blas_state {
 };
 
 struct state {
+    bool is_only_device;
     int multiprocessors;
     event handover; /* orders one stream after another */
     scratch *device_scratch;
@@ -50,7 +51,7 @@ inline pk_status check(pk_context *ctx, error code, const char *doing)
 
 /** Makes the context's device current until the end of the scope, or returns from the function. */
 #define PK_ON_DEVICE()                                                                                                 \
-    const pk_gpu::on_device pk_device(ctx->device);                                                                    \
+    const pk_gpu::on_device pk_device(ctx->device, pk_gpu::state_of(ctx).is_only_device);                              \
     PK_TRY(pk_gpu::check(ctx, pk_device.result, "selecting the device"))
 
 /** Later work on `later` waits for what `earlier` holds now. */

@@ -3,6 +3,7 @@
 #include "c_locale.h"
 #include "io/text.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <strings.h>
 
@@ -12,6 +13,8 @@ enum { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN };
 
 /* A matrix of more rows could not have its offsets in any memory. */
 static const int64_t MOST_ROWS = INT64_C(1) << 44;
+
+static const double HERMITIAN_SLACK = 1e-6;
 
 typedef struct {
     pk_text text;
@@ -99,6 +102,8 @@ static pk_status read_value(reader *r, pk_wide *value)
     if ((r->field == INTEGER || r->field == UNSIGNED) &&
         (!isfinite(value->re.hi) || value->re.hi != floor(value->re.hi)))
         return pk_text_fail(&r->text, "the value %g is not an integer, as the banner says", value->re.hi);
+    if (r->field == UNSIGNED && value->re.hi < 0)
+        return pk_text_fail(&r->text, "the value is negative, but the banner says unsigned");
     return pk_text_end_line(&r->text);
 }
 
@@ -120,6 +125,9 @@ static pk_status store_with_mirror(reader *r, int64_t row, int64_t col, pk_wide 
     PK_TRY(store(r, row, col, value));
     if (row == col && r->symmetry == SKEW_SYMMETRIC && !is_zero(value))
         return pk_text_fail(&r->text, "a skew-symmetric matrix has zeros on its diagonal");
+    /* Programs leave rounding errors there, which are kept. */
+    if (row == col && r->symmetry == HERMITIAN && fabs(value.im.hi) > HERMITIAN_SLACK * fmax(fabs(value.re.hi), 1))
+        return pk_text_fail(&r->text, "a Hermitian matrix has a real diagonal");
     if (row == col || r->symmetry == GENERAL)
         return PK_SUCCESS;
 
@@ -193,7 +201,10 @@ pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_elem
 {
     reader r = {.digits = 1 - ilogb(type->epsilon), .list = {.type = type}};
     const locale_t callers = pk_enter_c_locale();
+    const int callers_rounding = fegetround();
+    fesetround(FE_TONEAREST);
     const pk_status status = read_file(&r, ctx, path, out);
+    fesetround(callers_rounding);
     pk_leave_c_locale(callers);
     pk_text_close(&r.text);
     pk_triplets_free(&r.list);

@@ -7,6 +7,13 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#if __LDBL_MANT_DIG__ == 113
+#define parse_float128 strtold
+#elif defined(PK_HAVE_FLOAT128)
+/* glibc's headers declare it for GCC alone. */
+pk_float128 parse_float128(const char *text, char **end) __asm__("strtof128");
+#endif
+
 static const char SPACE[] = " \t\r\n\v\f";
 
 pk_status pk_text_fail(const pk_text *text, const char *format, ...)
@@ -115,17 +122,28 @@ static double residual(const char *word, double nearest, int digits)
     return ((below - nearest) + (above - nearest)) / 4;
 }
 
+/* As strtod, with as many of the digits as the type can use. */
+static pk_wide_real parse(const char *word, char **end, int digits)
+{
+#ifdef PK_HAVE_FLOAT128
+    if (digits > DBL_MANT_DIG)
+        return pk_wide_of_float128(parse_float128(word, end));
+#endif
+    const double nearest = strtod(word, end);
+    return (pk_wide_real){nearest, residual(word, nearest, digits), 0, 0};
+}
+
 pk_status pk_text_number(pk_text *text, const char *what, int digits, pk_wide_real *value)
 {
     char *const word = pk_text_word(text);
     char *end = NULL;
     errno = 0;
-    value->hi = strtod(word, &end);
+    *value = parse(word, &end, digits);
     if (end != word && (*end == 'D' || *end == 'd')) { /* Fortran's exponent */
         char *const letter = end;
         const char written = *letter;
         *letter = 'e';
-        value->hi = strtod(word, &end);
+        *value = parse(word, &end, digits);
         if (*end)
             *letter = written;
     }
@@ -133,6 +151,5 @@ pk_status pk_text_number(pk_text *text, const char *what, int digits, pk_wide_re
         return malformed(text, what, word, "a number");
     if (errno == ERANGE && isinf(value->hi))
         return pk_text_fail(text, "the %s %.40s is too large", what, word);
-    value->lo = residual(word, value->hi, digits);
     return PK_SUCCESS;
 }

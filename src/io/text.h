@@ -4,6 +4,8 @@
 
 #include "context.h"
 
+#include <polykern/wide.h>
+
 #include <stdio.h>
 
 typedef struct {

@@ -71,7 +71,8 @@ static int64_t count_distinct(const pk_triplets *list, const int64_t *ends, cons
     return count;
 }
 
-static void merge(const pk_triplets *list, const int64_t *ends, const key *keys, const pk_any_csr *out)
+static pk_status merge(pk_context *ctx, const pk_triplets *list, const int64_t *ends, const key *keys,
+                       const pk_any_csr *out)
 {
     const pk_integers offsets = pk_offsets_of(out->row_ptr, out->index);
     const pk_integers indices = pk_indices_of(out->col_ind, out->index);
@@ -82,7 +83,9 @@ static void merge(const pk_triplets *list, const int64_t *ends, const key *keys,
         for (int64_t e = begin; e < ends[row]; e++) {
             const char *const value = list->values + keys[e].source * bytes;
             if (e > begin && keys[e].col == keys[e - 1].col) {
-                list->type->add((char *)out->values + (count - 1) * bytes, value);
+                PK_REQUIRE(list->type->add((char *)out->values + (count - 1) * bytes, value), PK_FILE_ERROR,
+                           "the entries in row %" PRId64 ", column %" PRId64 " add up to too much for type %s", row + 1,
+                           keys[e].col + 1, list->type->prefix);
             } else {
                 pk_set(indices, count, keys[e].col + out->base);
                 memcpy((char *)out->values + count++ * bytes, value, bytes);
@@ -90,6 +93,7 @@ static void merge(const pk_triplets *list, const int64_t *ends, const key *keys,
         }
         pk_set(offsets, row + 1, count + out->base);
     }
+    return PK_SUCCESS;
 }
 
 enum { ARRAYS = 3 };
@@ -140,8 +144,9 @@ static pk_status assemble(pk_context *ctx, const pk_triplets *list, int64_t *end
 
     pk_any_csr host = *out;
     pk_status status = allocate_arrays(ctx, pk_backend_cpu(), bytes, &host);
+    if (status == PK_SUCCESS)
+        status = merge(ctx, list, ends, keys, &host);
     if (status == PK_SUCCESS) {
-        merge(list, ends, keys, &host);
         if (ctx->backend == PK_BACKEND_CPU) {
             *out = host;
             return PK_SUCCESS;

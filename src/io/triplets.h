@@ -4,6 +4,8 @@
 
 #include "context.h"
 
+#include <polykern/wide.h>
+
 /** What code outside the templates needs to know of a type. */
 typedef struct {
     const char *prefix;
@@ -11,7 +13,7 @@ typedef struct {
     bool is_complex;
     double epsilon;
     bool (*convert)(void *element, pk_wide value); /* false if a finite value overflows */
-    void (*add)(void *sum, const void *element);
+    bool (*add)(void *sum, const void *element);   /* likewise */
 } pk_element_type;
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 //% if type.cblas
 #if PK_HAVE_CBLAS
-#define PK_Z_USES_CBLAS
+#define PK_USES_CBLAS
 #include <cblas.h>
 
 #if PK_Z_IS_COMPLEX
@@ -16,14 +16,14 @@
 #define PK_CBLAS_SCALAR(x) (x)
 #endif
 
-static inline void pk_zgemm_cblas(const pk_zgemm_problem *p)
+static inline void gemm_by_cblas(const pk_zgemm_problem *p)
 {
     cblas_zgemm(CblasColMajor, (int)p->transa, (int)p->transb, (int)p->m, (int)p->n, (int)p->k,
                 PK_CBLAS_SCALAR(p->alpha), p->a, (int)p->lda, p->b, (int)p->ldb, PK_CBLAS_SCALAR(p->beta), p->c,
                 (int)p->ldc);
 }
 
-static inline void pk_ztrmm_cblas(const pk_ztrmm_problem *p)
+static inline void trmm_by_cblas(const pk_ztrmm_problem *p)
 {
     cblas_ztrmm(CblasColMajor, (int)p->side, (int)p->uplo, (int)p->trans, (int)p->diag, (int)p->m, (int)p->n,
                 PK_CBLAS_SCALAR(p->alpha), p->a, (int)p->lda, p->b, (int)p->ldb);
@@ -32,7 +32,7 @@ static inline void pk_ztrmm_cblas(const pk_ztrmm_problem *p)
 //% endif
 
 /* Returns from a kernel once CBLAS has done its work, if this type, this build and these sizes allow it. */
-#ifdef PK_Z_USES_CBLAS
+#ifdef PK_USES_CBLAS
 #define PK_TRY_CBLAS(call, sizes)                                                                                      \
     do {                                                                                                               \
         if (ctx->vendor && pk_fit_int(sizes) && pk_blas_is_safe()) {                                                   \

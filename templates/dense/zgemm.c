@@ -19,9 +19,9 @@ PK_API pk_status pk_zgemm(pk_context *ctx, pk_layout layout, pk_trans transa, pk
     PK_REQUIRE_SIZE(n);
     PK_REQUIRE_SIZE(k);
     const bool by_columns = layout == PK_COL_MAJOR;
-    PK_REQUIRE_LD(lda, a, m, k, by_columns == (transa == PK_NO_TRANS));
-    PK_REQUIRE_LD(ldb, b, k, n, by_columns == (transb == PK_NO_TRANS));
-    PK_REQUIRE_LD(ldc, c, m, n, by_columns);
+    PK_REQUIRE_LD(lda, a, sizeof *a, m, k, by_columns == (transa == PK_NO_TRANS));
+    PK_REQUIRE_LD(ldb, b, sizeof *b, k, n, by_columns == (transb == PK_NO_TRANS));
+    PK_REQUIRE_LD(ldc, c, sizeof *c, m, n, by_columns);
     if (m == 0 || n == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(c);

@@ -6,7 +6,7 @@
  *
  * A value of several parts (a complex number has two) is packed as one plane for each part. The compiler can then
  * vectorise the type's own operations down the rows of a tile, without a shuffle. */
-#include "cpu/isa.h"
+#include "cpu/stream.h"
 #include "cpu/threads.h"
 #include "dense/zproduct.h"
 
@@ -15,9 +15,11 @@ enum {
     SUM_PARTS = sizeof(pk_z_acc_t) / sizeof(pk_z_part_t),
 
     /* Multiples of every tile. A packed slice of A takes half of Zen 3's 512 KiB second-level cache. */
-    BLOCK_ROWS = PK_Z_CPU_IN_PLACE_ORDER,
-    BLOCK_COLS = 384,
-    SLICE = 1280 / sizeof(pk_z_scalar_t),
+    WIDENS = sizeof(pk_z_t) < sizeof(pk_z_scalar_t), /* packing costs more then, so larger blocks do it less often */
+    BLOCK_ROWS = (1 + WIDENS) * PK_Z_CPU_IN_PLACE_ORDER,
+    BLOCK_COLS = (1 + WIDENS) * 384,
+    STEPS_AHEAD = 6, /* a slice's runs are too short for the processor to prefetch */
+    SLICE = (WIDENS ? 768 : 1280) / sizeof(pk_z_scalar_t),
 };
 
 typedef union {
@@ -70,6 +72,30 @@ static void pack_ragged(const pk_z_factor *x, int64_t first, int64_t end, pk_spa
     }
 }
 
+/* A panel whose steps are contiguous, for a type whose widening is work: that is done in vectors along them first.
+ * The panel `ahead` rows on is asked for meanwhile. */
+PK_INLINE void widen_and_turn(pk_z_factor x, const pk_z_t *corner, int64_t depth, int width, int ahead,
+                              pk_z_part_t *restrict out)
+{
+    enum { MOST_WIDTH = 2 * PK_VECTOR_BYTES_AVX512 / sizeof(pk_z_part_t) + PK_REGISTERS_AVX512, STEPS = 64 };
+    pk_z_scalar_t widened[MOST_WIDTH][STEPS];
+    for (int64_t first = 0; first < depth; first += STEPS) {
+        const int64_t steps = pk_min(STEPS, depth - first);
+        for (int i = 0; i < width; i++) {
+            const pk_z_t *const run = corner + i * x.stride_i + first;
+            pk_prefetch(run + ahead * x.stride_i, STEPS * sizeof *run);
+            for (int64_t l = 0; l < steps; l++)
+                widened[i][l] = packed_value(&x, run + l).scalar;
+        }
+        for (int64_t l = 0; l < steps; l++) {
+            PK_UNROLL
+            for (int i = 0; i < width; i++)
+                store_parts(out + (first + l) * width * SCALAR_PARTS + i, width, SCALAR_PARTS,
+                            (parted){.scalar = widened[i][l]});
+        }
+    }
+}
+
 /* Packs panels of `width` rows or columns, reading memory in its own order. */
 PK_INLINE void pack(pk_z_factor x, pk_span span, pk_span steps, int width, pk_z_part_t *restrict out)
 {
@@ -79,11 +105,17 @@ PK_INLINE void pack(pk_z_factor x, pk_span span, pk_span steps, int width, pk_z_
     if (x.stride_i == 1) {
         for (int64_t l = 0; l < depth; l++)
             for (int64_t panel = 0; panel < whole; panel += width) {
+                __builtin_prefetch(corner + pk_min(l + STEPS_AHEAD, depth - 1) * x.stride_l + panel);
                 PK_VECTORIZE
+
                 for (int i = 0; i < width; i++)
                     store_parts(out + (panel * depth + l * width) * SCALAR_PARTS + i, width, SCALAR_PARTS,
                                 packed_value(&x, corner + l * x.stride_l + panel + i));
             }
+    } else if (WIDENS) {
+        for (int64_t panel = 0; panel < whole; panel += width)
+            widen_and_turn(x, corner + panel * x.stride_i, depth, width, panel + width < whole ? width : 0,
+                           out + panel * depth * SCALAR_PARTS);
     } else {
         for (int64_t panel = 0; panel < whole; panel += width)
             for (int64_t l = 0; l < depth; l++) {
@@ -126,16 +158,29 @@ PK_INLINE void clear_sums(const block *at, int height, int width)
     }
 }
 
+PK_INLINE void finish_run(const pk_z_product *p, const pk_z_t *c, int64_t count, const pk_z_part_t *sums, int height,
+                          pk_z_scalar_t *restrict out)
+{
+    for (int64_t i = 0; i < count; i++)
+        out[i] = pk_z_updated(c + i, p->alpha, load_parts(sums + i, height, SUM_PARTS).sum, p->beta);
+}
+
+/* Narrowing has a loop of its own, which vectorises. */
 PK_INLINE void write_sums(pk_z_product p, const block *at, int height, int width)
 {
     const int64_t rows = at->rows.end - at->rows.begin;
+    pk_z_scalar_t column[BLOCK_ROWS];
     for (int64_t j = 0; j < at->cols.end - at->cols.begin; j++) {
         pk_z_t *const c = p.c + at->rows.begin + (at->cols.begin + j) * p.ldc;
         const pk_z_part_t *sums =
             at->sums + (j / width * width * pk_round_up(rows, height) + j % width * height) * SUM_PARTS;
         for (int64_t first = 0; first < rows; first += height, sums += (int64_t)height * width * SUM_PARTS)
-            for (int64_t i = 0; i < pk_min(height, rows - first); i++)
-                pk_z_update(c + first + i, p.alpha, load_parts(sums + i, height, SUM_PARTS).sum, p.beta);
+            if (first + height <= rows) /* with a constant count, this vectorises */
+                finish_run(&p, c + first, height, sums, height, column + first);
+            else
+                finish_run(&p, c + first, rows - first, sums, height, column + first);
+        for (int64_t i = 0; i < rows; i++)
+            c[i] = pk_z_narrow(column[i]);
     }
 }
 
@@ -178,6 +223,15 @@ __attribute__((noinline)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t s
             }
         }
     }
+    //% if "tidy" in type.defined
+    for (int64_t j = 0; j < WIDTH; j++) {
+        PK_VECTORIZE
+        for (int i = 0; i < HEIGHT; i++) {
+            pk_z_part_t *const sum = sums + j * HEIGHT * SUM_PARTS + i;
+            store_parts(sum, HEIGHT, SUM_PARTS, (parted){.sum = pk_z_tidy(load_parts(sum, HEIGHT, SUM_PARTS).sum)});
+        }
+    }
+    //% endif
 }
 
 PK_TARGET_AVX2 static void multiply_block_avx2(const pk_z_product *p, const block *at)

@@ -103,6 +103,9 @@ __device__ void accumulate(const slice<EDGE, DEPTH> &a, const slice<EDGE, DEPTH>
         for (int e = 0; e < EDGE * EDGE; e++)
             sums[e / EDGE][e % EDGE] = pk_z_accumulate(sums[e / EDGE][e % EDGE], left[e % EDGE], right[e / EDGE]);
     }
+#pragma unroll
+    for (int e = 0; e < EDGE * EDGE; e++)
+        sums[e / EDGE][e % EDGE] = pk_z_tidy(sums[e / EDGE][e % EDGE]);
 }
 
 template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_z_product &p, int64_t row, int64_t col)
@@ -138,7 +141,8 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_z_product 
         const int64_t i = row + shape::position(threadIdx.x % SIDE, e % EDGE);
         const int64_t j = col + shape::position(threadIdx.x / SIDE, e / EDGE);
         if (i < p.m && j < p.n)
-            pk_z_update(p.c + i + j * p.ldc, p.alpha, sums[e / EDGE][e % EDGE], p.beta);
+            p.c[i + j * p.ldc] =
+                pk_z_narrow(pk_z_updated(p.c + i + j * p.ldc, p.alpha, sums[e / EDGE][e % EDGE], p.beta));
     }
 }
 

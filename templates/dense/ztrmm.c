@@ -20,10 +20,10 @@ PK_API pk_status pk_ztrmm(pk_context *ctx, pk_layout layout, pk_side side, pk_up
     PK_REQUIRE_SIZE(m);
     PK_REQUIRE_SIZE(n);
     if (side == PK_LEFT)
-        PK_REQUIRE_RUNS(lda, a, m, m);
+        PK_REQUIRE_RUNS(lda, a, sizeof *a, m, m);
     else
-        PK_REQUIRE_RUNS(lda, a, n, n);
-    PK_REQUIRE_LD(ldb, b, m, n, layout == PK_COL_MAJOR);
+        PK_REQUIRE_RUNS(lda, a, sizeof *a, n, n);
+    PK_REQUIRE_LD(ldb, b, sizeof *b, m, n, layout == PK_COL_MAJOR);
     if (m == 0 || n == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(b);

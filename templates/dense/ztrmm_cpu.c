@@ -9,7 +9,7 @@ static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 
 pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrmm_problem *p)
 {
-    PK_TRY_CBLAS(pk_ztrmm_cblas(p), p->m | p->n | p->lda | p->ldb);
+    PK_TRY_CBLAS(trmm_by_cblas(p), p->m | p->n | p->lda | p->ldb);
     /* Memory must not run out once B is half done. */
     PK_TRY(pk_z_multiply_cpu_reserve(ctx, p->m, p->n, p->side == PK_LEFT ? p->m : p->n));
     return pk_ztrmm_recursively(ctx, p, (pk_ztrmm_recursion){leaf, PK_Z_CPU_IN_PLACE_ORDER, false});

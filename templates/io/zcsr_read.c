@@ -3,15 +3,23 @@
 
 #include <math.h>
 
+/* Whatever the type, infinity times zero is not zero. */
+static bool is_finite(pk_z_t x) { return pk_z_is_zero(pk_z_mul(pk_z_widen(x), pk_z_zero())); }
+
 static bool convert(void *element, pk_wide value)
 {
-    const pk_z_t converted = pk_z_from_wide(value);
-    const pk_wide back = pk_z_to_wide(pk_z_widen(converted));
-    *(pk_z_t *)element = converted;
-    return (isfinite(back.re.hi) || !isfinite(value.re.hi)) && (isfinite(back.im.hi) || !isfinite(value.im.hi));
+    //% if "from_wide" in type.defined
+    *(pk_z_t *)element = pk_z_from_wide(value);
+    //% endif
+    return is_finite(*(pk_z_t *)element) || !isfinite(value.re.hi) || !isfinite(value.im.hi);
 }
 
-static void add(void *sum, const void *element) { pk_z_deposit(sum, *(const pk_z_t *)element); }
+static bool add(void *sum, const void *element)
+{
+    const bool were_finite = is_finite(*(pk_z_t *)sum) && is_finite(*(const pk_z_t *)element);
+    pk_z_deposit(sum, *(const pk_z_t *)element);
+    return is_finite(*(pk_z_t *)sum) || !were_finite;
+}
 
 static const pk_element_type element_type = {PK_Z_PREFIX, sizeof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, convert, add};
 
@@ -29,6 +37,7 @@ PK_API pk_status pk_zcsr_read(pk_context *ctx, const char *path, pk_zcsr *out)
     PK_ENTER(pk_zcsr_read);
     PK_REQUIRE_POINTER(path);
     PK_REQUIRE_INDEXING(out);
+    PK_REQUIRE(PK_Z_HAS_FROM_WIDE, PK_UNSUPPORTED, "type " PK_Z_PREFIX " declares no conversion from numbers");
     pk_any_csr a = {.index = out->index, .base = out->base};
     PK_TRY(pk_read_matrix_market(ctx, path, &element_type, &a));
     *out = (pk_zcsr){a.rows, a.cols, a.nnz, a.index, a.base, PK_CANONICAL, a.row_ptr, a.col_ind, a.values};

@@ -7,9 +7,11 @@ static pk_status expand(pk_context *ctx, pk_compressed structure, const pk_z_t *
     const int64_t rows = structure.by_columns ? structure.length : structure.lines;
     const int64_t cols = structure.by_columns ? structure.lines : structure.length;
     PK_REQUIRE_LAYOUT(layout);
-    PK_REQUIRE_LD(ld, dense, rows, cols, layout == PK_COL_MAJOR);
-    if (rows == 0 || cols == 0)
+    PK_REQUIRE_LD(ld, dense, sizeof *dense, rows, cols, layout == PK_COL_MAJOR);
+    if (structure.lines == 0)
         return PK_SUCCESS;
+    if (structure.length == 0) /* nothing to write; an ELL matrix of no width has the offsets checked */
+        return pk_z_kernels(ctx)->csr2ell(ctx, &(pk_zcsr2ell_problem){.a = structure});
     PK_REQUIRE_POINTER(dense);
     const bool across = structure.by_columns != (layout == PK_COL_MAJOR);
     return pk_z_kernels(ctx)->expand(ctx, &(pk_zexpand_problem){structure, values, across, dense, ld});

@@ -2,6 +2,7 @@
 //% set description = "single-precision complex"
 //% set epsilon = 2.0 ** -23
 //% set complex = true
+//% set fits_double = true
 //% set cblas = "c"
 //% set gpu_blas = "c"
 

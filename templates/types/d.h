@@ -1,6 +1,7 @@
 //% set prefix = "d"
 //% set description = "double precision"
 //% set epsilon = 2.0 ** -52
+//% set fits_double = true
 //% set cblas = "d"
 //% set gpu_blas = "d"
 

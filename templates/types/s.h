@@ -1,6 +1,7 @@
 //% set prefix = "s"
 //% set description = "single precision"
 //% set epsilon = 2.0 ** -23
+//% set fits_double = true
 //% set cblas = "s"
 //% set gpu_blas = "s"
 

@@ -2,6 +2,7 @@
 //% set description = "double-precision complex"
 //% set epsilon = 2.0 ** -52
 //% set complex = true
+//% set fits_double = true
 //% set cblas = "z"
 //% set gpu_blas = "z"
 

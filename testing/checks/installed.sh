@@ -1,11 +1,16 @@
 #!/bin/sh
-# Builds and runs the example against the installed package, with the shared library and with the static one.
+# Builds and runs the examples against the installed package alone.
 set -e
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 export PKG_CONFIG_PATH="$libdir/pkgconfig" LD_LIBRARY_PATH="$libdir:$LD_LIBRARY_PATH"
 
 "$bindir/pk-test" gemm --n 5
+
+cp "$srcdir"/examples/kernel/z* "$srcdir/examples/kernel/Makefile" "$folder"
+PATH="$bindir:$PATH" MAKEFLAGS='' make -s -C "$folder" >"$folder/log"
+[ "$(grep -c 'on the CPU: right' "$folder/log")" = "$("$bindir/pk-generate" --list-types | tr , '\n' | wc -l)" ]
+
 [ -f "$includedir/polykern/droutines.h" ] || exit 0 # the example is in double precision
 
 try() {

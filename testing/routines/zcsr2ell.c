@@ -74,21 +74,22 @@ static void check_width(trial *t)
 static void clean_up(trial *t) { free_matrix(&((state *)t->state)->a.own); }
 
 static const sweep sweeps[] = {
-    {"--n 0:3,17,33,65 --index all --base all --flags all --out-index all --out-base all", 1},
-    {"--flags all", 20},
+    {"--n 0:3,17,33,65 --index all --base all --flags all --out-index all --out-base all", 1, false},
+    {"--flags all", 20, false},
     {"--rows 37 --cols 41 --nnz 300 --index all --damage "
      "first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,narrow-width",
-     4},
-    {"--rows 9 --cols 9 --nnz 5 --out-width 0", 1},
-    {"--matrix stencil:45 --index 32,64", 1}, /* streamed on the CPU */
-    {"--rows 3 --cols 90000 --nnz 70000", 2},
+     4, false},
+    {"--rows 9 --cols 9 --nnz 5 --out-width 0", 1, false},
+    {"--matrix stencil:45 --index 32,64", 1, false}, /* streamed on the CPU */
+    {"--rows 3 --cols 90000 --nnz 70000", 2, false},
     {0},
 };
 
 static const sweep width_sweeps[] = {
-    {"--n 0:3,17,65 --index all --base all", 1},
-    {"--rows 37 --cols 41 --nnz 300 --index all --damage first-offset,falling-offset,huge-offset,last-offset", 4},
-    {"--rows 300000 --cols 90 --nnz 400000", 2},
+    {"--n 0:3,17,65 --index all --base all", 1, false},
+    {"--rows 37 --cols 41 --nnz 300 --index all --damage first-offset,falling-offset,huge-offset,last-offset", 4,
+     false},
+    {"--rows 300000 --cols 90 --nnz 400000", 2, false},
     {0},
 };
 

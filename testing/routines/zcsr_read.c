@@ -50,8 +50,8 @@ static void clean_up(trial *t)
 }
 
 static const sweep sweeps[] = {
-    {"--n 0:3,17,65 --flags all --out-index all --out-base all", 1},
-    {"--flags all", 3},
+    {"--n 0:3,17,65 --flags all --out-index all --out-base all", 1, false},
+    {"--flags all", 3, false},
     {0},
 };
 

@@ -76,15 +76,18 @@ static void clean_up(trial *t)
 #define DAMAGE "--damage first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,false-mark"
 
 static const sweep sweeps[] = {
-    {"--n 0:3,8,17,33,65 --layout all --index all --base all --flags all", 1},
-    {"--layout all --flags all", 10},
-    {"--rows 37 --cols 41 --nnz 300 --layout all --flags all " DAMAGE, 4},
-    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags all", 1}, /* streamed on the CPU */
-    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags 1 --damage last-offset,high-index,false-mark", 1},
-    {"--rows 2090 --cols 2101 --nnz 3000 --layout all --flags 1 --damage none,last-offset,high-index",
-     2}, /* scattered on a GPU */
-    {"--rows 3 --cols 600000 --nnz 70000 --layout all --flags all", 1},
-    {"--rows 600000 --cols 3 --nnz 70000 --layout all --flags all", 1},
+    {"--n 0:3,8,17,33,65 --layout all --index all --base all --flags all", 1, false},
+    {"--layout all --flags all", 10, false},
+    {"--rows 37 --cols 41 --nnz 300 --layout all --flags all " DAMAGE, 4, false},
+    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags all", 1, false}, /* streamed on the CPU */
+    {"--rows 2090 --cols 2101 --nnz 400000 --layout all --flags 1 --damage last-offset,high-index,false-mark", 1,
+     false},
+    {"--rows 2090 --cols 2101 --nnz 3000 --layout all --flags 1 --damage none,last-offset,high-index", 2,
+     true},                                                        /* scattered on a GPU */
+    {"--rows 5 --cols 0 --nnz 0 --damage first-offset", 2, false}, /* offsets without elements */
+    {"--rows 0 --cols 5 --nnz 0 --damage first-offset", 2, false},
+    {"--rows 3 --cols 600000 --nnz 70000 --layout all --flags all", 1, false},
+    {"--rows 600000 --cols 3 --nnz 70000 --layout all --flags all", 1, false},
     {0},
 };
 

@@ -26,6 +26,8 @@ static void prepare(trial *t)
     if (!pk_z_is_zero(s->alpha)) {
         fill_from_matrix(t, &s->a, 1);
         fill_random(t, &s->b, 1);
+        make_difficult(t, &s->a, true);
+        make_difficult(t, &s->b, false);
     }
     if (!pk_z_is_zero(s->beta))
         fill_random(t, &s->c, 1);
@@ -59,13 +61,13 @@ static pk_status run(trial *t)
 static void check(trial *t)
 {
     const state *const s = t->state;
-    check_product(t, pk_z_to_wide(s->alpha), &s->a, &s->b, pk_z_to_wide(s->beta), &s->c);
+    check_product(t, pk_z_value(s->alpha), &s->a, &s->b, pk_z_value(s->beta), &s->c);
 }
 
 bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
 {
     //% if type.cblas
-#ifdef PK_Z_HAS_CBLAS_PEER
+#ifdef HAS_CBLAS_PEER
     if (t->backend == PK_BACKEND_CPU) {
         cblas_zgemm((int)c->layout, (int)c->transa, (int)c->transb, (int)c->m, (int)c->n, (int)c->k,
                     FOR_CBLAS(*(const pk_z_t *)c->alpha), c->a, (int)c->lda, c->b, (int)c->ldb,
@@ -83,14 +85,20 @@ static bool run_vendor(trial *t) { return pk_z_vendor_gemm(t, &((const state *)t
 static void add_peers(trial *t)
 {
     add_contender(t, (contender){vendor_name(t), PEER, .run = run_vendor, .work = t->flops});
+    if (t->backend == PK_BACKEND_CPU)
+        add_cpu_gemm_peer(t, &((const state *)t->state)->call);
 }
 
 static const sweep sweeps[] = {
-    {"--n 0:5,8,15:17,33,64,65,97 --vendor all --layout all --transa all --transb all", 1},
-    {"--vendor all", 25},
-    {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1}, /* a GPU's large tiles */
-    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2},                                    /* many slices */
-    {"--m 1 --n 2200000 --k 1 --layout col --ldb 1 --ldc 1 --transb n --vendor all --alpha 1", 1}, /* past a grid */
+    {"--n 0:5,8,15:17,33,64,65,97 --vendor all --layout all --transa all --transb all", 1, false},
+    {"--vendor all", 25, false},
+    {"--m 400 --n 800 --k 9 --vendor 0 --layout col --transa n,c --transb n,c --alpha 1", 1, false}, /* many blocks */
+    {"--m 9 --n 7 --k 3,64,1000 --vendor all --data cancelling,spread --alpha 1 --beta 0", 2, false},
+    {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1,
+     true},                                                      /* a GPU's large tiles */
+    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2, false}, /* many slices */
+    {"--m 1 --n 2200000 --k 1 --layout col --ldb 1 --ldc 1 --transb n --vendor all --alpha 1", 1,
+     true}, /* past a grid */
     {0},
 };
 

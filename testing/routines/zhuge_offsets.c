@@ -11,7 +11,8 @@ enum { A = 0, B = 2, C = 4, D = 6, HEIGHT = 8 };
 static void put(trial *t, pk_z_t *at, int64_t ld, const int *values)
 {
     for (int i = 0; i < 4; i++) {
-        const pk_z_t element = pk_z_from_wide(pk_wide_make(values[i], 0));
+        pk_z_t element;
+        t->type->set(&element, 0, pk_wide_make(values[i], 0));
         EXPECT_OK(pk_upload(t->ctx, at + i % 2 + i / 2 * ld, &element, sizeof element));
     }
 }
@@ -21,7 +22,7 @@ static void expect_matrix(trial *t, const pk_z_t *at, const int *values)
     for (int i = 0; i < 4; i++) {
         pk_z_t element;
         EXPECT_OK(pk_download(t->ctx, &element, at + i % 2 + i / 2 * LD, sizeof element));
-        EXPECT(pk_z_to_wide(pk_z_widen(element)).re.hi == values[i]);
+        EXPECT(t->type->get(&element, 0).re.hi == values[i]);
     }
 }
 

@@ -11,7 +11,7 @@
 
 //% if type.cblas
 #if PK_HAVE_CBLAS
-#define PK_Z_HAS_CBLAS_PEER
+#define HAS_CBLAS_PEER
 #include <cblas.h>
 #if PK_Z_IS_COMPLEX
 #define FOR_CBLAS(x) (&(x))
@@ -21,7 +21,8 @@
 #endif
 //% endif
 
-extern const element_type pk_z_type;
+extern element_type pk_z_type;
+void pk_z_test_specials(trial *t);
 void pk_z_test_huge_offsets(trial *t);
 
 /** False if the back end has no vendor routine for this type. */
@@ -29,7 +30,16 @@ bool pk_z_vendor_gemm(trial *t, const gemm_call *call);
 
 static inline pk_z_scalar_t pk_z_settle_scalar(trial *t, option which, const char *plain)
 {
-    return pk_z_widen(pk_z_from_wide(settle_scalar(t, which, plain)));
+    pk_z_t element;
+    t->type->set(&element, 0, settle_scalar(t, which, plain));
+    return pk_z_widen(element);
+}
+
+/** For scalars that an element can hold, as the settled ones can. */
+static inline pk_wide pk_z_value(pk_z_scalar_t x)
+{
+    const pk_z_t element = pk_z_narrow(x);
+    return pk_z_type.get(&element, 0);
 }
 
 static inline pk_zcsr pk_zcsr_of(const any_csr *a)

@@ -16,7 +16,7 @@ static void fill_triangle(trial *t, const dense *a)
     const bool tame = t->timing && !t->given.of[OPT_MATRIX].is_set;
     for (int64_t i = 0; tame && !a->unit && i < a->rows; i++)
         t->type->set(a->storage->before, dense_offset(a, i, i), pk_wide_make(i % 3 ? 1 : -1, 0));
-    t->calls_per_restore = tame && !t->given.of[OPT_ALPHA].is_set ? 256 : 1;
+    t->calls_per_restore = tame && !t->given.of[OPT_ALPHA].is_set ? (sizeof(pk_z_t) > 2 ? 256 : 16) : 1;
 }
 
 static void prepare(trial *t)
@@ -60,7 +60,7 @@ static void check(trial *t)
 {
     const state *const s = t->state;
     const bool left = s->call.side == PK_LEFT;
-    check_product(t, pk_z_to_wide(s->alpha), left ? &s->a : &s->b, left ? &s->b : &s->a, pk_wide_make(0, 0), &s->b);
+    check_product(t, pk_z_value(s->alpha), left ? &s->a : &s->b, left ? &s->b : &s->a, pk_wide_make(0, 0), &s->b);
 }
 
 static bool run_vendor(trial *t)
@@ -68,7 +68,7 @@ static bool run_vendor(trial *t)
     const state *const s = t->state;
     const trmm_call *const c = &s->call;
     //% if type.cblas
-#ifdef PK_Z_HAS_CBLAS_PEER
+#ifdef HAS_CBLAS_PEER
     if (t->backend == PK_BACKEND_CPU) {
         cblas_ztrmm((int)c->layout, (int)c->side, (int)c->uplo, (int)c->trans, (int)c->diag, (int)c->m, (int)c->n,
                     FOR_CBLAS(s->alpha), c->a, (int)c->lda, c->b, (int)c->ldb);
@@ -126,13 +126,17 @@ static void add_peers(trial *t)
 }
 
 static const sweep sweeps[] = {
-    {"--n 0:3,8,17,33,65 --vendor all --layout all --side all --uplo all --trans all --diag all", 1},
-    {"--vendor all", 25},
-    {"--m 2300 --n 21 --side left --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1}, /* halved on a GPU */
-    {"--m 21 --n 2300 --side right --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1},
-    {"--m 1100 --n 1150 --vendor 0 --layout col --side all --uplo all --alpha 1", 1}, /* a GPU's large tiles */
-    {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1}, /* on two streams */
-    {"--m 3 --n 1100000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1},              /* several panels */
+    {"--n 0:3,8,17,33,65 --vendor all --layout all --side all --uplo all --trans all --diag all", 1, false},
+    {"--vendor all", 25, false},
+    {"--m 500 --n 13 --side left --layout all --vendor 0 --uplo all --trans n,c --alpha -1", 1,
+     false}, /* halved twice */
+    {"--m 2300 --n 21 --side left --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1,
+     true}, /* halved on a GPU */
+    {"--m 21 --n 2300 --side right --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1, true},
+    {"--m 1100 --n 1150 --vendor 0 --layout col --side all --uplo all --alpha 1", 1, true}, /* a GPU's large tiles */
+    {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1,
+     true},                                                                               /* on two streams */
+    {"--m 3 --n 1100000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1, true}, /* several panels */
     {0},
 };
 

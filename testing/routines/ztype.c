@@ -1,9 +1,43 @@
 /* The element type, for the parts of the testers that have none. */
 #include "routines/ztester.h"
 
-static pk_wide get(const void *elements, int64_t i) { return pk_z_to_wide(pk_z_widen(((const pk_z_t *)elements)[i])); }
+#include "exact.h"
 
-static void set(void *elements, int64_t i, pk_wide value) { ((pk_z_t *)elements)[i] = pk_z_from_wide(value); }
+enum { PARTS = sizeof(pk_z_t) / sizeof(pk_z_part_t) };
+
+/* -1 unless the parts are floats or doubles, which the testers can fill and read by themselves. */
+#define PART_KIND _Generic((pk_z_part_t *)0, float * : 0, double * : 1, default : -1)
+
+static pk_wide get(const void *elements, int64_t i)
+{
+    const pk_z_t *const element = (const pk_z_t *)elements + i;
+    //% if "to_wide" in type.defined and "from_wide" in type.defined
+    if (PK_Z_HAS_TO_WIDE)
+        return pk_z_to_wide(pk_z_widen(*element));
+    //% endif
+    double part[2] = {0, 0};
+    for (int p = 0; p < (PART_KIND < 0 ? 0 : pk_min(PARTS, 2)); p++)
+        part[p] = PART_KIND ? ((const double *)element)[p] : ((const float *)element)[p];
+    return pk_wide_make(part[0], part[1]);
+}
+
+static void set(void *elements, int64_t i, pk_wide value)
+{
+    pk_z_t *const element = (pk_z_t *)elements + i;
+    //% if "to_wide" in type.defined and "from_wide" in type.defined
+    if (PK_Z_HAS_FROM_WIDE) {
+        *element = pk_z_from_wide(value);
+        return;
+    }
+    //% endif
+    *element = pk_z_narrow(pk_z_zero());
+    for (int p = 0; p < (PART_KIND < 0 ? 0 : pk_min(PARTS, 2)); p++) {
+        const double as_double = pk_wide_to_double(p ? value.im : value.re);
+        const float as_float = pk_wide_to_float(p ? value.im : value.re);
+        memcpy((pk_z_part_t *)element + p, PART_KIND ? (const void *)&as_double : &as_float,
+               PART_KIND ? sizeof as_double : sizeof as_float);
+    }
+}
 
 static any_csr untyped(const pk_zcsr *a)
 {
@@ -26,7 +60,35 @@ static pk_status free_read_matrix(pk_context *ctx, any_csr *matrix)
     return status;
 }
 
-const element_type pk_z_type = {
-    PK_Z_PREFIX, sizeof(pk_z_t), _Alignof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, PK_Z_GPU_BLAS, get,
-    set,         read_matrix,    free_read_matrix,
+element_type pk_z_type = {
+    .prefix = PK_Z_PREFIX,
+    .bytes = sizeof(pk_z_t),
+    .alignment = _Alignof(pk_z_t),
+    .is_complex = PK_Z_IS_COMPLEX,
+    .has_gpu = PK_Z_HAS_GPU,
+    .has_from_wide = PK_Z_HAS_FROM_WIDE,
+    .has_to_wide = PK_Z_HAS_TO_WIDE,
+    .epsilon = PK_Z_EPSILON,
+    .scalar_epsilon = _Generic((pk_z_scalar_t *)0, float * : 0x1p-23, double * : 0x1p-52, default
+                               : PK_Z_EPSILON),
+    .unit_square = -1,
+    .blas_letter = PK_Z_GPU_BLAS,
+    .get = get,
+    .set = set,
+    .read = read_matrix,
+    .free = free_read_matrix,
 };
+
+__attribute__((constructor)) static void examine(void)
+{
+    const bool converts = PK_Z_HAS_FROM_WIDE && PK_Z_HAS_TO_WIDE;
+    if (!converts && PART_KIND < 0)
+        pk_z_type.untestable = "it has neither both conversions nor parts that are floats or doubles";
+    if (needs_mpfr(&pk_z_type) && !PK_HAVE_MPFR)
+        pk_z_type.untestable = "its reference needs MPFR, which this build lacks";
+    if (!converts) {
+        pk_z_t unit;
+        set(&unit, 0, pk_wide_make(0, 1));
+        pk_z_type.unit_square = (int)pk_z_value(pk_z_mul(pk_z_widen(unit), pk_z_widen(unit))).re.hi;
+    }
+}

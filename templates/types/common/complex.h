@@ -29,8 +29,7 @@ PK_INLINE pk_z_t pk_z_accumulate(pk_z_t sum, pk_z_t a, pk_z_t b)
 
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x)
 {
-    return pk_z_make((pk_z_real_t)pk_wide_round(x.re, sizeof(pk_z_real_t)),
-                     (pk_z_real_t)pk_wide_round(x.im, sizeof(pk_z_real_t)));
+    return pk_z_make(PK_WIDE_TO(pk_z_real_t, x.re), PK_WIDE_TO(pk_z_real_t, x.im));
 }
 
 PK_INLINE pk_wide pk_z_to_wide(pk_z_t x) { return pk_wide_make(pk_z_re(x), pk_z_im(x)); }

@@ -1,0 +1,16 @@
+# PK_TESTER_LIBRARIES: what only pk-test and pk-bench use. Both are optional.
+AC_DEFUN([PK_TESTER_LIBRARIES], [
+pk_mpfr="no, so types finer than double go untested (install the package libmpfr-dev)"
+pk_have=0
+AC_CHECK_HEADER([mpfr.h], [AC_CHECK_LIB([mpfr], [mpfr_fmma], [pk_mpfr=yes pk_have=1 MPFR_LIBS=-lmpfr])])
+AC_DEFINE_UNQUOTED([PK_HAVE_MPFR], [$pk_have], [1 if the testers have a reference for types finer than double.])
+AC_SUBST([MPFR_LIBS])
+
+# Its addition and multiplication are inline, so the header is enough.
+pk_qd=no
+AC_LANG_PUSH([C++])
+AS_IF([test $pk_cxx = yes], [AC_CHECK_HEADER([qd/dd_real.h], [pk_qd=yes])])
+AC_LANG_POP([C++])
+AC_DEFINE_UNQUOTED([PK_HAVE_QD], [`test $pk_qd = yes && echo 1 || echo 0`], [1 if pk-bench has QD as a peer.])
+AM_CONDITIONAL([HAVE_QD], [test $pk_qd = yes])
+])

@@ -1,0 +1,57 @@
+#include "zentry.h"
+
+static pk_status restage(pk_context *ctx, const pk_staging *piece, bool inward)
+{
+    return pk_z_kernels(ctx)->restage(ctx, &(pk_zrestage_problem){*piece, inward});
+}
+
+static pk_status stage(pk_context *ctx, const pk_staging *piece) { return restage(ctx, piece, false); }
+static pk_status unstage(pk_context *ctx, const pk_staging *piece) { return restage(ctx, piece, true); }
+
+const pk_convertible pk_z_convertible = {
+    .prefix = PK_Z_PREFIX,
+    .bytes = sizeof(pk_z_t),
+    .is_complex = PK_Z_IS_COMPLEX,
+    .has_gpu = PK_Z_HAS_GPU,
+    .form = !PK_Z_FITS_DOUBLE ? PK_STAGED_WIDE
+            : PK_Z_IS_COMPLEX ? PK_STAGED_COMPLEX
+                              : PK_STAGED_REAL,
+    .stage = PK_Z_HAS_TO_WIDE ? stage : NULL,
+    .unstage = PK_Z_HAS_FROM_WIDE ? unstage : NULL,
+};
+
+/**
+ * B = A rounded to nearest, where both are m x n, and A's type has the prefix `from`, as PK_TYPE_OF(a) gives it.
+ *
+ * A vector is a column, or with a stride a row whose leading dimension is that stride. The arrays must not overlap.
+ * Complex to real is unsupported, as is a type that declares no conversion.
+ *
+ * @generic b
+ */
+PK_API pk_status pk_zconvert(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, const char *from, const void *a,
+                             int64_t lda, pk_z_t *b, int64_t ldb)
+{
+    PK_ENTER(pk_zconvert);
+    PK_REQUIRE_LAYOUT(layout);
+    PK_REQUIRE_SIZE(m);
+    PK_REQUIRE_SIZE(n);
+    PK_REQUIRE_POINTER(from);
+    const pk_convertible *source = NULL;
+    PK_TRY(pk_find_source(ctx, from, &pk_z_convertible, &source));
+    PK_REQUIRE_LD(lda, a, source->bytes, m, n, layout == PK_COL_MAJOR);
+    PK_REQUIRE_LD(ldb, b, sizeof *b, m, n, layout == PK_COL_MAJOR);
+    if (m == 0 || n == 0)
+        return PK_SUCCESS;
+    PK_REQUIRE_POINTER(a);
+    PK_REQUIRE_POINTER(b);
+
+    int64_t run = layout == PK_COL_MAJOR ? m : n;
+    int64_t count = layout == PK_COL_MAJOR ? n : m;
+    if (source == &pk_z_convertible)
+        return pk_z_kernels(ctx)->scale(ctx, &(pk_zscale_problem){run, count, pk_z_one(), a, lda, b, ldb});
+    if (lda == run && ldb == run) {
+        run *= count;
+        count = 1;
+    }
+    return pk_convert_staged(ctx, run, count, source, a, lda, &pk_z_convertible, b, ldb);
+}

@@ -1,0 +1,75 @@
+/* Numbers of two doubles, shared by the types built on them.
+ *
+ * Every product is an explicit fma, even a plain one: a compiler that contracts has nothing left to fuse, so the
+ * results do not depend on its flags. An infinity or NaN is in hi, with lo = 0. */
+#ifndef PK_TWOFOLD
+#define PK_TWOFOLD
+
+struct pk_twofold {
+    double hi, lo;
+};
+
+PK_INLINE struct pk_twofold pk_twofold_of(double hi, double lo)
+{
+    const struct pk_twofold x = {hi, lo};
+    return x;
+}
+
+/** a + b exactly, whichever is larger. */
+PK_INLINE struct pk_twofold pk_twofold_sum(double a, double b)
+{
+    const double sum = a + b;
+    const double from_b = sum - a;
+    return pk_twofold_of(sum, (a - (sum - from_b)) + (b - from_b));
+}
+
+/** Makes hi the double nearest to hi + lo. Where hi is not finite, lo is the NaN of an error term, and is dropped. */
+PK_INLINE struct pk_twofold pk_twofold_normal(struct pk_twofold x)
+{
+    const struct pk_twofold sum = pk_twofold_sum(x.hi, pk_if_finite(x.hi, x.lo));
+    return pk_twofold_of(sum.hi, pk_if_finite(sum.hi, sum.lo));
+}
+
+PK_INLINE struct pk_twofold pk_twofold_neg(struct pk_twofold a) { return pk_twofold_of(-a.hi, -a.lo); }
+PK_INLINE bool pk_twofold_equal(struct pk_twofold a, struct pk_twofold b) { return a.hi == b.hi && a.lo == b.lo; }
+
+/** Accurate relative to the result, even where the operands cancel. */
+PK_INLINE struct pk_twofold pk_twofold_add(struct pk_twofold a, struct pk_twofold b)
+{
+    const struct pk_twofold high = pk_twofold_sum(a.hi, b.hi);
+    const struct pk_twofold low = pk_twofold_sum(a.lo, b.lo);
+    const struct pk_twofold most = pk_twofold_normal(pk_twofold_of(high.hi, high.lo + low.hi));
+    return pk_twofold_normal(pk_twofold_of(most.hi, most.lo + low.lo));
+}
+
+/** a b, not yet normal. */
+PK_INLINE struct pk_twofold pk_twofold_product(struct pk_twofold a, struct pk_twofold b)
+{
+    const double product = fma(a.hi, b.hi, 0.0);
+    return pk_twofold_of(product, fma(a.lo, b.hi, fma(a.hi, b.lo, fma(a.hi, b.hi, -product))));
+}
+
+/** sum + a b in ten operations: the errors gather in lo, and normalising waits. It is pk_twofold_sum, except that one
+ *  fma finds what the product lost in its own rounding and in the sum's. */
+PK_INLINE struct pk_twofold pk_twofold_accumulate(struct pk_twofold sum, struct pk_twofold a, struct pk_twofold b)
+{
+    const double high = sum.hi + fma(a.hi, b.hi, 0.0);
+    const double from_product = high - sum.hi;
+    const double product_lost = fma(a.lo, b.hi, fma(a.hi, b.lo, fma(a.hi, b.hi, -from_product)));
+    return pk_twofold_of(high, sum.lo + (product_lost + (sum.hi - (high - from_product))));
+}
+
+PK_INLINE struct pk_twofold pk_twofold_from_wide(pk_wide_real x)
+{
+    const double hi = pk_wide_to_double(x);
+    return pk_twofold_of(hi, pk_if_finite(hi, x.exponent == 0 ? x.lo : ldexp(x.lo, x.exponent)));
+}
+
+PK_INLINE pk_wide_real pk_twofold_to_wide(struct pk_twofold x)
+{
+    const struct pk_twofold normal = x.lo == 0 ? x : pk_twofold_normal(x); /* -0 keeps its sign */
+    const pk_wide_real wide = {normal.hi, normal.lo, 0, 0};
+    return wide;
+}
+
+#endif

@@ -1,0 +1,32 @@
+//% set prefix = "dd"
+//% set description = "double-double"
+//% set epsilon = 2.0 ** -104
+
+//% include "common/twofold.h"
+
+typedef struct pk_twofold pk_z_t;
+typedef double pk_z_part_t;
+
+/** hi + lo, exactly. */
+PK_INLINE pk_z_t pk_z_make(double hi, double lo) { return pk_twofold_normal(pk_twofold_of(hi, lo)); }
+PK_INLINE pk_z_t pk_z_zero(void) { return pk_twofold_of(0, 0); }
+PK_INLINE pk_z_t pk_z_one(void) { return pk_twofold_of(1, 0); }
+PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return pk_twofold_add(a, b); }
+PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_twofold_neg(a); }
+PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_twofold_normal(pk_twofold_product(a, b)); }
+PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a, b); }
+
+/* An accumulator is a pair that need not be normal. */
+typedef pk_z_t pk_z_acc_t;
+PK_INLINE pk_z_acc_t pk_z_acc_zero(void) { return pk_z_zero(); }
+PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b) { return pk_twofold_accumulate(sum, a, b); }
+PK_INLINE pk_z_acc_t pk_z_tidy(pk_z_acc_t sum) { return pk_twofold_normal(sum); }
+PK_INLINE pk_z_t pk_z_finish(pk_z_acc_t sum) { return pk_z_tidy(sum); }
+
+PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_twofold_from_wide(x.re); }
+
+PK_INLINE pk_wide pk_z_to_wide(pk_z_t x)
+{
+    const pk_wide wide = {pk_twofold_to_wide(x), {0, 0, 0, 0}};
+    return wide;
+}

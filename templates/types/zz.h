@@ -1,0 +1,54 @@
+//% set prefix = "zz"
+//% set description = "double-double complex"
+//% set epsilon = 2.0 ** -104
+//% set complex = true
+
+//% include "common/twofold.h"
+
+typedef struct pk_twofold pk_z_real_t;
+typedef double pk_z_part_t;
+
+typedef struct {
+    pk_z_real_t re, im;
+} pk_z_t;
+
+PK_INLINE pk_z_t pk_z_make(pk_z_real_t re, pk_z_real_t im)
+{
+    const pk_z_t x = {re, im};
+    return x;
+}
+
+PK_INLINE pk_z_t pk_z_zero(void) { return pk_z_make(pk_twofold_of(0, 0), pk_twofold_of(0, 0)); }
+PK_INLINE pk_z_t pk_z_one(void) { return pk_z_make(pk_twofold_of(1, 0), pk_twofold_of(0, 0)); }
+PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b)
+{
+    return pk_z_make(pk_twofold_add(a.re, b.re), pk_twofold_add(a.im, b.im));
+}
+PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_z_make(pk_twofold_neg(a.re), pk_twofold_neg(a.im)); }
+PK_INLINE pk_z_t pk_z_conj(pk_z_t a) { return pk_z_make(a.re, pk_twofold_neg(a.im)); }
+PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a.re, b.re) && pk_twofold_equal(a.im, b.im); }
+
+/* An accumulator's pairs need not be normal. */
+typedef pk_z_t pk_z_acc_t;
+PK_INLINE pk_z_acc_t pk_z_acc_zero(void) { return pk_z_zero(); }
+PK_INLINE pk_z_acc_t pk_z_tidy(pk_z_acc_t sum)
+{
+    return pk_z_make(pk_twofold_normal(sum.re), pk_twofold_normal(sum.im));
+}
+PK_INLINE pk_z_t pk_z_finish(pk_z_acc_t sum) { return pk_z_tidy(sum); }
+
+PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
+{
+    return pk_z_make(pk_twofold_accumulate(pk_twofold_accumulate(sum.re, a.re, b.re), pk_twofold_neg(a.im), b.im),
+                     pk_twofold_accumulate(pk_twofold_accumulate(sum.im, a.re, b.im), a.im, b.re));
+}
+
+PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_z_finish(pk_z_accumulate(pk_z_acc_zero(), a, b)); }
+
+PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_z_make(pk_twofold_from_wide(x.re), pk_twofold_from_wide(x.im)); }
+
+PK_INLINE pk_wide pk_z_to_wide(pk_z_t x)
+{
+    const pk_wide wide = {pk_twofold_to_wide(x.re), pk_twofold_to_wide(x.im)};
+    return wide;
+}
