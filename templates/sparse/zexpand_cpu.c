@@ -11,7 +11,7 @@
 enum {
     TILE_BYTES_ALONG = 8 << 10,
     TILE_BYTES_ACROSS = 128 << 10,
-    RUN_BYTES_ACROSS = 2 << 10,
+    RUN_BYTES_ACROSS = 1 << 10,
     SHORTEST_STREAMED_RUN = 512,
     PREFETCH_ENTRIES = 16,
 };
@@ -19,6 +19,7 @@ enum {
 typedef struct {
     int64_t band;             /* lines that a thread takes at a time */
     int64_t lines, positions; /* of a tile; none if the output is not streamed */
+    int64_t pitch; /* from one position of a tile to the next; padded, to spread them over the cache's sets */
 } tiling;
 
 static void clear(pk_z_t *elements, int64_t count)
@@ -98,10 +99,10 @@ static bool expand_by_tiles(const pk_zexpand_problem *p, pk_span lines, tiling s
         const pk_span positions = {first, pk_min(first + shape.positions, p->a.length)};
         const int64_t width = positions.end - first;
         for (int64_t i = 0; i < count; i++)
-            take_entries(p, &cursors[i], positions, tile + i, count);
+            take_entries(p, &cursors[i], positions, tile + i, shape.pitch);
         if (p->across)
             for (int64_t j = 0; j < width; j++)
-                flush(p->dense + (first + j) * p->ld + lines.begin, tile + j * count, count);
+                flush(p->dense + (first + j) * p->ld + lines.begin, tile + j * shape.pitch, count);
         else
             flush(p->dense + lines.begin * p->ld + first, tile, width);
     }
@@ -116,8 +117,8 @@ static pk_fault expand_band(const pk_zexpand_problem *p, pk_span band, tiling sh
 {
     pk_z_t *const tile = (void *)workspace;
     pk_span *const cursors =
-        (void *)(workspace + pk_round_up(shape.lines * shape.positions * sizeof *tile, PK_CACHE_LINE));
-    clear(tile, shape.lines * shape.positions);
+        (void *)(workspace + pk_round_up(shape.pitch * shape.positions * sizeof *tile, PK_CACHE_LINE));
+    clear(tile, shape.pitch * shape.positions);
     int64_t line = band.begin;
     while (shape.lines > 0 && line < band.end &&
            expand_by_tiles(p, (pk_span){line, pk_min(line + shape.lines, band.end)}, shape, cursors, tile))
@@ -130,11 +131,12 @@ static tiling choose_tiling(const pk_zexpand_problem *p, int threads, double byt
 {
     const int64_t element = sizeof(pk_z_t);
     const int64_t share = pk_divide_up(p->a.lines, threads);
-    tiling shape = {pk_divide_up(share, 16), 1, pk_max(1, TILE_BYTES_ALONG / element)};
+    tiling shape = {pk_divide_up(share, 16), 1, pk_max(1, TILE_BYTES_ALONG / element), 1};
     if (p->across) {
         const int64_t bands = pk_divide_up(share, pk_max(1, RUN_BYTES_ACROSS / element));
         shape.band = shape.lines = pk_round_up(pk_divide_up(share, bands), PK_CACHE_LINE / 4);
         shape.positions = pk_max(1, TILE_BYTES_ACROSS / element / shape.lines);
+        shape.pitch = shape.lines + pk_divide_up(PK_CACHE_LINE, element);
     }
     const int64_t run = p->across ? shape.lines : p->a.length;
     if (bytes < PK_STREAM_FROM_BYTES || run * element < SHORTEST_STREAMED_RUN)
@@ -147,7 +149,7 @@ pk_status pk_zexpand_cpu(pk_context *ctx, const pk_zexpand_problem *p)
     const double bytes = (double)p->a.lines * (double)p->a.length * sizeof(pk_z_t);
     const int threads = pk_threads_for_bytes(ctx, bytes);
     const tiling shape = choose_tiling(p, threads, bytes);
-    const size_t own_bytes = pk_round_up(shape.lines * shape.positions * sizeof(pk_z_t), PK_CACHE_LINE) +
+    const size_t own_bytes = pk_round_up(shape.pitch * shape.positions * sizeof(pk_z_t), PK_CACHE_LINE) +
                              pk_round_up(shape.lines * sizeof(pk_span), PK_CACHE_LINE);
     PK_TRY(pk_need_workspace(ctx, threads * own_bytes));
 
