@@ -17,8 +17,8 @@ outputs := $(addprefix $(generated)/,$(PK_GENERATED))
 some_are_missing := $(if $(MAKE_RESTARTS),,$(filter-out $(wildcard $(outputs)),$(outputs)))
 
 $(manifest): $(generator_inputs) Makefile $(if $(some_are_missing),regenerate)
-	$(AM_V_GEN)out=$$PWD/$(generated) && cd $(srcdir) && \
-	$(PYTHON) -B generator/pk-generate $(PK_TYPE_OPTIONS) --manifest "$$out/manifest.mk" -o "$$out" $(templates)
+	$(AM_V_GEN)target=$$PWD/$(generated) && cd $(srcdir) && \
+	$(PYTHON) -B generator/pk-generate $(PK_TYPE_OPTIONS) --manifest "$$target/manifest.mk" -o "$$target" $(templates)
 
 .PHONY: regenerate
 

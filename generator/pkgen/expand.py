@@ -40,6 +40,16 @@ def collect_templates(paths: Iterable[Path]) -> list[Template]:
     return templates
 
 
+def _hand_written_names(root: Path) -> Iterator[tuple[str, Origin]]:
+    """What the library's plain headers declare, if `root` is its source tree."""
+    for pattern in ("include/polykern/*.h", "src/*.h", "src/cpu/*.h", "src/io/*.h"):
+        for path in sorted(root.glob(pattern)):
+            text = read_source(path)
+            for name, offset in lexer.declared_names(text).items():
+                if name.lower().startswith("pk_") and path.name != "config.h":
+                    yield name, Origin(path, lexer.line_index(text, offset) + 1)
+
+
 class Expansion:
     """One run of the generator.
 
@@ -58,7 +68,7 @@ class Expansion:
         self._routines = [r for t in others + self._typed for r in find_routines(read_source(t.path), t.path)]
         self._spelling = names.Spelling(self._routines, namespace)
         self._namespace = names.Namespace()
-        self._fixed: dict[str, Origin] = {}  # names that are the same in every type
+        self._fixed = dict(_hand_written_names(library.parent))  # names that are the same in every type
 
     def files(self, types: Sequence[ElementType], new_types: Sequence[ElementType]) -> dict[PurePosixPath, str]:
         """Every output's path and text. `new_types` have no installed headers, so theirs are written too."""

@@ -32,6 +32,7 @@ class TypeFiles(GeneratorTest):
 
     def test_a_prefix_cannot_take_the_librarys_names(self):
         self.refuse("pair.h:1: .*would be both.*change the prefix", PAIR.replace('"pair"', '"twofold"'))
+        self.refuse("pair.h:1: .*'pk_wide_make' would be both", PAIR.replace('"pair"', '"wide"') + "void pk_z_make();")
 
     def test_a_misspelt_operation_gets_its_line(self):
         self.refuse("pair.h:13: .*did you mean 'pk_z_mul'", PAIR + "void f(void) { pk_z_mull(); }\n")

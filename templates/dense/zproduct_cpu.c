@@ -13,8 +13,9 @@
 enum {
     SCALAR_PARTS = sizeof(pk_z_scalar_t) / sizeof(pk_z_part_t),
     SUM_PARTS = sizeof(pk_z_acc_t) / sizeof(pk_z_part_t),
+    TALLEST_TILE = 2 + 2 * PK_VECTOR_BYTES_AVX512 / sizeof(pk_z_part_t),
 
-    /* Multiples of every tile. A packed slice of A takes half of Zen 3's 512 KiB second-level cache. */
+    /* A block is rounded up to whole tiles. A packed slice of A takes half of Zen 3's 512 KiB second-level cache. */
     WIDENS = sizeof(pk_z_t) < sizeof(pk_z_scalar_t), /* packing costs more then, so larger blocks do it less often */
     BLOCK_ROWS = (1 + WIDENS) * PK_Z_CPU_IN_PLACE_ORDER,
     BLOCK_COLS = (1 + WIDENS) * 384,
@@ -77,7 +78,7 @@ static void pack_ragged(const pk_z_factor *x, int64_t first, int64_t end, pk_spa
 PK_INLINE void widen_and_turn(pk_z_factor x, const pk_z_t *corner, int64_t depth, int width, int ahead,
                               pk_z_part_t *restrict out)
 {
-    enum { MOST_WIDTH = 2 * PK_VECTOR_BYTES_AVX512 / sizeof(pk_z_part_t) + PK_REGISTERS_AVX512, STEPS = 64 };
+    enum { MOST_WIDTH = TALLEST_TILE + PK_REGISTERS_AVX512, STEPS = 64 };
     pk_z_scalar_t widened[MOST_WIDTH][STEPS];
     for (int64_t first = 0; first < depth; first += STEPS) {
         const int64_t steps = pk_min(STEPS, depth - first);
@@ -107,7 +108,6 @@ PK_INLINE void pack(pk_z_factor x, pk_span span, pk_span steps, int width, pk_z_
             for (int64_t panel = 0; panel < whole; panel += width) {
                 __builtin_prefetch(corner + pk_min(l + STEPS_AHEAD, depth - 1) * x.stride_l + panel);
                 PK_VECTORIZE
-
                 for (int i = 0; i < width; i++)
                     store_parts(out + (panel * depth + l * width) * SCALAR_PARTS + i, width, SCALAR_PARTS,
                                 packed_value(&x, corner + l * x.stride_l + panel + i));
@@ -169,7 +169,7 @@ PK_INLINE void finish_run(const pk_z_product *p, const pk_z_t *c, int64_t count,
 PK_INLINE void write_sums(pk_z_product p, const block *at, int height, int width)
 {
     const int64_t rows = at->rows.end - at->rows.begin;
-    pk_z_scalar_t column[BLOCK_ROWS];
+    pk_z_scalar_t column[BLOCK_ROWS + TALLEST_TILE];
     for (int64_t j = 0; j < at->cols.end - at->cols.begin; j++) {
         pk_z_t *const c = p.c + at->rows.begin + (at->cols.begin + j) * p.ldc;
         const pk_z_part_t *sums =
