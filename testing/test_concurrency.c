@@ -20,7 +20,7 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
         entry++;
     char text[256] = "";
     char common[sizeof CASE] = "";
-    append(text, sizeof text, "%s", variants);
+    append(text, sizeof text, "%s --from %s", variants, registry[0]->type->prefix);
     append(common, sizeof common, "%s", CASE);
     options given = with_defaults(&(options){0}, text);
     options o = with_defaults(&given, common);
@@ -29,7 +29,7 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
         for (int64_t number = 0; routine->tester && case_number(&o, number, &s); number++) {
             trial inner = trial_begin(ctx, t->type, routine->tester, &s, false);
             trial_run(&inner);
-            if (more && trial_is_alive(&inner) && !routine->tester->waits)
+            if (more && trial_is_alive(&inner) && inner.expected == PK_SUCCESS && !routine->tester->waits)
                 more(&inner);
             if (inner.failure[0])
                 trial_fail(t, "%s: %s", routine->name, inner.failure);
