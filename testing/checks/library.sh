@@ -14,7 +14,11 @@ for file in $library .libs/pk-test .libs/pk-bench; do
     ! echo "$needed" | grep -E 'libcu|libnv|librocblas' || fail "$file would not load without a GPU vendor's libraries"
 done
 
-# The GPU runtimes are not ours to judge, so look at our own objects.
-called=$(find src -name '*.o' -exec nm -u {} +)
+# The GPU runtimes are not ours to judge, so look at our own objects. In those that nvcc compiles, the host's stand-ins
+# for device functions call exit, and are never run.
+called=$(
+    find src -name '*.o' ! -name '*-cuda.o' ! -name '*-hip.o' -exec nm -u {} +
+    find src -name '*.o' -exec nm -u {} + | grep -vw exit
+)
 ! echo "$called" | grep -wE 'exit|abort|__assert_fail|printf|puts|setlocale|openblas_set_num_threads' ||
     fail "the library calls a function that it promises not to"
