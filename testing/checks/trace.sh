@@ -28,9 +28,9 @@ status 0" ] || fail "the replay gave: $again"
 }
 replay gemm --n 9 --alpha 0.75-1.25i
 replay trmm --n 9 --alpha 2
-replay csr2ell --n 9 --nnz 20
-replay csr2ell_width --n 9 --nnz 20
-replay csr2dense --n 9 --nnz 20
-replay csc2dense --n 9 --nnz 20
+replay csr2ell --rows 9 --cols 7 --nnz 20
+replay csr2ell_width --rows 9 --cols 7 --nnz 20
+replay csr2dense --rows 9 --cols 7 --nnz 20
+replay csc2dense --rows 9 --cols 7 --nnz 20
 replay convert --n 9 --from "$type"
 replay csr_read --matrix "$file"
