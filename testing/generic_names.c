@@ -1,1 +1,3 @@
 #include "routines/generic_names.h"
+
+int main(void) { return test_generic_names(); }

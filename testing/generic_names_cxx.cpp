@@ -4,3 +4,5 @@ extern "C" {
 }
 
 #include "routines/generic_names.h"
+
+int main() { return test_generic_names(); }
