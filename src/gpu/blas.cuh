@@ -1,4 +1,4 @@
-/* cuBLAS or rocBLAS, opened on first use. A format is a type file's gpu_blas letter, or 0 for none. */
+/* cuBLAS or rocBLAS, opened on first use. A letter is a type file's gpu_blas, or 0 for none. */
 #ifndef PK_SRC_GPU_BLAS_CUH
 #define PK_SRC_GPU_BLAS_CUH
 
@@ -10,7 +10,7 @@ namespace pk_gpu::blas {
  *  these sizes or this alignment. No message is set. */
 constexpr pk_status DECLINED = PK_UNSUPPORTED;
 
-struct format {
+struct format { // NOLINT(clang-analyzer-optin.performance.Padding): a table of six
     char letter;
     size_t alignment;
     int64_t trmm_wins_from;
@@ -37,14 +37,14 @@ pk_status open(pk_context *ctx);
 pk_status open_both(pk_context *ctx); /* for the side stream too */
 void close(pk_context *ctx);
 
-pk_status gemm(pk_context *ctx, char format, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
+pk_status gemm(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
                const scalar &alpha, matrix a, matrix b, const scalar &beta, matrix c);
 
 /** The least order at which the vendor's trmm out of place beats the library's own. */
-int64_t trmm_wins_from(char format);
+int64_t trmm_wins_from(char letter);
 
 /** C = alpha op(A) B or alpha B op(A). C is either B itself, or apart from it. */
-pk_status trmm(pk_context *ctx, char format, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,
+pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,
                int64_t n, const scalar &alpha, matrix a, matrix b, matrix c);
 
 } // namespace pk_gpu::blas
