@@ -34,7 +34,7 @@ struct cublas_peer {
         if (!library || CALL(cublasCreate)(&handle) != CUBLAS_STATUS_SUCCESS)
             return;
         pk_find_symbol(library, "cublasGemmEx", gemm_ex);
-        for (const int letter : {'s', 'd', 'c', 'z'}) {
+        for (const unsigned char letter : {'s', 'd', 'c', 'z'}) {
             char name[32];
             snprintf(name, sizeof name, "cublas%cgemm_v2", letter - 'a' + 'A');
             pk_find_symbol(library, name, gemm[letter]);
@@ -63,7 +63,7 @@ bool gemm(char letter, const gemm_call *call)
         return cublas().gemm_ex(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
                                 c.alpha, c.a, narrow, (int)c.lda, c.b, narrow, (int)c.ldb, c.beta, c.c, narrow,
                                 (int)c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_SUCCESS;
-    const auto function = cublas().gemm[(int)letter];
+    const auto function = cublas().gemm[(unsigned char)letter];
     return function && function(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
                                 any(c.alpha), any(c.a), (int)c.lda, any(c.b), (int)c.ldb, any(c.beta), any(c.c),
                                 (int)c.ldc) == CUBLAS_STATUS_SUCCESS;
@@ -72,7 +72,7 @@ bool gemm(char letter, const gemm_call *call)
 bool trmm(char letter, const trmm_call *c, void *result)
 {
     const bool as_given = c->layout == PK_COL_MAJOR;
-    const auto function = cublas().trmm[(int)letter];
+    const auto function = cublas().trmm[(unsigned char)letter];
     return function &&
            function(cublas().handle, (c->side == PK_LEFT) == as_given ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
                     (c->uplo == PK_UPPER) == as_given ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
@@ -94,12 +94,14 @@ bool find_data_type(char letter, cudaDataType *type)
 {
     constexpr std::pair<char, cudaDataType> TYPES[] = {
         {'s', CUDA_R_32F}, {'d', CUDA_R_64F}, {'c', CUDA_C_32F}, {'z', CUDA_C_64F}};
+    bool found = false;
     for (const auto &known : TYPES) {
-        *type = known.second;
-        if (known.first == letter)
-            return true;
+        if (known.first == letter) {
+            *type = known.second;
+            found = true;
+        }
     }
-    return false;
+    return found;
 }
 
 void end_expand(void *begun)
