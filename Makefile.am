@@ -15,12 +15,15 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 
 lib_LTLIBRARIES = libpolykern.la
 libpolykern_la_SOURCES = \
-    src/backend.h src/c_locale.h src/checks.h src/integers.h src/sparse.h src/words.h \
-    src/convert.c src/convert.h \
-    src/context.c src/context.h src/error.c src/memory.c src/settings.c src/trace.c src/trace.h \
-    src/cpu/backend.c src/cpu/isa.h src/cpu/stream.h src/cpu/structure.c src/cpu/structure.h \
-    src/cpu/threads.c src/cpu/threads.h \
-    src/io/matrix_market.c src/io/matrix_market.h src/io/text.c src/io/text.h src/io/triplets.c src/io/triplets.h
+    src/backend.h src/c_locale.h src/checks.h src/fault.h src/integers.h src/partition.h src/sparse.h \
+    src/view_checks.h src/words.h \
+    src/context.c src/context.h src/convert.c src/convert.h src/error.c src/memory.c src/prepared.c src/prepared.h \
+    src/settings.c src/sparse_steps.c src/sparse_steps.h src/trace.c src/trace.h src/workspace.c src/workspace.h \
+    src/cpu/backend.c src/cpu/batch.c src/cpu/batch.h src/cpu/inspect.c src/cpu/isa.h src/cpu/slices.c src/cpu/slots.c \
+    src/cpu/sort.c src/cpu/stream.h src/cpu/structure.c src/cpu/structure.h src/cpu/threads.c src/cpu/threads.h \
+    src/cpu/transpose.c \
+    src/io/decimal.c src/io/decimal.h src/io/file.c src/io/file.h src/io/host_matrix.c src/io/host_matrix.h \
+    src/io/matrix_market.h src/io/reader.c src/io/scan.c src/io/text.c src/io/text.h src/io/writer.c
 libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
 libpolykern_la_LDFLAGS = -version-info $(PK_LIBRARY_VERSION) -no-undefined -export-symbols $(generated)/exports.txt
 
@@ -56,18 +59,21 @@ uninstall-local:
 
 bin_PROGRAMS = pk-test pk-bench
 pk_test_SOURCES = testing/pk_test.c testing/promises.h \
-    testing/test_concurrency.c testing/test_context.c testing/test_reader.c testing/test_types.c
+    testing/test_concurrency.c testing/test_context.c testing/test_files.c \
+    testing/test_reader.c testing/test_types.c
 pk_bench_SOURCES = testing/pk_bench.c testing/timing.c testing/timing.h
 LDADD = libtesting.la
 
 noinst_LTLIBRARIES = libtesting.la
 libtesting_la_SOURCES = \
-    testing/arguments.c testing/arguments.h testing/backends.c testing/compressed.c testing/compressed.h \
-    testing/dense.c testing/dense.h testing/device.h testing/driver.c testing/driver.h testing/files.c \
-    testing/files.h testing/host.c testing/host.h testing/matrices.c testing/matrices.h testing/options.c \
-    testing/options.h testing/peers.h testing/random.h testing/reference.c testing/reference.h \
-    testing/registry.c testing/registry.h testing/scipy.c testing/scipy.h testing/settle.c testing/trial.c \
-    testing/trial.h testing/cpu_peers.c testing/exact.c testing/exact.h testing/conversions.c testing/conversions.h
+    testing/arguments.c testing/arguments.h testing/backends.c testing/conversions.c testing/conversions.h \
+    testing/cpu_peers.c testing/dense.c testing/dense.h testing/device.h testing/driver.c testing/driver.h \
+    testing/exact.c testing/exact.h testing/expansions.c testing/expansions.h testing/files.c testing/files.h \
+    testing/host.c testing/host.h testing/matrices.c testing/matrices.h testing/mkl.c testing/options.c \
+    testing/options.h testing/peers.h testing/random.h testing/reference.c testing/reference.h testing/registry.c \
+    testing/registry.h testing/regrouping.c testing/regrouping.h testing/rmat.c testing/rmat.h testing/scipy.c \
+    testing/scipy.h testing/settle.c testing/sparse_input.c testing/sparse_input.h testing/sparse_products.c \
+    testing/sparse_products.h testing/trial.c testing/trial.h testing/vectors.c testing/vectors.h
 libtesting_la_LIBADD = $(tester_objects) libpolykern.la $(MPFR_LIBS)
 if HAVE_QD
 noinst_LTLIBRARIES += libqdpeer.la
@@ -89,7 +95,7 @@ endif
 
 dist_check_SCRIPTS = testing/checks/contraction.sh \
     testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
-    testing/checks/routines.sh testing/checks/trace.sh
+    testing/checks/routines.sh testing/checks/scipy.sh testing/checks/trace.sh
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 TEST_EXTENSIONS = .sh
 AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)';
@@ -108,8 +114,9 @@ lint:
 
 EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pyproject.toml quickstart \
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
-    testing/checks/installed.sh testing/checks/rebuild.sh testing/contraction.c \
-    testing/device.cu testing/peers.cu testing/routines testing/scipy_peer.py
+    testing/checks/installed.sh testing/checks/rebuild.sh testing/checks/scipy_layouts.py testing/fuzz \
+    testing/contraction.c \
+    testing/device.cu testing/cublas.cu testing/cusparse.cu testing/routines testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:

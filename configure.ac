@@ -29,6 +29,8 @@ AM_CONDITIONAL([HAVE_CXX], [test $pk_cxx = yes])
 AC_SEARCH_LIBS([fesetround], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_CHECK_HEADER([zlib.h], [AC_SEARCH_LIBS([gzopen], [z], [pk_zlib=yes])])
+AS_IF([test "$pk_zlib" != yes], [AC_MSG_ERROR([zlib was not found; install the package zlib1g-dev])])
 
 # Kernels test an index width or a beta inside their loops, and count on the compiler to move the test out.
 AC_MSG_CHECKING([for the flags that vectorise loops])

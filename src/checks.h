@@ -46,47 +46,9 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
             PK_REQUIRE_RUNS(ld, array, bytes, cols, rows);                                                             \
     } while (0)
 
-#define PK_REQUIRE_INDEXING(view)                                                                                      \
-    do {                                                                                                               \
-        PK_REQUIRE_POINTER(view);                                                                                      \
-        PK_REQUIRE_BETWEEN(view->index, PK_INDEX_32, PK_INDEX_64, "PK_INDEX_32, PK_INDEX_64_32 or PK_INDEX_64");       \
-        PK_REQUIRE_BETWEEN(view->base, 0, 1, "0 or 1");                                                                \
-    } while (0)
-
-/** An input view's fields, as far as they can be judged without reading its arrays. */
-#define PK_REQUIRE_COMPRESSED(view, offsets, indices, lines)                                                           \
-    do {                                                                                                               \
-        PK_REQUIRE_INDEXING(view);                                                                                     \
-        PK_REQUIRE(!(view->flags & ~(unsigned)PK_CANONICAL), PK_INVALID_VALUE,                                         \
-                   #view "->flags = %#x holds unknown flags", view->flags);                                            \
-        PK_REQUIRE_SIZE(view->rows);                                                                                   \
-        PK_REQUIRE_SIZE(view->cols);                                                                                   \
-        PK_REQUIRE_SIZE(view->nnz);                                                                                    \
-        PK_REQUIRE(view->index != PK_INDEX_32 || view->nnz <= INT32_MAX - view->base, PK_INVALID_SIZE,                 \
-                   #view "->nnz = %" PRId64 " does not fit 32-bit offsets", view->nnz);                                \
-        PK_REQUIRE(view->nnz == 0 || (view->rows > 0 && view->cols > 0), PK_INVALID_SIZE,                              \
-                   #view "->nnz = %" PRId64 ", but the matrix is empty", view->nnz);                                   \
-        if (view->lines > 0)                                                                                           \
-            PK_REQUIRE_POINTER(view->offsets);                                                                         \
-        if (view->nnz > 0) {                                                                                           \
-            PK_REQUIRE_POINTER(view->indices);                                                                         \
-            PK_REQUIRE_POINTER(view->values);                                                                          \
-        }                                                                                                              \
-    } while (0)
-
-#define PK_REQUIRE_CSR(view) PK_REQUIRE_COMPRESSED(view, row_ptr, col_ind, rows)
-#define PK_REQUIRE_CSC(view) PK_REQUIRE_COMPRESSED(view, col_ptr, row_ind, cols)
-
-/** An output view of the same shape as the input, whose indices can reach `length` positions. */
-#define PK_REQUIRE_OUTPUT(out, in, length)                                                                             \
-    do {                                                                                                               \
-        PK_REQUIRE_INDEXING(out);                                                                                      \
-        PK_REQUIRE(out->rows == in->rows && out->cols == in->cols, PK_INVALID_SIZE,                                    \
-                   #out "->rows x " #out "->cols = %" PRId64 " x %" PRId64 ", must be %" PRId64 " x %" PRId64          \
-                        " as in " #in,                                                                                 \
-                   out->rows, out->cols, in->rows, in->cols);                                                          \
-        PK_REQUIRE(out->index == PK_INDEX_64 || out->length - 1 <= INT32_MAX - out->base, PK_INVALID_SIZE,             \
-                   #out "->" #length " = %" PRId64 " does not fit 32-bit indices; use PK_INDEX_64", out->length);      \
-    } while (0)
+/** The increment of a vector of n elements. It may be negative. */
+#define PK_REQUIRE_INCREMENT(inc, array, n)                                                                            \
+    PK_REQUIRE((inc) != INT64_MIN && pk_is_addressable(1, n, pk_max(inc, -(inc)), sizeof *(array)), PK_INVALID_SIZE,   \
+               #inc " = %" PRId64 " makes " #array " larger than any memory", inc)
 
 #endif

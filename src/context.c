@@ -72,8 +72,11 @@ static pk_status read_settings(pk_context *ctx)
     static const char *const trace_words[] = {"0", "1", "bench", NULL};
     int trace = PK_TRACE_OFF;
     int vendor = 1;
+    int checks = 0;
     PK_TRY(pk_choice_from_environment(ctx, "PK_TRACE", trace_words, &trace));
     PK_TRY(pk_choice_from_environment(ctx, "PK_VENDOR", pk_switch_words.words, &vendor));
+    PK_TRY(pk_choice_from_environment(ctx, "PK_CHECK", pk_switch_words.words, &checks));
+    ctx->checks = checks;
     ctx->trace = (pk_trace_mode)trace;
     ctx->vendor = vendor;
     ctx->deterministic = true;
@@ -133,7 +136,7 @@ pk_status pk_context_destroy(pk_context *ctx)
     if (!ctx)
         return PK_SUCCESS;
     PK_ENTER_RUNTIME("%s", "");
-    const pk_status released = ctx->ops->release(ctx, ctx->workspace);
+    const pk_status released = ctx->ops->release(ctx, ctx->workspace_block.block);
     const pk_status closed = ctx->ops->close(ctx);
     free(ctx);
     return released != PK_SUCCESS ? released : closed;

@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "config.h"
+#include "workspace.h"
 
 #include <polykern/context.h>
 
@@ -27,11 +28,12 @@ struct pk_context {
     pk_isa isa;
     bool deterministic;
     bool vendor;
+    bool checks; /* products validate their matrices */
     pk_trace_mode trace;
     void *stream;
 
-    void *workspace;
-    size_t workspace_bytes;
+    pk_workspace_block workspace_block;
+    void *workspace; /* what pk_need_workspace last gave */
 
     const char *routine; /* the public call in progress */
     char message[PK_MESSAGE_BYTES];
@@ -40,9 +42,6 @@ struct pk_context {
 /** Sets the context's message to the routine's name and this text, and returns `status`. */
 __attribute__((cold, format(printf, 3, 4))) pk_status pk_fail(pk_context *ctx, pk_status status, const char *format,
                                                               ...);
-
-/** Makes ctx->workspace at least this large. Its contents do not outlast a call or a growth. */
-pk_status pk_need_workspace(pk_context *ctx, size_t bytes);
 
 /** Reads an environment variable that holds one of `words`, a list that ends with NULL. Leaves *choice if unset. */
 pk_status pk_choice_from_environment(pk_context *ctx, const char *variable, const char *const *words, int *choice);

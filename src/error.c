@@ -21,7 +21,7 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
         return PK_SUCCESS;
     const bool by_columns = fault & 1;
     const char *const noun = by_columns ? "column" : "row";
-    const int64_t line = (int64_t)(fault << 2 >> 3);
+    const int64_t line = (int64_t)((fault & ((1ULL << PK_FAULT_KIND_SHIFT) - 1)) >> 1);
     switch ((pk_fault_kind)(fault >> PK_FAULT_KIND_SHIFT)) {
     case PK_FAULT_OFFSETS:
         return pk_fail(ctx, PK_INVALID_STRUCTURE,
@@ -31,6 +31,13 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
     case PK_FAULT_INDEX:
         return pk_fail(ctx, PK_INVALID_STRUCTURE, "%s holds an index outside the matrix, in %s %" PRId64 " (from 0)",
                        by_columns ? "row_ind" : "col_ind", noun, line);
+    case PK_FAULT_COORDINATE:
+        return pk_fail(ctx, PK_INVALID_STRUCTURE, "%s[%" PRId64 "] is an index outside the matrix",
+                       by_columns ? "row_ind" : "col_ind", line);
+    case PK_FAULT_MISCOUNTED:
+        return pk_fail(ctx, PK_INVALID_STRUCTURE,
+                       "out->row_ptr does not fit the entries of row %" PRId64 " (from 0); call %s_count first", line,
+                       ctx->routine);
     default:
         return pk_fail(ctx, PK_INVALID_SIZE, "%s %" PRId64 " (from 0) has more entries than out->width", noun, line);
     }

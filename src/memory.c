@@ -1,4 +1,4 @@
-/* The back end's memory, transfers, waiting, and the workspace. */
+/* The back end's memory, transfers and waiting. */
 #include "checks.h"
 #include "trace.h"
 
@@ -42,19 +42,6 @@ pk_status pk_download(pk_context *ctx, void *host, const void *src, size_t bytes
         PK_TRY(ctx->ops->copy(ctx, host, src, bytes));
     }
     return ctx->ops->sync(ctx);
-}
-
-pk_status pk_need_workspace(pk_context *ctx, size_t bytes)
-{
-    if (bytes <= ctx->workspace_bytes)
-        return PK_SUCCESS;
-    /* The new one comes first, so that a failure leaves what was reserved. */
-    void *larger = NULL;
-    PK_TRY(ctx->ops->allocate(ctx, &larger, bytes));
-    void *const old = ctx->workspace;
-    ctx->workspace = larger;
-    ctx->workspace_bytes = bytes;
-    return ctx->ops->release(ctx, old);
 }
 
 pk_status pk_context_reserve(pk_context *ctx, size_t workspace_bytes)

@@ -26,7 +26,7 @@ pk_status pk_context_get_threads(const pk_context *ctx, int *threads) { GET(thre
 pk_status pk_context_get_stream(const pk_context *ctx, void **stream) { GET(stream, stream); }
 pk_status pk_context_get_deterministic(const pk_context *ctx, int *on) { GET(on, deterministic); }
 pk_status pk_context_get_vendor(const pk_context *ctx, int *on) { GET(on, vendor); }
-pk_status pk_context_get_workspace(const pk_context *ctx, size_t *bytes) { GET(bytes, workspace_bytes); }
+pk_status pk_context_get_workspace(const pk_context *ctx, size_t *bytes) { GET(bytes, workspace_block.bytes); }
 
 pk_status pk_context_set_threads(pk_context *ctx, int threads)
 {

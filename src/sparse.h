@@ -1,4 +1,4 @@
-/* The structure of a sparse matrix, apart from its values; for the host and the device. */
+/* A sparse matrix of any format and type; for the host and the device. */
 #ifndef PK_SRC_SPARSE_H
 #define PK_SRC_SPARSE_H
 
@@ -24,6 +24,13 @@ PK_INLINE pk_integers pk_indices_of(void *data, pk_index_width width)
     return indices;
 }
 
+/** An array, yet to be placed, that is wide enough for this number. */
+PK_INLINE pk_integers pk_integers_for(int64_t largest)
+{
+    pk_integers array = {NULL, largest > INT32_MAX};
+    return array;
+}
+
 PK_INLINE size_t pk_integer_bytes(pk_integers array) { return array.wide ? sizeof(int64_t) : sizeof(int32_t); }
 
 PK_INLINE void *pk_integer_address(pk_integers array, int64_t i)
@@ -44,35 +51,77 @@ PK_INLINE void pk_set(pk_integers array, int64_t i, int64_t value)
         ((int32_t *)array.data)[i] = (int32_t)value;
 }
 
-/** CSR or CSC: `lines` rows or columns, each with `length` positions. */
+/** How an entry's line is known. */
+typedef enum {
+    PK_COMPRESSED,  /* CSR and CSC: from the offsets */
+    PK_COORDINATES, /* COO: from its line index */
+    PK_SLOTS        /* ELL: it is entry % lines, and nnz counts the padding too */
+} pk_format;
+
+enum { PK_PADDING = -1 };
+
+/** `lines` rows, or with `by_columns` columns, each with `length` positions. */
 typedef struct {
+    pk_format format;
     int64_t lines, length, nnz;
-    pk_integers offsets, indices;
+    pk_integers offsets, line_indices, indices;
+    void *values;
+    size_t value_bytes;
     int base;
-    bool canonical;
+    bool canonical; /* coordinates are then sorted by row, whichever way their lines run */
     bool by_columns;
-} pk_compressed;
+} pk_sparse;
+
+PK_INLINE pk_index_width pk_index_width_of(const pk_sparse *a)
+{
+    return a->indices.wide ? PK_INDEX_64 : a->offsets.wide ? PK_INDEX_64_32 : PK_INDEX_32;
+}
+
+/** The same coordinates, with lines and positions in each other's places. */
+PK_INLINE pk_sparse pk_flipped(pk_sparse a)
+{
+    pk_sparse flipped = a;
+    flipped.lines = a.length;
+    flipped.length = a.lines;
+    flipped.line_indices = a.indices;
+    flipped.indices = a.line_indices;
+    flipped.by_columns = !a.by_columns;
+    return flipped;
+}
 
 /** Entries from `begin` up to `end`, counted from zero. */
 typedef struct {
     int64_t begin, end;
 } pk_span;
 
+/** One of `parts` nearly equal spans that make up `count`. */
+PK_INLINE pk_span pk_part_of(int64_t count, int64_t part, int64_t parts)
+{
+    const int64_t each = pk_divide_up(count, parts);
+    const pk_span span = {pk_min(part * each, count), pk_min((part + 1) * each, count)};
+    return span;
+}
+
 /** Subtracts the base from a number that may be anything. */
-PK_INLINE int64_t pk_unbase(const pk_compressed *a, int64_t value) { return (int64_t)((uint64_t)value - a->base); }
+PK_INLINE int64_t pk_unbase(const pk_sparse *a, int64_t value) { return (int64_t)((uint64_t)value - a->base); }
 
-PK_INLINE int64_t pk_position(const pk_compressed *a, int64_t entry) { return pk_unbase(a, pk_get(a->indices, entry)); }
-
-PK_INLINE bool pk_position_is_valid(const pk_compressed *a, int64_t position)
+PK_INLINE int64_t pk_offset(const pk_sparse *a, int64_t line) { return pk_unbase(a, pk_get(a->offsets, line)); }
+PK_INLINE int64_t pk_position(const pk_sparse *a, int64_t entry) { return pk_unbase(a, pk_get(a->indices, entry)); }
+PK_INLINE bool pk_position_is_valid(const pk_sparse *a, int64_t position)
 {
     return (uint64_t)position < (uint64_t)a->length;
 }
 
-/** Finds a line's entries. If its offsets are broken, the span is empty and the result false. */
-PK_INLINE bool pk_line_span(const pk_compressed *a, int64_t line, pk_span *span)
+PK_INLINE bool pk_position_is_padding(const pk_sparse *a, int64_t position)
 {
-    const int64_t begin = pk_unbase(a, pk_get(a->offsets, line));
-    const int64_t end = pk_unbase(a, pk_get(a->offsets, line + 1));
+    return a->format == PK_SLOTS && position == PK_PADDING - a->base;
+}
+
+/** Finds a line's entries. If its offsets are broken, the span is empty and the result false. */
+PK_INLINE bool pk_line_span(const pk_sparse *a, int64_t line, pk_span *span)
+{
+    const int64_t begin = pk_offset(a, line);
+    const int64_t end = pk_offset(a, line + 1);
     const bool valid =
         (line == 0 ? begin == 0 : begin >= 0) && begin <= end && (line == a->lines - 1 ? end == a->nnz : end <= a->nnz);
     span->begin = valid ? begin : 0;
@@ -80,26 +129,49 @@ PK_INLINE bool pk_line_span(const pk_compressed *a, int64_t line, pk_span *span)
     return valid;
 }
 
-/* What a kernel found wrong with a matrix. Threads keep the least fault, so the one reported does not depend on
- * their timing: the first kind below, in the first line that has it. */
-typedef unsigned long long pk_fault;
-typedef enum { PK_FAULT_OFFSETS, PK_FAULT_INDEX, PK_FAULT_TOO_LONG } pk_fault_kind;
-
-#define PK_NO_FAULT (~0ULL)
-enum { PK_FAULT_KIND_SHIFT = 62 };
-
-PK_INLINE pk_fault pk_fault_at(const pk_compressed *a, pk_fault_kind kind, int64_t line)
+/** Likewise if the offsets are valid; past the last line, the span is empty. */
+PK_INLINE pk_span pk_trusted_span(const pk_sparse *a, int64_t line)
 {
-    return (pk_fault)kind << PK_FAULT_KIND_SHIFT | (pk_fault)line << 1 | (pk_fault)a->by_columns;
+    const pk_span span = {pk_offset(a, pk_min(line, a->lines)), pk_offset(a, pk_min(line + 1, a->lines))};
+    return span;
 }
 
-PK_INLINE pk_fault pk_least_fault(pk_fault a, pk_fault b) { return a < b ? a : b; }
+/** How many of the first `count` numbers of a sorted array are below `value`. Whatever the array holds, the result
+ *  never falls as `value` grows. */
+PK_INLINE int64_t pk_count_below(pk_integers array, int64_t count, int64_t value)
+{
+    pk_span range = {0, count};
+    while (range.begin < range.end) {
+        const int64_t middle = range.begin + (range.end - range.begin) / 2;
+        if (pk_get(array, middle) < value)
+            range.begin = middle + 1;
+        else
+            range.end = middle;
+    }
+    return range.begin;
+}
 
-PK_BEGIN_C
+/** The line of an entry. Offsets take a binary search, which gives some line even if they are broken. */
+PK_INLINE int64_t pk_line_of(const pk_sparse *a, int64_t entry)
+{
+    if (a->format == PK_COMPRESSED)
+        return pk_max(pk_count_below(a->offsets, a->lines, entry + a->base + 1) - 1, 0);
+    return a->format == PK_SLOTS ? entry % a->lines : pk_unbase(a, pk_get(a->line_indices, entry));
+}
 
-/** The status of a fault, with its message set; PK_SUCCESS for PK_NO_FAULT. */
-pk_status pk_report_fault(pk_context *ctx, pk_fault fault);
-
-PK_END_C
+/** Whether an entry stands where a canonical matrix could not have it, judged by the one before it. */
+PK_INLINE bool pk_is_out_of_order(const pk_sparse *a, int64_t entry)
+{
+    const int64_t previous = entry - (a->format == PK_SLOTS ? a->lines : 1);
+    const int64_t position = pk_position(a, entry);
+    if (previous < 0 || pk_position_is_padding(a, position))
+        return false;
+    const bool rises = pk_position(a, previous) < position;
+    if (a->format == PK_SLOTS)
+        return !rises || pk_position_is_padding(a, pk_position(a, previous));
+    if (a->format == PK_COMPRESSED)
+        return !rises && pk_offset(a, pk_line_of(a, entry)) != entry;
+    return pk_line_of(a, previous) == pk_line_of(a, entry) ? !rises : pk_line_of(a, previous) > pk_line_of(a, entry);
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "trace.h"
 
 #include "c_locale.h"
+#include "prepared.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -53,6 +54,8 @@ void pk_trace_begin(pk_trace_line *line, const pk_context *ctx, const char *rout
         pk_trace_integer(line, "device", ctx->device);
     if (!ctx->vendor)
         pk_trace_integer(line, "vendor", 0);
+    if (!ctx->deterministic)
+        pk_trace_integer(line, "deterministic", 0);
 }
 
 void pk_trace_integer(pk_trace_line *line, const char *name, int64_t value)
@@ -73,7 +76,7 @@ void pk_trace_word(pk_trace_line *line, const char *name, const pk_words *words,
 
 void pk_trace_scalar(pk_trace_line *line, const char *name, pk_wide value)
 {
-    const locale_t callers = pk_enter_c_locale();
+    const pk_number_settings callers = pk_enter_c_locale();
     append_name(line, name);
     append(line, "%.17g", pk_wide_to_double(value.re));
     if (value.im.hi != 0)
@@ -111,8 +114,14 @@ void pk_trace_bytes(pk_trace_line *line, const char *name, const void *value, si
         append(line, "%s%02x", i == 0 ? "bytes " : "", ((const unsigned char *)value)[i]);
 }
 
-void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, bool is_input, pk_traced_view view)
+void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, pk_traced_role role,
+                   pk_traced_view view)
 {
+    const bool is_input = role == PK_TRACED_INPUT;
+    if (line->as_command && role == PK_TRACED_SHAPING) {
+        pk_trace_integer(line, "rows", view.rows);
+        pk_trace_integer(line, "cols", view.cols);
+    }
     line->view = line->as_command && is_input ? NULL : name;
     if (is_input || !line->as_command) {
         pk_trace_integer(line, "rows", view.rows);
@@ -125,6 +134,18 @@ void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name
     if (is_input)
         pk_trace_integer(line, "flags", view.flags);
     line->view = NULL;
+}
+
+void pk_trace_plan(pk_trace_line *line, const char *name, const void *plan)
+{
+    pk_trace_pointer(line, name, plan);
+    if (!plan || !line->as_command)
+        return;
+    const pk_prepared *const prepared = plan;
+    const pk_sparse *const a = &prepared->given;
+    pk_trace_word(line, "trans", &pk_trans_words, prepared->trans);
+    pk_trace_view(line, "a", "nnz", PK_TRACED_INPUT,
+                  (pk_traced_view){a->lines, a->length, a->nnz, pk_index_width_of(a), a->base, a->canonical});
 }
 
 void pk_trace_end(pk_trace_line *line) { fprintf(stderr, "%s%s\n", line->text, line->as_command ? "" : ")"); }

@@ -45,7 +45,13 @@ typedef struct {
     unsigned flags;
 } pk_traced_view;
 
-/** An output's flags are not read: they may be anything on entry. */
-void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, bool is_input, pk_traced_view view);
+/** An output's flags are not read: they may be anything on entry. A SHAPING one also gives the call its sizes. */
+typedef enum { PK_TRACED_INPUT, PK_TRACED_OUTPUT, PK_TRACED_SHAPING } pk_traced_role;
+
+void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, pk_traced_role role,
+                   pk_traced_view view);
+
+/** A command gets what the plan was made from. `plan` starts with a pk_prepared, or is NULL. */
+void pk_trace_plan(pk_trace_line *line, const char *name, const void *plan);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct {
     int first;
-    const char *words[10];
+    const char *words[12];
 } pk_words;
 
 static const pk_words pk_backend_words = {PK_BACKEND_AUTO, {"auto", "cpu", "cuda", "hip"}};

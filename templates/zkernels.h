@@ -6,7 +6,7 @@
 
 #include <polykern/zviews.h>
 
-//% set kernels = ["scale", "gemm", "trmm", "expand", "csr2ell", "restage"]
+//% set kernels = ["scale", "gemm", "trmm", "expand", "compress", "csr2ell", "merge", "restage", "map", "reduce", "tiled_mv", "tiled_mm", "slotted_mv", "sliced_mv", "scattered_mv"]
 
 /** B = factor A, where B may be A itself. A factor of 0 does not read A, and 1 copies it. */
 typedef struct {
@@ -48,8 +48,7 @@ typedef struct {
 
 /** CSR or CSC to dense. Position p of line l goes to l * ld + p, or with `across` to p * ld + l. */
 typedef struct {
-    pk_compressed a;
-    const pk_z_t *values;
+    pk_sparse a;
     bool across;
     pk_z_t *dense;
     int64_t ld;
@@ -57,13 +56,73 @@ typedef struct {
 
 /** CSR to ELL. The width may be 0, which leaves only the rows' lengths to check. */
 typedef struct {
-    pk_compressed a;
-    const pk_z_t *values;
+    pk_sparse a;
     int64_t width;
     int out_base;
     pk_integers out_indices;
     pk_z_t *out_values;
 } pk_zcsr2ell_problem;
+
+/** Dense to CSR: the rows' `counts` if there are any, or else the entries, by out's offsets. */
+typedef struct {
+    const pk_z_t *dense;
+    int64_t ld;
+    bool across; /* as for expand */
+    int64_t *counts;
+    pk_sparse out;
+} pk_zcompress_problem;
+
+/** Adds up the duplicates of a valid matrix with sorted lines, in place. Waits, and sets *nnz on the host. */
+typedef struct {
+    pk_sparse a;
+    int64_t *nnz;
+} pk_zmerge_problem;
+
+/** y = alpha x, or with `adds` y + alpha x. Element i is at i * inc. Alpha = 0 does not read x, and 1 copies it. */
+typedef struct {
+    int64_t n;
+    pk_z_scalar_t alpha;
+    const pk_z_t *x;
+    int64_t incx;
+    bool adds;
+    pk_z_t *y;
+    int64_t incy;
+} pk_zmap_problem;
+
+/** The sum of x y or of conj(x) y; a norm is its root, where y is x. The result lies in the back end's memory; n may be
+ * 0. */
+typedef struct {
+    int64_t n;
+    bool conjugate;
+    const pk_z_t *x;
+    int64_t incx;
+    const pk_z_t *y;
+    int64_t incy;
+    bool is_norm;
+    void *result;
+} pk_zreduce_problem;
+
+/** Y = alpha A X + beta Y, where A has a's lines as its rows, and X and Y have n columns. */
+typedef struct {
+    pk_sparse a;
+    bool conjugate;
+    pk_z_scalar_t alpha;
+    const pk_z_t *x;
+    pk_z_scalar_t beta;
+    pk_z_t *y;
+    int64_t n;
+    pk_strides x_strides, y_strides;
+    const pk_cut *cuts; /* these three are a plan's, or zeros */
+    pk_ranking ranking;
+    pk_slices slices;
+} pk_zsparse_product;
+
+typedef pk_zsparse_product pk_ztiled_mv_problem;   /* compressed; n and the strides are 1 in every mv */
+typedef pk_zsparse_product pk_ztiled_mm_problem;   /* compressed */
+typedef pk_zsparse_product pk_zslotted_mv_problem; /* ELL */
+typedef pk_zsparse_product pk_zsliced_mv_problem;  /* a plan's slices */
+/* Any format, with its lines as A's columns. A GPU does it by atomics, for the types that the vendors have. */
+typedef pk_zsparse_product pk_zscattered_mv_problem;
 
 /** From the elements to their intermediate form, or with `inward` from that form to the elements. */
 typedef struct {
@@ -71,10 +130,25 @@ typedef struct {
     bool inward;
 } pk_zrestage_problem;
 
-/** The last step of a product: alpha sum + beta *c, not yet rounded to an element. With beta = 0, *c is not read. */
-PK_INLINE pk_z_scalar_t pk_z_updated(const pk_z_t *c, pk_z_scalar_t alpha, pk_z_acc_t sum, pk_z_scalar_t beta)
+PK_INLINE pk_z_t *pk_z_values(const pk_sparse *a) { return (pk_z_t *)a->values; }
+
+/** The steps in a tile of tiled_mv; measured on Zen 3 and an H100. A GPU's holds a product for each in shared memory.
+ */
+enum { PK_Z_CPU_TILE_STEPS = 16384, PK_Z_GPU_TILE_STEPS = sizeof(pk_z_scalar_t) <= 8 ? 2048 : 1024 };
+
+/** Whatever the type, infinity times zero is not zero. */
+PK_INLINE bool pk_z_is_finite(pk_z_scalar_t x) { return pk_z_is_zero(pk_z_mul(x, pk_z_zero())); }
+
+/** sum + a x, or sum + conj(a) x. */
+PK_INLINE pk_z_acc_t pk_z_add_term(pk_z_acc_t sum, pk_z_t a, bool conjugate, pk_z_t x)
 {
-    const pk_z_scalar_t product = pk_z_is_one(alpha) ? pk_z_finish(sum) : pk_z_mul(alpha, pk_z_finish(sum));
+    return pk_z_tidy(pk_z_accumulate(sum, conjugate ? pk_z_conj(pk_z_widen(a)) : pk_z_widen(a), pk_z_widen(x)));
+}
+
+/** The last step of a product: alpha sum + beta *c, not yet rounded to an element. With beta = 0, *c is not read. */
+PK_INLINE pk_z_scalar_t pk_z_updated(const pk_z_t *c, pk_z_scalar_t alpha, pk_z_scalar_t sum, pk_z_scalar_t beta)
+{
+    const pk_z_scalar_t product = pk_z_is_one(alpha) ? sum : pk_z_mul(alpha, sum);
     if (pk_z_is_zero(beta))
         return product;
     return pk_z_add(product, pk_z_is_one(beta) ? pk_z_widen(*c) : pk_z_mul(beta, pk_z_widen(*c)));

@@ -4,15 +4,18 @@ enum { ELEMENTS = SPECIMEN_ORDER * SPECIMEN_ORDER, UNTOUCHED = -7 };
 
 specimen make_specimen(trial *t, const char *routine)
 {
-    specimen s = {.t = t, .routine = routine, .result = UNTOUCHED};
+    specimen s = {.t = t, .routine = routine, .result = {UNTOUCHED}};
     s.counting = add_integers(t, "the structure", INPUT, SPECIMEN_ORDER + 1, sizeof(int32_t));
     s.values = add_elements(t, "the input", INPUT, ELEMENTS);
+    s.diagonal = add_elements(t, "the dense input", INPUT, ELEMENTS);
+    s.output_offsets = add_integers(t, "the output's offsets", UPDATE, SPECIMEN_ORDER + 1, sizeof(int32_t));
     s.output = add_elements(t, "the output", UPDATE, ELEMENTS);
     s.output_indices = add_integers(t, "the output's indices", UPDATE, ELEMENTS, sizeof(int32_t));
     for (int i = 0; i <= SPECIMEN_ORDER; i++)
         ((int32_t *)s.counting->before)[i] = i;
     for (int i = 0; i < ELEMENTS; i++) {
         t->type->set(s.values->before, i, pk_wide_make(2 + i, 1));
+        t->type->set(s.diagonal->before, i, pk_wide_make(i % (SPECIMEN_ORDER + 1) == 0, 0));
         t->type->set(s.output->before, i, pk_wide_make(UNTOUCHED, 0));
     }
     trial_upload(t);
@@ -33,6 +36,7 @@ void expect_refusal(specimen *s, pk_status found, pk_status expected, const char
     }
     trial_collect(t, PK_SUCCESS);
     EXPECT(memcmp(s->output->before, s->output->after, s->output->bytes) == 0);
+    EXPECT(is_poison(s->output_offsets, s->output_offsets->after, s->output_offsets->bytes));
     EXPECT(is_poison(s->output_indices, s->output_indices->after, s->output_indices->bytes));
-    EXPECT(s->result == UNTOUCHED);
+    EXPECT(s->result[0] == UNTOUCHED && !s->made);
 }

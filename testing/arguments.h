@@ -9,9 +9,11 @@ enum { SPECIMEN_ORDER = 2 };
 typedef struct {
     trial *t;
     const char *routine;
-    array *counting; /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
-    array *values, *output, *output_indices;
-    int64_t result;
+    array *counting;          /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
+    array *values, *diagonal; /* the latter is that matrix, dense */
+    array *output, *output_offsets, *output_indices;
+    _Alignas(64) int64_t result[32]; /* room for any value that goes to the host */
+    void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
 } specimen;
 

@@ -30,4 +30,26 @@ const gpu_peers *gpu_peers_of(pk_backend backend)
     return IF_CUDA(cuda_peers());
 }
 
+static const sparse_peer *sparse_peer_of(pk_backend backend)
+{
+    if (backend == PK_BACKEND_HIP)
+        return IF_HIP(hip_sparse_peer());
+    return backend == PK_BACKEND_CPU ? &mkl_peer : IF_CUDA(cuda_sparse_peer());
+}
+
+void add_sparse_peer(trial *t, const char *name, contender_role role, const sparse_call *call)
+{
+    const sparse_peer *const peer = sparse_peer_of(t->backend);
+    sparse_call whole = *call;
+    whole.letter = t->type->blas_letter;
+    pk_context_get_threads(t->ctx, &whole.threads);
+    size_t theirs = 0;
+    size_t ours = 0;
+    void *const job = peer && whole.letter && call->a.nnz > 0 ? peer->begin(&whole, &theirs) : NULL;
+    if (job)
+        add_contender(t, (contender){name, role, .job = job, .run_job = peer->run, .end_job = peer->end});
+    if (job && call->work == TRANSPOSING && pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
+        append(t->note, sizeof t->note, "workspace so far %zu, the peer's %zu bytes", ours, theirs);
+}
+
 const char *vendor_name(const trial *t) { return t->backend == PK_BACKEND_CPU ? "CBLAS" : "cuBLAS"; }

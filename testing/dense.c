@@ -51,13 +51,6 @@ void settle_from_matrix(trial *t, option rows, option cols)
     }
 }
 
-static pk_wide scaled(pk_wide x, int shift)
-{
-    x.re.exponent += shift;
-    x.im.exponent += shift;
-    return x;
-}
-
 void make_difficult(trial *t, const dense *x, bool is_left)
 {
     const int64_t kind = t->given.of[OPT_DATA].number;
@@ -136,7 +129,7 @@ static sample take_sample(const trial *t, const dense *x, bool of_rows, int64_t 
     return s;
 }
 
-static void check_written(trial *t, const dense *c)
+void check_written(trial *t, const dense *c)
 {
     PARALLEL_IF_LARGE(c->rows * c->cols)
     for (int64_t run = 0; run < run_count(c); run++) {

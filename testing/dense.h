@@ -36,6 +36,9 @@ void make_difficult(trial *t, const dense *x, bool is_left);
 
 void check_padding(trial *t, const dense *x);
 
+/** No element is NaN. */
+void check_written(trial *t, const dense *c);
+
 /** C after the call against alpha A B + beta C before it. A large product is checked on a random grid of its rows and
  *  columns that includes the first and the last, and everywhere for NaN. */
 void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);

@@ -1,7 +1,7 @@
 #include "files.h"
 
-#include "compressed.h"
 #include "exact.h"
+#include "sparse_input.h"
 
 #include <math.h>
 #include <stdlib.h>

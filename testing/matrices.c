@@ -1,6 +1,7 @@
 #include "matrices.h"
 
 #include "random.h"
+#include "rmat.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,15 +86,17 @@ static int64_t unsorted_row(const recipe *r, int64_t row, int32_t *out)
     return r->lengths[row];
 }
 
-/* Benchmarks share the entries out evenly. Tests leave a quarter of the rows empty, and give a few eight shares. */
-static int64_t *draw_lengths(const trial *t, int64_t rows, int64_t nnz, int64_t longest)
+/* Mixed lengths leave a quarter of the rows empty, and give a few eight shares. */
+static int64_t *draw_lengths(trial *t, int64_t rows, int64_t nnz, int64_t longest)
 {
+    const int64_t kind = settle(t, OPT_LENGTHS, t->timing ? EVEN : MIXED);
     int64_t *const lengths = allocate(rows, sizeof *lengths);
     int64_t left = nnz;
     for (int64_t row = 0; row < rows; row++) {
         const int64_t draw = random_below(t->settled.of[OPT_SEED].number, row, 32);
         const int64_t share = left / (rows - row);
-        const int64_t wish = t->timing ? share : draw < 8 ? 0 : draw == 8 ? 8 * share + 8 : share + draw % 3;
+        const int64_t mixed = draw < 8 ? 0 : draw == 8 ? 8 * share + 8 : share + draw % 3;
+        const int64_t wish = kind == MIXED ? mixed : kind == LONE && row == pk_min(1, rows - 1) ? nnz / 2 : share;
         const int64_t least = pk_max(0, left - (rows - row - 1) * pk_min(longest, nnz));
         lengths[row] = pk_clamp(wish, least, pk_min(left, longest));
         left -= lengths[row];
@@ -116,6 +119,26 @@ host_matrix random_matrix(trial *t, int64_t rows, int64_t cols, bool canonical, 
         build(&(recipe){rows, cols, canonical ? sorted_row : unsorted_row, t->settled.of[OPT_SEED].number, 0, lengths});
     free(lengths);
     return matrix;
+}
+
+host_matrix transposed_pattern(const host_matrix *m, int64_t **sources)
+{
+    const int64_t nnz = m->offsets[m->rows];
+    const host_matrix result = {m->cols, m->rows, allocate(m->cols + 2, sizeof *m->offsets),
+                                allocate(nnz, sizeof *m->indices), NULL};
+    int64_t *const next = (int64_t *)memset(result.offsets, 0, (m->cols + 2) * sizeof *next) + 1;
+    *sources = allocate(nnz, sizeof **sources);
+    for (int64_t entry = 0; entry < nnz; entry++)
+        next[m->indices[entry] + 1]++;
+    for (int64_t col = 0; col < m->cols; col++)
+        next[col + 1] += next[col];
+    for (int64_t row = 0; row < m->rows; row++) {
+        for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++) {
+            result.indices[next[m->indices[entry]]] = (int32_t)row;
+            (*sources)[next[m->indices[entry]]++] = entry;
+        }
+    }
+    return result;
 }
 
 void free_matrix(host_matrix *matrix)
@@ -160,7 +183,8 @@ static host_matrix read_file(const char *path)
 
 bool is_file_name(const char *name)
 {
-    return strcmp(name, "stencil") != 0 && strncmp(name, "stencil:", 8) != 0 && strncmp(name, "uniform:", 8) != 0;
+    return strcmp(name, "stencil") != 0 && strncmp(name, "stencil:", 8) != 0 && strcmp(name, "rmat") != 0 &&
+           strncmp(name, "rmat:", 5) != 0 && strncmp(name, "uniform:", 8) != 0;
 }
 
 /* The number after the next colon, if there is one. */
@@ -172,7 +196,7 @@ static double parameter(const char *name, const char **at, double otherwise, dou
     const double value = strtod(*at + 1, &end);
     *at = end + (*end == '%');
     if (!(value > 0 && value <= most) || (**at && **at != ':'))
-        give_up("--matrix %s: must be a file, stencil[:EDGE] or uniform:PERCENT[:ORDER]", name);
+        give_up("--matrix %s: must be a file, stencil[:EDGE], rmat[:SCALE] or uniform:PERCENT[:ORDER]", name);
     return value;
 }
 
@@ -183,6 +207,8 @@ static host_matrix make_workload(const char *name, bool on_gpu)
         const int64_t edge = (int64_t)ceil(parameter(name, &at, on_gpu ? 160 : 100, 1290));
         return build(&(recipe){edge * edge * edge, edge * edge * edge, stencil_row, 0, (double)edge, NULL});
     }
+    if (name[0] == 'r')
+        return rmat((int)ceil(parameter(name, &at, on_gpu ? 21 : 20, 30)));
     const double percent = parameter(name, &at, 1, 100);
     const int64_t order = (int64_t)parameter(name, &at, on_gpu ? 16384 : 8000, INT32_MAX);
     return build(&(recipe){order, order, uniform_row, 1, percent / 100, NULL});

@@ -24,6 +24,9 @@ bool is_file_name(const char *name);
 host_matrix random_matrix(trial *t, int64_t rows, int64_t cols, bool canonical, int64_t longest);
 void free_matrix(host_matrix *matrix);
 
+/** Each row is sorted, with duplicates in their order. *sources gets, for each entry, the one that it comes from. */
+host_matrix transposed_pattern(const host_matrix *m, int64_t **sources);
+
 double largest_value(const host_matrix *matrix);
 pk_wide matrix_value(const trial *t, const host_matrix *matrix, const array *values, int64_t entry);
 

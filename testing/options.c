@@ -9,11 +9,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const pk_words data_kinds = {UNIFORM, {"uniform", "cancelling", "spread"}};
+static const pk_words data_kinds = {UNIFORM, {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny"}};
+static const pk_words length_kinds = {MIXED, {"mixed", "even", "lone"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
 static const pk_words damages = {INTACT,
                                  {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index",
-                                  "high-index", "false-mark", "narrow-width"}};
+                                  "high-index", "false-mark", "narrow-width", "wrong-count"}};
 
 static const struct {
     const char *name;
@@ -22,6 +23,7 @@ static const struct {
 } table[OPTION_COUNT] = {
     [OPT_BACKEND] = {"backend", &backends, PK_BACKEND_CPU},
     [OPT_VENDOR] = {"vendor", &pk_switch_words, 1},
+    [OPT_DETERMINISTIC] = {"deterministic", &pk_switch_words, 1},
     [OPT_LAYOUT] = {"layout", &pk_layout_words, PK_COL_MAJOR},
     [OPT_TRANSA] = {"transa", &pk_trans_words, PK_NO_TRANS},
     [OPT_TRANSB] = {"transb", &pk_trans_words, PK_NO_TRANS},
@@ -36,6 +38,7 @@ static const struct {
     [OPT_OUT_BASE] = {"out-base", &pk_switch_words, 0},
     [OPT_DAMAGE] = {"damage", &damages, INTACT},
     [OPT_DATA] = {"data", &data_kinds, UNIFORM},
+    [OPT_LENGTHS] = {"lengths", &length_kinds, EVEN},
     [OPT_M] = {.name = "m"},
     [OPT_N] = {.name = "n"},
     [OPT_K] = {.name = "k"},
@@ -43,9 +46,12 @@ static const struct {
     [OPT_LDB] = {.name = "ldb"},
     [OPT_LDC] = {.name = "ldc"},
     [OPT_LD] = {.name = "ld"},
+    [OPT_INCX] = {.name = "incx"},
+    [OPT_INCY] = {.name = "incy"},
     [OPT_ROWS] = {.name = "rows"},
     [OPT_COLS] = {.name = "cols"},
     [OPT_NNZ] = {.name = "nnz"},
+    [OPT_WIDTH] = {.name = "width"},
     [OPT_OUT_WIDTH] = {.name = "out-width"},
     [OPT_SHIFT] = {.name = "shift"},
     [OPT_GUARD] = {.name = "guard"},
@@ -63,17 +69,23 @@ static const char COMMON_USAGE[] =
     "  --type s,d,c,z          element types (default: all)\n"
     "  --backend cpu,cuda,hip  back ends (default: all)\n"
     "  --n 1:65,100:900:200    sizes, as numbers and FIRST:LAST[:STEP]\n"
-    "  --matrix WHAT           a Matrix Market file, stencil[:EDGE] or uniform:PERCENT[:ORDER]; may be repeated\n"
+    "  --matrix WHAT           a Matrix Market file, stencil[:EDGE], rmat[:SCALE] or uniform:PERCENT[:ORDER]; "
+    "repeatable\n"
     "  --seed N, --threads N, --device N\n"
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
     "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
+    "                          for nrm2: huge, tiny, or huge-and-tiny\n"
+    "  --lengths KIND          of a random matrix's rows: mixed, even, or lone (half of the entries in one)\n"
+    "  --deterministic 0,1     0 allows atomics\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
     "  --guard BYTES           guard bands; 0 leaves overruns to a memory checker\n"
     "\n"
     "Each argument of a routine is an option too. All take lists, and those with words take 'all':\n"
     "  --layout row,col   --transa, --transb, --trans n,t,c   --side left,right   --uplo upper,lower\n"
-    "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld N   --alpha, --beta 1.5-2i   --from TYPE\n"
-    "  --rows, --cols, --nnz, --out-width N   --index, --out-index 32,64/32,64   --base, --out-base, --flags 0,1\n";
+    "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld, --incx, --incy N   --alpha, --beta 1.5-2i   --from "
+    "TYPE\n"
+    "  --rows, --cols, --nnz, --width, --out-width N   --index, --out-index 32,64/32,64   --base, --out-base, --flags "
+    "0,1\n";
 
 int choice_count(option which)
 {
@@ -114,11 +126,14 @@ static void add_range(value_list *list, option which, const char *range)
     int64_t part[3] = {0, 0, 1};
     int parts = 0;
     char *end = NULL;
+    const bool is_signed = which == OPT_INCX || which == OPT_INCY;
     errno = 0;
-    for (const char *at = range; parts < 3 && *at >= '0' && *at <= '9'; at = *end == ':' ? end + 1 : "")
+    for (const char *at = range; parts < 3 && isdigit((unsigned char)at[is_signed && *at == '-']);
+         at = *end == ':' ? end + 1 : "")
         part[parts++] = strtoll(at, &end, 10);
     part[1] = parts == 1 ? part[0] : part[1];
-    if (!end || *end || errno || part[1] < part[0] || part[2] == 0 || (part[1] - part[0]) / part[2] > MOST_VALUES)
+    if (!end || *end || errno || part[1] < part[0] || part[2] == 0 ||
+        ((double)part[1] - (double)part[0]) / (double)part[2] > MOST_VALUES)
         give_up("--%s %s: must be a whole number, or a range FIRST:LAST[:STEP]", table[which].name, range);
     for (int64_t i = 0; i <= (part[1] - part[0]) / part[2]; i++)
         add(list, part[0] + i * part[2], NULL);

@@ -9,6 +9,7 @@ typedef enum {
     /* Choices among words */
     OPT_BACKEND,
     OPT_VENDOR,
+    OPT_DETERMINISTIC,
     OPT_LAYOUT,
     OPT_TRANSA,
     OPT_TRANSB,
@@ -23,6 +24,7 @@ typedef enum {
     OPT_OUT_BASE,
     OPT_DAMAGE,
     OPT_DATA,
+    OPT_LENGTHS,
     /* Numbers */
     OPT_M,
     OPT_N,
@@ -31,9 +33,12 @@ typedef enum {
     OPT_LDB,
     OPT_LDC,
     OPT_LD,
+    OPT_INCX,
+    OPT_INCY,
     OPT_ROWS,
     OPT_COLS,
     OPT_NNZ,
+    OPT_WIDTH,
     OPT_OUT_WIDTH,
     OPT_SHIFT,
     OPT_GUARD,
@@ -49,7 +54,10 @@ typedef enum {
 } option;
 
 /** The kinds of --data. */
-enum { UNIFORM, CANCELLING, SPREAD };
+enum { UNIFORM, CANCELLING, SPREAD, HUGE_VALUES, TINY_VALUES, HUGE_AND_TINY };
+
+/** The --lengths of a random matrix's rows. */
+enum { MIXED, EVEN, LONE };
 
 /** What --damage does to a sparse input. */
 enum {
@@ -61,7 +69,8 @@ enum {
     LOW_INDEX,
     HIGH_INDEX,
     FALSE_MARK,
-    NARROW_WIDTH
+    NARROW_WIDTH,
+    WRONG_COUNT
 };
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef PK_TESTING_PEERS_H
 #define PK_TESTING_PEERS_H
 
-#include "registry.h"
+#include "sparse_input.h"
 
 PK_BEGIN_C
 
@@ -32,19 +32,54 @@ typedef struct {
     int64_t ldb;
 } trmm_call;
 
-/** cuBLAS and cuSPARSE, on the default stream. False or NULL if they are missing, or lack the type with this letter. */
+/** cuBLAS, on the default stream. False if it is missing, or lacks the type with this letter. */
 typedef struct {
     bool (*gemm)(char letter, const gemm_call *call);
     bool (*trmm)(char letter, const trmm_call *call, void *result);
-    void *(*begin_expand)(char letter, const any_csr *lines, bool by_columns, pk_layout layout, void *dense,
-                          int64_t ld);
-    bool (*expand)(void *begun);
-    void (*end_expand)(void *begun);
 } gpu_peers;
 
 const gpu_peers *cuda_peers(void);
 const gpu_peers *hip_peers(void);
 const gpu_peers *gpu_peers_of(pk_backend backend);
+
+typedef enum {
+    EXPANDING,
+    COMPRESSING,
+    TRANSPOSING,
+    MULTIPLYING_VECTOR,
+    MULTIPLYING_SLICES,
+    MULTIPLYING_MATRIX
+} sparse_work;
+
+/** A dense input is x, and a dense output y. */
+typedef struct {
+    sparse_work work;
+    sparse_format format;
+    any_csr a, out; /* views of the lines */
+    pk_trans trans;
+    pk_layout layout;
+    int64_t n, ldx, ldy;
+    const void *alpha, *beta;
+    void *x, *y;
+    int algorithm; /* counted from 0 */
+    bool preprocesses;
+    char letter; /* these two come from the trial */
+    int threads;
+} sparse_call;
+
+/** `begin` does all that can be done ahead, and gives NULL if the peer is missing or cannot do the work. */
+typedef struct {
+    void *(*begin)(const sparse_call *call, size_t *workspace);
+    bool (*run)(void *begun);
+    void (*end)(void *begun);
+} sparse_peer;
+
+extern const sparse_peer mkl_peer;
+const sparse_peer *cuda_sparse_peer(void);
+const sparse_peer *hip_sparse_peer(void);
+
+/** The back end's sparse peer, if it can make this call. */
+void add_sparse_peer(trial *t, const char *name, contender_role role, const sparse_call *call);
 
 /** sgemm for the types that compute in float, and QD for double-double. The call must outlive the trial's timing. */
 void add_cpu_gemm_peer(trial *t, const gemm_call *call);

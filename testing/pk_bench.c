@@ -39,6 +39,8 @@ static row make_row(const trial *t, const timings *times)
     if (slash)
         shown.of[OPT_MATRIX].text = slash + 1;
     append_settings(r.label, sizeof r.label, &shown);
+    if (t->note[0])
+        append(r.label, sizeof r.label, " [%s]", t->note);
     return r;
 }
 
@@ -48,7 +50,7 @@ static void print_header(bool csv)
         puts("routine,type,backend,error,microseconds,rate,unit,peer,peer_microseconds,over_peer,ceiling,ceiling_rate,"
              "of_ceiling,aside,aside_microseconds,case");
     else
-        printf("%-9s %-4s %-4s %11s %12s %17s  %-8s %12s %7s %8s  %s\n", "routine", "type", "on", "error/bound",
+        printf("%-11s %-4s %-4s %11s %12s %17s  %-8s %12s %7s %8s  %s\n", "routine", "type", "on", "error/bound",
                "time (us)", "rate", "peer", "time (us)", "ratio", "ceiling", "case");
 }
 
@@ -67,7 +69,7 @@ static void print_csv(const trial *t, const row *r, const char *unit)
 static void print_row(const trial *t, const char *routine, const row *r, bool csv)
 {
     const char *const unit = t->flops > 0 ? "GFLOP/s" : "GB/s";
-    printf(csv ? "%s,%s,%s" : "%-9s %-4s %-4s", routine, t->type->prefix, pk_word(&pk_backend_words, t->backend));
+    printf(csv ? "%s,%s,%s" : "%-11s %-4s %-4s", routine, t->type->prefix, pk_word(&pk_backend_words, t->backend));
     if (csv) {
         print_csv(t, r, unit);
         return;

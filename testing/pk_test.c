@@ -85,13 +85,19 @@ static void test_type(pk_context *ctx, const type_entry *entry, const options *o
     }
     if (!is_chosen(&o->routines, "runtime") || (has_sizes(o) && o->routines.count == 0))
         return;
-    const promise *const lists[] = {context_promises, concurrency_promises, type_promises,
-                                    entry->type->has_from_wide ? reader_promises : NULL, NULL};
+    const promise *const lists[] = {context_promises,
+                                    concurrency_promises,
+                                    type_promises,
+                                    entry->type->has_from_wide ? reader_promises : NULL,
+                                    entry->type->has_to_wide ? file_promises : NULL,
+                                    NULL};
     for (int i = 0; lists[i]; i++)
         for (const promise *test = lists[i]; test->name; test++)
             run_alone(ctx, entry->type, o, "runtime", *test);
     run_alone(ctx, entry->type, o, "runtime", (promise){"offsets past 2^31", entry->test_huge_offsets});
     run_alone(ctx, entry->type, o, "runtime", (promise){"infinities and NaN", entry->test_specials});
+    run_alone(ctx, entry->type, o, "runtime", (promise){"division and roots", entry->test_arithmetic});
+    run_alone(ctx, entry->type, o, "runtime", (promise){"a plan's independence", entry->test_plan});
 }
 
 static void test_on_file(pk_context *ctx, const options *given, const char *path)
@@ -100,8 +106,9 @@ static void test_on_file(pk_context *ctx, const options *given, const char *path
     o.lists[OPT_MATRIX] = (value_list){&(setting){true, 0, path}, 1};
     for (const type_entry *const *entry = registry; *entry; entry++)
         for (const routine_entry *routine = (*entry)->routines; routine->name; routine++)
-            if (routine->tester && is_chosen(&o.types, (*entry)->type->prefix) && is_chosen(&o.routines, routine->name))
-                run_sweep(ctx, (*entry)->type, routine, &o, (sweep){"", 2, false});
+            if (routine->tester && !routine->tester->takes_no_matrix && is_chosen(&o.types, (*entry)->type->prefix) &&
+                is_chosen(&o.routines, routine->name))
+                run_sweep(ctx, (*entry)->type, routine, &o, (sweep){"", 1, false});
 }
 
 static void test_on_files(pk_context *ctx, const options *o, const char *folder)

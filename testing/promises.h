@@ -13,6 +13,7 @@ typedef struct {
 extern const promise context_promises[];
 extern const promise concurrency_promises[];
 extern const promise reader_promises[];
+extern const promise file_promises[];
 extern const promise type_promises[];
 
 #endif

@@ -10,7 +10,13 @@ typedef struct {
     long double re, im;
 } number;
 
-static number from_wide(pk_wide x) { return (number){(long double)x.re.hi + x.re.lo, (long double)x.im.hi + x.im.lo}; }
+static long double part_of(pk_wide_real x)
+{
+    const long double sum = (long double)x.hi + x.lo;
+    return x.exponent == 0 ? sum : ldexpl(sum, x.exponent);
+}
+
+static number from_wide(pk_wide x) { return (number){part_of(x.re), part_of(x.im)}; }
 
 static number multiply_add(long double unit_square, number a, number b, number c)
 {

@@ -23,6 +23,14 @@ pk_wide rounded_to(const element_type *type, pk_wide x);
 double least_power(const element_type *type);
 double greatest_power(const element_type *type);
 
+/** x 2^shift. */
+static inline pk_wide scaled(pk_wide x, int shift)
+{
+    x.re.exponent += shift;
+    x.im.exponent += shift;
+    return x;
+}
+
 static inline bool wide_is_zero(pk_wide x) { return x.re.hi == 0 && x.im.hi == 0; }
 
 #endif

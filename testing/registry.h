@@ -29,6 +29,7 @@ typedef struct {
     pk_wide (*get)(const void *elements, int64_t i);
     void (*set)(void *elements, int64_t i, pk_wide value);
     pk_status (*read)(pk_context *ctx, const char *path, any_csr *out);
+    pk_status (*write)(pk_context *ctx, const char *path, const any_csr *a);
     pk_status (*free)(pk_context *ctx, any_csr *a);
 } element_type;
 
@@ -51,6 +52,7 @@ typedef struct {
     void (*add_peers)(trial *t); /* may be NULL */
     void (*clean_up)(trial *t);  /* may be NULL */
     bool waits;                  /* it returns a value to the host */
+    bool takes_no_matrix;
 } routine_tester;
 
 typedef struct {
@@ -64,6 +66,8 @@ typedef struct {
     const routine_entry *routines; /* ends with a zero */
     void (*test_huge_offsets)(trial *t);
     void (*test_specials)(trial *t);
+    void (*test_arithmetic)(trial *t);
+    void (*test_plan)(trial *t);
 } type_entry;
 
 /** Real types before complex ones, and coarse before fine. Ends with NULL. */

@@ -42,7 +42,7 @@ static bool start(scipy_process *p, const char *job, const char *detail)
     return started;
 }
 
-bool scipy_start_toarray(scipy_process *p, const trial *t, const compressed *a, bool by_columns, pk_layout layout)
+bool scipy_start_toarray(scipy_process *p, const trial *t, const sparse_input *a, bool by_columns, pk_layout layout)
 {
     const host_matrix *const m = a->matrix;
     char detail[256];
@@ -51,6 +51,16 @@ bool scipy_start_toarray(scipy_process *p, const trial *t, const compressed *a, 
     return t->type->blas_letter && start(p, "toarray", detail) &&
            send_all(p, m->offsets, (m->rows + 1) * sizeof *m->offsets) &&
            send_all(p, m->indices, a->view.nnz * sizeof *m->indices) &&
+           send_all(p, a->values->before, a->values->bytes) && scipy_time(p, 1) >= 0;
+}
+
+bool scipy_start_regrouping(scipy_process *p, const trial *t, const sparse_input *a)
+{
+    char detail[256];
+    snprintf(detail, sizeof detail, "%c %s %" PRId64 " %" PRId64 " %" PRId64, t->type->blas_letter,
+             a->format == COO ? "coo_tocsr" : "csr_tocsc", a->view.rows, a->view.cols, a->view.nnz);
+    return t->type->blas_letter && a->view.index == PK_INDEX_32 && a->view.base == 0 && start(p, "regroup", detail) &&
+           send_all(p, a->offsets->before, a->offsets->bytes) && send_all(p, a->indices->before, a->indices->bytes) &&
            send_all(p, a->values->before, a->values->bytes) && scipy_time(p, 1) >= 0;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PK_TESTING_SCIPY_H
 #define PK_TESTING_SCIPY_H
 
-#include "compressed.h"
+#include "sparse_input.h"
 
 #include <sys/types.h>
 
@@ -12,7 +12,8 @@ typedef struct {
 } scipy_process;
 
 /** False if Python, SciPy or the type is missing. */
-bool scipy_start_toarray(scipy_process *p, const trial *t, const compressed *a, bool by_columns, pk_layout layout);
+bool scipy_start_toarray(scipy_process *p, const trial *t, const sparse_input *a, bool by_columns, pk_layout layout);
+bool scipy_start_regrouping(scipy_process *p, const trial *t, const sparse_input *a); /* to CSC, or COO to CSR */
 bool scipy_start_mmread(scipy_process *p, const char *path);
 
 /** The seconds that this many calls took; negative on failure. */

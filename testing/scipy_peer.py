@@ -1,5 +1,6 @@
 """SciPy's side of pk-bench: takes a matrix, then answers each count of calls with the seconds that they took."""
 
+import importlib
 import struct
 import sys
 import time
@@ -31,6 +32,17 @@ def toarray(detail: str) -> Callable[[], object]:
     return lambda: matrix.toarray(out=out)
 
 
+def regroup(detail: str) -> Callable[[], object]:
+    """One of SciPy's compiled kernels alone, into arrays that are already there."""
+    letter, kernel, *sizes = detail.split()
+    rows, cols, nnz = map(int, sizes)
+    from_coo = kernel == "coo_tocsr"
+    inputs = [receive("int32", nnz if from_coo else rows + 1), receive("int32", nnz), receive(DTYPES[letter], nnz)]
+    outputs = [np.empty((rows if from_coo else cols) + 1, "int32"), np.empty(nnz, "int32"), np.empty_like(inputs[2])]
+    function = getattr(importlib.import_module("scipy.sparse._sparsetools"), kernel)
+    return lambda: function(rows, cols, *([nnz] if from_coo else []), *inputs, *outputs)
+
+
 def mmread(path: str) -> Callable[[], object]:
     """Reads a file into CSR."""
     return lambda: scipy.sparse.csr_matrix(scipy.io.mmread(path))
@@ -46,4 +58,4 @@ def serve(job: Callable[[], object]) -> None:
         sys.stdout.buffer.flush()
 
 
-serve({"toarray": toarray, "mmread": mmread}[sys.argv[1]](sys.argv[2]))
+serve({"toarray": toarray, "regroup": regroup, "mmread": mmread}[sys.argv[1]](sys.argv[2]))

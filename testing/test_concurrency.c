@@ -114,7 +114,8 @@ static void repeat_with_one_thread(trial *t)
     pk_context_get_workspace(t->ctx, &before);
     pk_context_set_threads(t->ctx, 1);
     trial_restore(t);
-    EXPECT(trial_collect(t, t->tester->run(t)) == bits);
+    EXPECT(trial_collect(t, t->tester->run(t)) == bits || t->bits_vary == BY_THREADS);
+    t->tester->check(t);
     EXPECT(pk_context_get_workspace(t->ctx, &after) == PK_SUCCESS && after == before);
 }
 

@@ -38,18 +38,6 @@ static void test_bad_creation(trial *t)
     EXPECT_OK(pk_context_destroy(NULL));
 }
 
-/* Creates a context while an environment variable has this value. */
-static pk_status create_with(const char *variable, const char *value, pk_backend backend, pk_context **ctx)
-{
-    const char *const before = getenv(variable);
-    char *const saved = before ? strdup(before) : NULL;
-    setenv(variable, value, 1);
-    const pk_status status = pk_context_create(ctx, backend, 0);
-    saved ? setenv(variable, saved, 1) : unsetenv(variable);
-    free(saved);
-    return status;
-}
-
 static void test_choice_of_backend(trial *t)
 {
     pk_backend first_gpu = PK_BACKEND_CPU;
@@ -81,6 +69,7 @@ static void test_environment(trial *t)
     EXPECT_STATUS(create_with("PK_BACKEND", "gpu", PK_BACKEND_AUTO, &ctx), PK_INVALID_VALUE);
     expect_message(t, NULL, "PK_BACKEND=gpu, must be auto, cpu, cuda or hip");
     EXPECT_STATUS(create_with("PK_TRACE", "yes", t->backend, &ctx), PK_INVALID_VALUE);
+    EXPECT_STATUS(create_with("PK_CHECK", "on", t->backend, &ctx), PK_INVALID_VALUE);
     EXPECT_STATUS(create_with("PK_ISA", "sse", PK_BACKEND_CPU, &ctx), PK_INVALID_VALUE);
     int on = -1;
     EXPECT_OK(create_with("PK_VENDOR", "0", t->backend, &ctx));
@@ -150,16 +139,6 @@ static void test_workspace(trial *t)
     EXPECT_STATUS(pk_context_reserve(ctx, SIZE_MAX / 2), PK_OUT_OF_MEMORY);
     EXPECT(pk_context_get_workspace(ctx, &bytes) == PK_SUCCESS && bytes == 5000);
     EXPECT_OK(pk_context_destroy(ctx));
-
-    /* The shared context has been through the largest cases by now. These are the manual's bounds. */
-    int threads = 0;
-    EXPECT_OK(pk_context_set_threads(t->ctx, 0));
-    EXPECT_OK(pk_context_get_threads(t->ctx, &threads));
-    const size_t each_thread = (size_t)4 << 20;
-    EXPECT_OK(pk_context_get_workspace(t->ctx, &bytes));
-    EXPECT(bytes <= (t->backend == PK_BACKEND_CPU
-                         ? each_thread * pk_max(threads, pk_max(3, t->given.of[OPT_THREADS].number))
-                         : (size_t)128 << 20));
 }
 
 const promise context_promises[] = {

@@ -78,7 +78,7 @@ static double take_sample(trial *t, const entrant *e, int *drift)
         gpu->start_timer();
     const double start = seconds_now();
     for (int call = 0; call < e->calls; call++)
-        ran &= e->who.run(t);
+        ran &= e->who.job ? e->who.run_job(e->who.job) : e->who.run(t);
     const double seconds = gpu ? gpu->stop_timer() : seconds_now() - start;
     return ran ? seconds / e->calls : -1;
 }

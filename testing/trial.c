@@ -29,6 +29,17 @@ void expect_message(trial *t, const pk_context *ctx, const char *part)
         trial_fail(t, "the message \"%s\" lacks \"%s\"", pk_context_error(ctx), part);
 }
 
+pk_status create_with(const char *variable, const char *value, pk_backend backend, pk_context **ctx)
+{
+    const char *const before = getenv(variable);
+    char *const saved = before ? strdup(before) : NULL;
+    setenv(variable, value, 1);
+    const pk_status status = pk_context_create(ctx, backend, 0);
+    saved ? setenv(variable, saved, 1) : unsetenv(variable);
+    free(saved);
+    return status;
+}
+
 trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s,
                   bool timing)
 {
@@ -45,12 +56,16 @@ trial trial_begin(pk_context *ctx, const element_type *type, const routine_teste
         const int64_t threads =
             draws_threads ? settle(&t, OPT_THREADS, 1 + draw_below(&t, OPT_THREADS, 3)) : s->of[OPT_THREADS].number;
         pk_context_set_threads(ctx, (int)threads);
+        pk_context_set_deterministic(ctx, !s->of[OPT_DETERMINISTIC].is_set || s->of[OPT_DETERMINISTIC].number);
     }
     return t;
 }
 
 void trial_end(trial *t)
 {
+    for (const contender *other = t->contenders; other < t->contenders + t->contender_count; other++)
+        if (other->job)
+            other->end_job(other->job);
     if (t->tester && t->tester->clean_up)
         t->tester->clean_up(t);
     for (array *x = t->arrays; x < t->arrays + t->array_count; x++) {
@@ -88,9 +103,14 @@ static array *add_array(trial *t, array x, size_t size, size_t alignment, int64_
     return &t->arrays[t->array_count++];
 }
 
+array *add_array_of(trial *t, const char *name, array_role role, int64_t count, size_t size, size_t alignment)
+{
+    return add_array(t, (array){.name = name, .role = role, .poison = 0xFF}, size, alignment, count);
+}
+
 array *add_elements(trial *t, const char *name, array_role role, int64_t count)
 {
-    return add_array(t, (array){.name = name, .role = role, .poison = 0xFF}, t->type->bytes, t->type->alignment, count);
+    return add_array_of(t, name, role, count, t->type->bytes, t->type->alignment);
 }
 
 /* All ones would be -1, which is ELL's padding. */
@@ -119,6 +139,14 @@ pk_wide random_element(const trial *t, const array *x, int64_t index, double sca
 bool is_poison(const array *x, const char *bytes, size_t count)
 {
     return count == 0 || ((unsigned char)bytes[0] == x->poison && memcmp(bytes, bytes + 1, count - 1) == 0);
+}
+
+void expect_on_device(trial *t, const void *memory, const void *expected, size_t bytes)
+{
+    void *const found = allocate(1, bytes);
+    if (trial_is_alive(t))
+        EXPECT(pk_download(t->ctx, found, memory, bytes) == PK_SUCCESS && memcmp(found, expected, bytes) == 0);
+    free(found);
 }
 
 static void upload(trial *t, array *x)
@@ -171,8 +199,22 @@ uint64_t trial_collect(trial *t, pk_status returned)
     return hash;
 }
 
+/* The manual's bounds. Workspace never shrinks, so only a call that makes it grow can be blamed. */
+static void check_workspace(trial *t, size_t before)
+{
+    size_t after = 0;
+    int threads = 1;
+    EXPECT_OK(pk_context_get_workspace(t->ctx, &after));
+    EXPECT_OK(pk_context_get_threads(t->ctx, &threads));
+    const double fixed = t->backend == PK_BACKEND_CPU ? threads * 0x4p20 : 0x80p20;
+    if (after > before && (double)after > fixed + t->workspace_allowance)
+        trial_fail(t, "the workspace grew to %zu bytes", after);
+}
+
 void trial_run(trial *t)
 {
+    size_t workspace = 0;
+    pk_context_get_workspace(t->ctx, &workspace);
     t->skipped = t->type->has_gpu || t->backend == PK_BACKEND_CPU ? t->type->untestable : "the type has no GPU form";
     if (!t->skipped)
         t->tester->prepare(t);
@@ -180,9 +222,10 @@ void trial_run(trial *t)
     if (!trial_is_alive(t))
         return;
     const uint64_t first = trial_collect(t, t->tester->run(t));
+    check_workspace(t, workspace);
     if (trial_is_alive(t))
         t->tester->check(t);
-    if (!trial_is_alive(t) || t->timing || t->unspecified)
+    if (!trial_is_alive(t) || t->timing || t->unspecified || t->bits_vary == BY_CHANCE)
         return;
     trial_restore(t);
     if (trial_collect(t, t->tester->run(t)) != first)

@@ -23,16 +23,22 @@ typedef struct {
     void *data;                /* what the routine gets; NULL if empty */
 } array;
 
+typedef enum { PEER, ASIDE, CEILING } contender_role;
+
 /** Something else that pk-bench times. The ratio is to the fastest PEER. */
 typedef struct {
     const char *name;
-    enum { PEER, ASIDE, CEILING } role;
+    contender_role role;
     bool (*run)(trial *t);
     double (*time)(trial *t, int calls); /* instead of run, for one that times itself */
     double work;                         /* its flops or bytes, if it is the ceiling */
+    /* Or one with a state of its own, which ends with the trial. */
+    void *job;
+    bool (*run_job)(void *job);
+    void (*end_job)(void *job);
 } contender;
 
-enum { MOST_ARRAYS = 8, MOST_CONTENDERS = 6 };
+enum { MOST_ARRAYS = 8, MOST_CONTENDERS = 8 };
 
 struct trial {
     pk_context *ctx;
@@ -48,12 +54,15 @@ struct trial {
     int array_count;
     pk_status expected; /* from the call or the next wait */
     bool unspecified;   /* only the guard bands and the padding can be checked */
+    enum { BY_NOTHING, BY_THREADS, BY_CHANCE } bits_vary;
 
-    double flops, bytes;   /* one of them */
-    int calls_per_restore; /* before an UPDATE drifts out of range; 0 for any number */
+    double workspace_allowance; /* beyond what the manual allows every routine */
+    double flops, bytes;        /* one of them */
+    int calls_per_restore;      /* before an UPDATE drifts out of range; 0 for any number */
     contender contenders[MOST_CONTENDERS];
     int contender_count;
     const void *peer_call;
+    char note[256]; /* for pk-bench to print */
 
     double error; /* the worst, as a share of its bound */
     const char *skipped;
@@ -64,6 +73,9 @@ struct trial {
 trial trial_begin(pk_context *ctx, const element_type *type, const routine_tester *tester, const settings *s,
                   bool timing);
 void trial_end(trial *t);
+
+/** Creates a context while an environment variable has this value; not while other threads run. */
+pk_status create_with(const char *variable, const char *value, pk_backend backend, pk_context **ctx);
 
 /** Prepares the case, runs it and checks it. */
 void trial_run(trial *t);
@@ -95,6 +107,12 @@ pk_wide settle_scalar(trial *t, option which, const char *plain);
 /** Arrays of the trial's element type, and of integers. */
 array *add_elements(trial *t, const char *name, array_role role, int64_t count);
 array *add_integers(trial *t, const char *name, array_role role, int64_t count, size_t bytes_each);
+
+/** Likewise, of anything that should start as NaN. */
+array *add_array_of(trial *t, const char *name, array_role role, int64_t count, size_t size, size_t alignment);
+
+/** The back end's memory holds these bytes. */
+void expect_on_device(trial *t, const void *memory, const void *expected, size_t bytes);
 
 /** The index-th random element of an array, in the square from -1 - i to 1 + i, times `scale`. */
 pk_wide random_element(const trial *t, const array *x, int64_t index, double scale);

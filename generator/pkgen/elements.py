@@ -34,6 +34,12 @@ class ElementType:
     cblas: str = ""  # its letter in CBLAS's names, if it has routines there
     gpu_blas: str = ""  # likewise in cuBLAS and rocBLAS
 
+    @property
+    def has_norm(self) -> bool:
+        """Whether it has what nrm2 needs."""
+        has_real_part = "re" in self.defined or "real_t" not in self.defined
+        return has_real_part and {"sqrt", "from_wide", "to_wide"} <= self.defined
+
 
 def load_type(engine: Engine, path: Path) -> ElementType:
     """Reads and checks a type file."""

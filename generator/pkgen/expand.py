@@ -74,7 +74,8 @@ class Expansion:
         """Every output's path and text. `new_types` have no installed headers, so theirs are written too."""
         self._types = [*types, *new_types]
         for routine in self._routines:
-            self._namespace.claim(f"pk_{routine.name}", f"the generic name of pk_z{routine.name}", routine.origin)
+            for name in routine.generic_names:
+                self._namespace.claim(f"pk_{name}", f"the generic name of pk_z{routine.name}", routine.origin)
         files = {}
         for template in self._templates:
             if not template.typed:

@@ -13,7 +13,7 @@ _DEFINITION = re.compile(
     r"(?:^/\*\*(?P<doc>(?:(?!\*/).)*)\*/\s*)?^PK_API\s+pk_status\s+pk_z(?P<name>\w+)\((?P<parameters>[^)]*)\)\s*\{",
     re.MULTILINE | re.DOTALL,
 )
-_PARAMETER = re.compile(r"(?P<const>const )?(?P<base>\w+) ?(?P<pointer>\*)? ?\b(?P<name>\w+)")
+_PARAMETER = re.compile(r"(?P<const>const )?(?P<base>\w+) ?(?P<pointer>\*{0,2}) ?\b(?P<name>\w+)")
 _TAG = re.compile(r"^@(\w+) *(.*)$")
 _TAGS = ("generic", "real", "untimed")
 
@@ -25,7 +25,7 @@ class Parameter:
     name: str
     base: str
     const: bool
-    pointer: bool
+    pointer: int  # its stars
 
     @property
     def declaration(self) -> str:
@@ -44,6 +44,11 @@ class Routine:
     real_name: str  # @real: what real types call it, as they call herk syrk
     timed: bool  # false with @untimed: pk-bench cannot replay it
     origin: Origin
+
+    @property
+    def generic_names(self) -> tuple[str, ...]:
+        """Both of its names choose the type."""
+        return tuple(dict.fromkeys((self.name, self.real_name)))
 
     @property
     def arguments(self) -> str:
@@ -70,7 +75,7 @@ def _routine(match: re.Match[str], origin: Origin) -> Routine:
     if unknown := sorted(tags.keys() - _TAGS):
         raise GeneratorError(origin, f"unknown tag @{unknown[0]}; the tags are @{', @'.join(_TAGS)}")
     parameters = tuple(_parameter(text, origin) for text in match["parameters"].split(","))
-    typed = {p.name: p for p in parameters if p.pointer and p.base.startswith("pk_z")}
+    typed = {p.name: p for p in parameters if p.pointer == 1 and p.base.startswith("pk_z")}
     if tags.get("generic") not in typed:
         raise GeneratorError(origin, f"its comment needs '@generic NAME', with one of: {', '.join(typed)}")
     return Routine(
@@ -88,4 +93,4 @@ def _parameter(text: str, origin: Origin) -> Parameter:
     match = _PARAMETER.fullmatch(" ".join(text.split()))
     if not match:
         raise GeneratorError(origin, f"cannot read the parameter '{text.strip()}'; write it as [const] TYPE [*]NAME")
-    return Parameter(match["name"], match["base"], bool(match["const"]), bool(match["pointer"]))
+    return Parameter(match["name"], match["base"], bool(match["const"]), len(match["pointer"]))

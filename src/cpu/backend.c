@@ -86,7 +86,7 @@ const pk_backend_ops *pk_backend_cpu(void)
         .allocate = allocate,
         .release = release,
         .copy = copy,
-        .longest_line = pk_longest_line_cpu,
+        .sparse = &pk_structure_cpu,
     };
     return &ops;
 }

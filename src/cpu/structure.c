@@ -1,58 +1,124 @@
+/* The table of the CPU's operations on structure, and those that are one plain pass. */
 #include "cpu/structure.h"
 
+#include "cpu/batch.h"
 #include "cpu/threads.h"
 
-/* With 32-bit offsets, a form that every processor's vectors can do. Negative if an offset falls. */
-static int32_t longest_step(const int32_t *offsets, int64_t count)
+static pk_status sum_counts(pk_context *ctx, int64_t *counts, int64_t lines, int64_t *total)
 {
-    int32_t longest = 0;
-    int32_t signs = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const int32_t step = (int32_t)((uint32_t)offsets[i + 1] - (uint32_t)offsets[i]);
-        longest = step > longest ? step : longest;
-        signs |= step | offsets[i + 1];
+    (void)ctx;
+    int64_t sum = 0;
+    for (int64_t line = 0; line < lines; line++) {
+        sum += counts[line];
+        counts[line] = sum - counts[line];
     }
-    return signs < 0 ? -1 : longest;
-}
-
-static pk_fault scan_lines(const pk_compressed *a, pk_span lines, int64_t *longest)
-{
-    pk_span span;
-    if (!a->offsets.wide && pk_line_span(a, lines.begin, &span) && pk_line_span(a, lines.end - 1, &span)) {
-        const int32_t step = longest_step((const int32_t *)a->offsets.data + lines.begin, lines.end - lines.begin);
-        *longest = pk_max(*longest, step);
-        if (step >= 0)
-            return PK_NO_FAULT;
-    }
-    for (int64_t line = lines.begin; line < lines.end; line++) {
-        if (!pk_line_span(a, line, &span))
-            return pk_fault_at(a, PK_FAULT_OFFSETS, line);
-        *longest = pk_max(*longest, span.end - span.begin);
-    }
-    return PK_NO_FAULT;
-}
-
-pk_status pk_longest_line_cpu(pk_context *ctx, const pk_compressed *a, int64_t *result)
-{
-    enum { BAND = 8192 };
-    pk_fault fault = PK_NO_FAULT;
-    int64_t longest = 0;
-    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 8 * (double)a->lines), reduction(min : fault) reduction(max : longest))
-    for (int64_t first = 0; first < a->lines; first += BAND)
-        fault = pk_least_fault(fault, scan_lines(a, (pk_span){first, pk_min(first + BAND, a->lines)}, &longest));
-    PK_TRY(pk_report_fault(ctx, fault));
-    *result = longest;
+    *total = counts[lines] = sum;
     return PK_SUCCESS;
 }
 
-pk_fault pk_check_indices(pk_compressed a, pk_span lines)
+static pk_status copy_offsets(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
 {
-    for (int64_t line = lines.begin; line < lines.end; line++) {
-        pk_span entries;
-        pk_line_span(&a, line, &entries);
-        for (int64_t entry = entries.begin; entry < entries.end; entry++)
-            if (!pk_position_is_valid(&a, pk_position(&a, entry)))
-                return pk_fault_at(&a, PK_FAULT_INDEX, line);
-    }
-    return PK_NO_FAULT;
+    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 16 * (double)a->lines), schedule(static))
+    for (int64_t line = 0; line <= a->lines; line++)
+        pk_set(out->offsets, line, pk_offset(a, line) + out->base);
+    return PK_SUCCESS;
 }
+
+static void write_indices(pk_integers to, const pk_batch *batch, const int64_t *restrict numbers, int base)
+{
+    for (int64_t i = 0, count = batch->count, first = batch->first; i < count; i++)
+        pk_set(to, first + i, (int64_t)((uint64_t)numbers[i] + base));
+}
+
+static pk_status copy_entries(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
+{
+    const int threads = pk_threads_for_bytes(ctx, 2 * (double)a->nnz * (double)(8 + a->value_bytes));
+    pk_fault fault = PK_NO_FAULT;
+    PK_PARALLEL_FOR(threads, reduction(min : fault))
+    for (int part = 0; part < threads; part++) {
+        const pk_span entries = pk_part_of(a->nnz, part, threads);
+        pk_batch batch;
+        pk_begin_batches(&batch, a, entries);
+        while (a->format == PK_COORDINATES ? pk_next_batch(&batch, a) : pk_next_positions(&batch, a)) {
+            fault = pk_least_fault(fault, pk_check_batch(a, &batch));
+            write_indices(out->indices, &batch, batch.positions, out->base);
+        }
+        if (entries.begin < entries.end && a->value_bytes > 0)
+            memcpy(pk_value_address(out, entries.begin), pk_value_address(a, entries.begin),
+                   (entries.end - entries.begin) * a->value_bytes);
+    }
+    return pk_report_fault(ctx, fault);
+}
+
+static pk_status list_lines(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
+{
+    PK_TRY(pk_check_offsets_cpu(ctx, a));
+    const int threads = pk_threads_for_bytes(ctx, 16 * (double)a->nnz);
+    PK_PARALLEL_FOR(threads, schedule(static))
+    for (int part = 0; part < threads; part++) {
+        pk_batch batch;
+        for (pk_begin_batches(&batch, a, pk_part_of(a->nnz, part, threads)); pk_next_batch(&batch, a);)
+            write_indices(out->line_indices, &batch, batch.lines, out->base);
+    }
+    return PK_SUCCESS;
+}
+
+/* The first entry from `entry` on that is not before a line, by steps that double and then halve. */
+static int64_t start_of(const pk_sparse *a, int64_t line, pk_span entries)
+{
+    int64_t step = 1;
+    for (; entries.begin + step < entries.end && pk_line_of(a, entries.begin + step - 1) < line; step *= 2)
+        entries.begin += step;
+    const pk_integers rest = {pk_integer_address(a->line_indices, entries.begin), a->line_indices.wide};
+    return entries.begin + pk_count_below(rest, pk_min(step, entries.end - entries.begin), line + a->base);
+}
+
+static pk_status find_offsets(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
+{
+    enum { BAND = 4096 };
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, 10 * (double)a->lines), schedule(dynamic))
+    for (int64_t first = 0; first <= a->lines; first += BAND) {
+        pk_span entries = {pk_count_below(a->line_indices, a->nnz, first + a->base),
+                           pk_count_below(a->line_indices, a->nnz, first + BAND + a->base)};
+        for (int64_t line = first; line < pk_min(first + BAND, a->lines + 1); line++) {
+            entries.begin = entries.begin < entries.end ? start_of(a, line, entries) : entries.end;
+            pk_set(out->offsets, line, (line == 0 ? 0 : line == a->lines ? a->nnz : entries.begin) + out->base);
+        }
+    }
+    return PK_SUCCESS;
+}
+
+static pk_status cut(pk_context *ctx, const pk_sparse *a, int64_t steps, pk_cut *cuts)
+{
+    (void)ctx;
+    for (int64_t tile = 0; tile <= pk_count_tiles(a, steps); tile++)
+        cuts[tile] = pk_cut_after(a, tile * steps);
+    return PK_SUCCESS;
+}
+
+static pk_status number(pk_context *ctx, pk_integers out, int64_t count)
+{
+    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 8 * (double)count), schedule(static))
+    for (int64_t i = 0; i < count; i++)
+        pk_set(out, i, i);
+    return PK_SUCCESS;
+}
+
+const pk_structure_ops pk_structure_cpu = {
+    .longest_line = pk_longest_line_cpu,
+    .inspect = pk_inspect_cpu,
+    .sum_counts = sum_counts,
+    .copy_offsets = copy_offsets,
+    .copy_entries = copy_entries,
+    .list_lines = list_lines,
+    .find_offsets = find_offsets,
+    .transpose = pk_transpose_cpu,
+    .sort = pk_sort_cpu,
+    .count_slots = pk_count_slots_cpu,
+    .pack_slots = pk_pack_slots_cpu,
+    .cut = cut,
+    .measure_slices = pk_measure_slices_cpu,
+    .slice_indices = pk_slice_indices_cpu,
+    .number = number,
+    .place_values = pk_place_values_cpu,
+};

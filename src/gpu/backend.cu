@@ -1,6 +1,6 @@
 /* The CUDA or HIP back end: devices, streams, memory, and faults that kernels found. */
 #include "gpu/blas.cuh"
-#include "gpu/launch.cuh"
+#include "gpu/structure.cuh"
 
 #include <stdlib.h>
 
@@ -20,25 +20,25 @@ pk_status order_streams(pk_context *ctx, stream earlier, stream later)
     return check(ctx, PK_GPU(StreamWaitEvent)(later, state_of(ctx).handover, 0), "ordering two streams");
 }
 
+pk_status clear(pk_context *ctx, void *memory, size_t bytes)
+{
+    PK_ON_DEVICE();
+    return check(ctx, PK_GPU(MemsetAsync)(memory, 0, bytes, stream_of(ctx)), "clearing");
+}
+
+pk_status fetch(pk_context *ctx, int64_t *host, const void *number)
+{
+    int64_t found = 0;
+    PK_TRY(ctx->ops->copy(ctx, &found, number, sizeof found));
+    PK_TRY(ctx->ops->sync(ctx));
+    *host = found;
+    return PK_SUCCESS;
+}
+
 namespace {
 
-__global__ void find_longest_line(pk_compressed a, unsigned long long *result, fault_log log)
-{
-    __shared__ unsigned long long longest_in_block;
-    if (threadIdx.x == 0)
-        longest_in_block = 0;
-    __syncthreads();
-    int64_t longest = 0;
-    for (int64_t line = (int64_t)blockIdx.x * THREADS + threadIdx.x; line < a.lines;
-         line += (int64_t)gridDim.x * THREADS) {
-        const pk_span span = entries_of(a, line, log);
-        longest = pk_max(longest, span.end - span.begin);
-    }
-    atomicMax(&longest_in_block, (unsigned long long)longest);
-    __syncthreads();
-    if (threadIdx.x == 0)
-        atomicMax(result, longest_in_block);
-}
+/* Whether the GPU has code for it tells whether it has any. */
+__global__ void probe() {}
 
 int device_count(const char **why_none)
 {
@@ -114,7 +114,7 @@ pk_status open(pk_context *ctx)
     PK_TRY(allocate(ctx, reinterpret_cast<void **>(&gpu.device_scratch), sizeof(scratch)));
 
     PK_GPU(FuncAttributes) attributes;
-    const error code = PK_GPU(FuncGetAttributes)(&attributes, reinterpret_cast<const void *>(find_longest_line));
+    const error code = PK_GPU(FuncGetAttributes)(&attributes, reinterpret_cast<const void *>(probe));
     if (code != SUCCESS) {
         failed(ctx, code,
                "this build has no code for the GPU; configure it --with-" PK_CUDA_OR_HIP("cuda", "hip") "-arch");
@@ -158,20 +158,6 @@ pk_status set_stream(pk_context *ctx, void *next)
     return PK_SUCCESS;
 }
 
-pk_status longest_line(pk_context *ctx, const pk_compressed *a, int64_t *longest)
-{
-    constexpr int64_t LINES_PER_BLOCK = 8 * THREADS;
-    unsigned long long *const result = &state_of(ctx).device_scratch->reduction;
-    unsigned long long found = 0;
-    PK_ON_DEVICE();
-    PK_TRY(check(ctx, PK_GPU(MemsetAsync)(result, 0, sizeof found, stream_of(ctx)), "clearing a counter"));
-    PK_TRY(launch(ctx, find_longest_line, a->lines / LINES_PER_BLOCK + 1, *a, result, fault_log_of(ctx)));
-    PK_TRY(copy(ctx, &found, result, sizeof found));
-    PK_TRY(sync(ctx));
-    *longest = static_cast<int64_t>(found);
-    return PK_SUCCESS;
-}
-
 } // namespace
 } // namespace pk_gpu
 
@@ -179,6 +165,6 @@ const pk_backend_ops *PK_CUDA_OR_HIP(pk_backend_cuda, pk_backend_hip)(void)
 {
     static const pk_backend_ops ops = {
         pk_gpu::device_count, pk_gpu::open,    pk_gpu::close, pk_gpu::blas::open_both, pk_gpu::set_stream, pk_gpu::sync,
-        pk_gpu::allocate,     pk_gpu::release, pk_gpu::copy,  pk_gpu::longest_line};
+        pk_gpu::allocate,     pk_gpu::release, pk_gpu::copy,  pk_gpu::structure_ops()};
     return &ops;
 }

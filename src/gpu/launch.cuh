@@ -18,6 +18,8 @@ template <typename... Parameters>
 pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
                  typename exactly<Parameters>::type... arguments)
 {
+    if (pieces == 0)
+        return PK_SUCCESS;
     PK_ON_DEVICE();
     void *addresses[] = {&arguments...};
     const dim3 grid(static_cast<unsigned>(pk_min(pieces, MOST_BLOCKS)));
@@ -26,6 +28,25 @@ pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
         PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(THREADS), addresses, 0, stream_of(ctx)),
         "starting a kernel");
 }
+
+/** Asks that a kernel's shared memory take only this much of what it splits with the first-level cache, where it does.
+ */
+template <typename Kernel>
+pk_status limit_shared_memory([[maybe_unused]] pk_context *ctx, [[maybe_unused]] Kernel kernel,
+                              [[maybe_unused]] int percent)
+{
+#ifdef __NVCC__
+    PK_ON_DEVICE();
+    if (cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent) != cudaSuccess)
+        (void)cudaGetLastError(); /* it is only a wish */
+#endif
+    return PK_SUCCESS;
+}
+
+/* For a kernel with a thread for each of `count` things: from this_thread(), in steps of all_threads(). */
+inline int64_t blocks_for(int64_t count) { return pk_divide_up(count, THREADS); }
+__device__ inline int64_t this_thread() { return (int64_t)blockIdx.x * THREADS + threadIdx.x; }
+__device__ inline int64_t all_threads() { return (int64_t)gridDim.x * THREADS; }
 
 /** Where a kernel leaves a fault for the next wait to return. */
 struct fault_log {
@@ -51,7 +72,7 @@ inline fault_log fault_log_of(const pk_context *ctx)
 }
 
 /** A line's entries; none past the last line, or if its offsets are broken, which is reported. */
-__device__ inline pk_span entries_of(const pk_compressed &a, int64_t line, const fault_log &log)
+__device__ inline pk_span entries_of(const pk_sparse &a, int64_t line, const fault_log &log)
 {
     pk_span entries = {0, 0};
     if (line < a.lines && !pk_line_span(&a, line, &entries))

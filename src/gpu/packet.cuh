@@ -51,6 +51,42 @@ template <> struct word<1> {
     using type = uint8_t;
 };
 
+/** Whether the elements of an array can be loaded as packets of this size. */
+inline bool is_aligned(const void *array, size_t size)
+{
+    return reinterpret_cast<uintptr_t>(array) % access_bytes(size) == 0;
+}
+
+/** How long a loaded value is worth keeping in the caches. */
+enum reuse { AGAIN, ONCE };
+
+/** Loads from memory that the kernel does not write; in the widest words, if it is ALIGNED for them. */
+template <bool ALIGNED, reuse REUSE = AGAIN, typename T> __device__ inline T load(const T *from)
+{
+    using wide = typename word<access_bytes(ALIGNED ? sizeof(T) : alignof(T))>::type;
+    wide words[sizeof(T) / sizeof(wide)];
+#pragma unroll
+    for (size_t w = 0; w < sizeof(T) / sizeof(wide); w++) {
+        const wide *const address = reinterpret_cast<const wide *>(from) + w;
+#ifdef __NVCC__
+        words[w] = REUSE == ONCE ? __ldcs(address) : __ldg(address);
+#else
+        words[w] = *address;
+#endif
+    }
+    T value;
+    memcpy(static_cast<void *>(&value), words, sizeof value);
+    return value;
+}
+
+/** Starts loading memory into the second-level cache, where the GPU can. */
+__device__ inline void prefetch([[maybe_unused]] const void *address)
+{
+#ifdef __NVCC__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
 /** Stores a packet, or as many of its elements as there is room for. */
 template <typename T, int N> __device__ inline void store(T *to, const packet<T, N> &values, int room = N)
 {

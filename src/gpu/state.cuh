@@ -54,6 +54,12 @@ inline pk_status check(pk_context *ctx, error code, const char *doing)
     const pk_gpu::on_device pk_device(ctx->device, pk_gpu::state_of(ctx).is_only_device);                              \
     PK_TRY(pk_gpu::check(ctx, pk_device.result, "selecting the device"))
 
+/** Queues the writing of zero bytes. */
+pk_status clear(pk_context *ctx, void *memory, size_t bytes);
+
+/** Waits for a 64-bit number in device memory. After an error, deferred ones too, *host is as it was. */
+pk_status fetch(pk_context *ctx, int64_t *host, const void *number);
+
 /** Later work on `later` waits for what `earlier` holds now. */
 pk_status order_streams(pk_context *ctx, stream earlier, stream later);
 

@@ -2,9 +2,21 @@
 #ifndef PK_SRC_IO_MATRIX_MARKET_H
 #define PK_SRC_IO_MATRIX_MARKET_H
 
-#include "io/triplets.h"
+#include "io/host_matrix.h"
 
-/** Reads a file as pk_triplets_to_csr assembles it. */
-pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, pk_any_csr *out);
+/* Every row costs an offset, so a few bytes that declare enough rows would take all memory. Beyond a generous number,
+ * rows must be paid for with entries. */
+enum { PK_FREE_ROWS = 1 << 26, PK_ROWS_PER_ENTRY = 256 };
+
+static inline bool pk_rows_are_plausible(int64_t rows, int64_t entries)
+{
+    return pk_divide_up(pk_max(rows - PK_FREE_ROWS, 0), PK_ROWS_PER_ENTRY) <= entries;
+}
+
+/** Reads a file as pk_assemble_triplets assembles it. */
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, pk_sparse *out);
+
+/** Writes a compressed matrix from the back end's memory. */
+pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a);
 
 #endif

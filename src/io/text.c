@@ -1,20 +1,16 @@
 #include "io/text.h"
 
 #include <errno.h>
-#include <fenv.h>
-#include <float.h>
-#include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#if __LDBL_MANT_DIG__ == 113
-#define parse_float128 strtold
-#elif defined(PK_HAVE_FLOAT128)
-/* glibc's headers declare it for GCC alone. */
-pk_float128 parse_float128(const char *text, char **end) __asm__("strtof128");
-#endif
+enum {
+    BUFFER_BYTES = 4 << 20, /* also the longest line */
+    SLACK = 16,             /* for a last newline, and for what pk_scan_decimal reads ahead */
+};
 
-static const char SPACE[] = " \t\r\n\v\f";
+static const char NOT_TEXT[] = "this is not plain text; unpack the file, or save it as UTF-8";
 
 pk_status pk_text_fail(const pk_text *text, const char *format, ...)
 {
@@ -23,6 +19,9 @@ pk_status pk_text_fail(const pk_text *text, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    for (char *c = cause; *c; c++) /* the cause quotes the file, which may hold anything */
+        if ((unsigned char)*c < ' ')
+            *c = '?';
 
     /* A long path gives up its start, so that the cause still fits. */
     const int64_t excess = (int64_t)strlen(text->path) - PK_MESSAGE_BYTES / 2;
@@ -31,125 +30,104 @@ pk_status pk_text_fail(const pk_text *text, const char *format, ...)
     return PK_FILE_ERROR;
 }
 
-static pk_status system_failure(const pk_text *text, const char *doing)
-{
-    const pk_status status = errno == ENOMEM ? PK_OUT_OF_MEMORY : PK_FILE_ERROR;
-    pk_fail(text->ctx, status, "cannot %s %.512s: %s", doing, text->path, strerror(errno));
-    return status;
-}
-
-pk_status pk_text_open(pk_text *text, pk_context *ctx, const char *path)
-{
-    *text = (pk_text){.ctx = ctx, .path = path, .stream = fopen(path, "re")};
-    return text->stream ? PK_SUCCESS : system_failure(text, "open");
-}
-
-void pk_text_close(pk_text *text)
-{
-    if (text->stream)
-        fclose(text->stream);
-    free(text->line);
-}
-
-pk_status pk_text_next_line(pk_text *text)
+pk_status pk_text_open(pk_text *text, pk_text_source *source, pk_context *ctx, const char *path)
 {
     static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    do {
-        const ssize_t length = getline(&text->line, &text->capacity, text->stream);
-        if (length < 0) {
-            text->rest = NULL;
-            return feof(text->stream) ? PK_SUCCESS : system_failure(text, "read");
-        }
-        text->line_number++;
-        if (memchr(text->line, 0, length))
-            return pk_text_fail(text, "this is not plain text; unpack the file, or save it as UTF-8");
-        text->rest = text->line;
-        if (text->line_number == 1 && strncmp(text->line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-            text->rest += strlen(BYTE_ORDER_MARK);
-        text->rest += strspn(text->rest, SPACE);
-    } while (!*text->rest);
+    enum { TELLING_BYTES = 512 }; /* archives, UTF-16 and most other files have a zero among these */
+    *source = (pk_text_source){.buffer = NULL};
+    *text = (pk_text){.ctx = ctx, .path = path};
+    PK_TRY(pk_file_open(&source->file, ctx, path));
+    source->buffer = malloc(BUFFER_BYTES + SLACK);
+    PK_REQUIRE(source->buffer, PK_OUT_OF_MEMORY, "no host memory to read %.512s", path);
+    pk_prepare_decimals();
+    const pk_status status = pk_text_refill(text, source);
+    if (memchr(source->buffer, 0, pk_min((int64_t)source->filled, TELLING_BYTES)))
+        return pk_text_fail(text, NOT_TEXT);
+    PK_TRY(status);
+    if (text->at < text->end && strncmp(text->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text->at += strlen(BYTE_ORDER_MARK);
     return PK_SUCCESS;
 }
 
-char *pk_text_word(pk_text *text)
+void pk_text_close(pk_text_source *source)
 {
-    char *const word = text->rest + strspn(text->rest, SPACE);
-    text->rest = word + strcspn(word, SPACE);
-    if (*text->rest)
-        *text->rest++ = 0;
-    return word;
+    pk_file_close(&source->file);
+    free(source->buffer);
 }
 
-pk_status pk_text_end_line(pk_text *text)
+pk_status pk_text_refill(pk_text *text, pk_text_source *source)
 {
-    const char *const word = pk_text_word(text);
-    return *word ? pk_text_fail(text, "unexpected '%.40s' at the end of the line", word) : PK_SUCCESS;
+    char *const buffer = source->buffer;
+    source->filled -= source->used;
+    memmove(buffer, buffer + source->used, source->filled);
+    if (!source->has_ended) {
+        source->filled +=
+            pk_file_read(&source->file, buffer + source->filled, BUFFER_BYTES - source->filled, &source->problem);
+        source->has_ended = source->filled < BUFFER_BYTES;
+        if (source->has_ended && !source->problem && source->filled > 0 && buffer[source->filled - 1] != '\n')
+            buffer[source->filled++] = '\n';
+        memset(buffer + source->filled, 0, SLACK - 1);
+    }
+    const char *const last = memrchr(buffer, '\n', source->filled);
+    source->used = last ? last + 1 - buffer : 0;
+    text->at = buffer;
+    text->end = buffer + source->used;
+    if (last || (source->filled == 0 && !source->problem))
+        return PK_SUCCESS;
+    text->line_number++;
+    return source->problem ? pk_text_fail(text, "cannot read on: %s", source->problem)
+                           : pk_text_fail(text, "the line is longer than %d bytes", BUFFER_BYTES);
 }
 
-static pk_status malformed(const pk_text *text, const char *what, const char *word, const char *kind)
+bool pk_text_word(pk_text *text, char *word, size_t size)
 {
+    pk_text_skip_blanks(text);
+    size_t length = 0;
+    for (; !pk_ends_word(*text->at); text->at++, length++)
+        if (length < size)
+            word[length] = *text->at ? *text->at : '?';
+    word[pk_min((int64_t)length, (int64_t)size - 1)] = 0;
+    return length < size;
+}
+
+pk_status pk_text_refuse_rest(pk_text *text)
+{
+    char word[41];
+    pk_text_word(text, word, sizeof word);
+    return pk_text_fail(text, "unexpected '%s' at the end of the line", word);
+}
+
+static pk_status malformed(pk_text text, const char *what, const char *kind)
+{
+    char word[41];
+    pk_text_word(&text, word, sizeof word);
     if (!*word)
-        return pk_text_fail(text, "the %s is missing", what);
-    return pk_text_fail(text, "the %s '%.40s' is not %s%s", what, word, kind,
+        return pk_text_fail(&text, "the %s is missing", what);
+    return pk_text_fail(&text, "the %s '%s' is not %s%s", what, word, kind,
                         strchr(word, ',') ? "; use a decimal point, and spaces between numbers" : "");
 }
 
-pk_status pk_text_integer(pk_text *text, const char *what, int64_t *value)
+pk_status pk_text_any_integer(pk_text *text, const char *what, int64_t *value)
 {
-    const char *const word = pk_text_word(text);
+    const pk_text before = *text;
+    char word[PK_NUMBER_BYTES];
+    const bool whole = pk_text_word(text, word, sizeof word);
     char *end = NULL;
     errno = 0;
     *value = strtoll(word, &end, 10);
-    if (end == word || *end)
-        return malformed(text, what, word, "an integer");
+    if (!whole || end == word || *end)
+        return malformed(before, what, "an integer");
     return errno == ERANGE ? pk_text_fail(text, "the %s %.40s does not fit 64 bits", what, word) : PK_SUCCESS;
 }
 
-/* A narrower type would round `nearest` a second time. That can go wrong only where it looks like a tie, and there it
- * is enough to know on which side the number lies. */
-static double residual(const char *word, double nearest, int digits)
+pk_status pk_text_any_number(pk_text *text, const char *what, int bits, pk_wide_real *value)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &nearest, sizeof bits);
-    if (digits >= DBL_MANT_DIG || !isfinite(nearest) || bits << (64 - DBL_MANT_DIG + digits + 1) != 0)
-        return 0;
-    const int callers = fegetround();
-    fesetround(FE_DOWNWARD);
-    const double below = strtod(word, NULL);
-    fesetround(FE_UPWARD);
-    const double above = strtod(word, NULL);
-    fesetround(callers);
-    return ((below - nearest) + (above - nearest)) / 4;
-}
-
-/* As strtod, with as many of the digits as the type can use. */
-static pk_wide_real parse(const char *word, char **end, int digits)
-{
-#ifdef PK_HAVE_FLOAT128
-    if (digits > DBL_MANT_DIG)
-        return pk_wide_of_float128(parse_float128(word, end));
-#endif
-    const double nearest = strtod(word, end);
-    return (pk_wide_real){nearest, residual(word, nearest, digits), 0, 0};
-}
-
-pk_status pk_text_number(pk_text *text, const char *what, int digits, pk_wide_real *value)
-{
-    char *const word = pk_text_word(text);
-    char *end = NULL;
-    errno = 0;
-    *value = parse(word, &end, digits);
-    if (end != word && (*end == 'D' || *end == 'd')) { /* Fortran's exponent */
-        char *const letter = end;
-        const char written = *letter;
-        *letter = 'e';
-        *value = parse(word, &end, digits);
-        if (*end)
-            *letter = written;
-    }
-    if (end == word || *end)
-        return malformed(text, what, word, "a number");
-    if (errno == ERANGE && isinf(value->hi))
-        return pk_text_fail(text, "the %s %.40s is too large", what, word);
-    return PK_SUCCESS;
+    const pk_text before = *text;
+    char word[PK_NUMBER_BYTES];
+    bool overflows = false;
+    if (!pk_text_word(text, word, sizeof word))
+        return pk_text_fail(text, "the %s is longer than %d characters", what, PK_NUMBER_BYTES - 1);
+    if (!pk_parse_decimal(word, bits, value, &overflows))
+        return malformed(before, what, "a number");
+    return overflows ? pk_text_fail(text, "the %s %.40s is too large", what, word) : PK_SUCCESS;
 }

@@ -1,42 +1,101 @@
-/* Reading a text file by lines and words, with errors that name the line. */
+/* Reading a text file by lines and words, with errors that name the line.
+ *
+ * The file comes a window of whole lines at a time. A copy of a pk_text with part of the window can go to another
+ * thread, with a context of its own for the message. */
 #ifndef PK_SRC_IO_TEXT_H
 #define PK_SRC_IO_TEXT_H
 
-#include "context.h"
-
-#include <polykern/wide.h>
-
-#include <stdio.h>
+#include "io/decimal.h"
+#include "io/file.h"
 
 typedef struct {
     pk_context *ctx;
     const char *path;
-    FILE *stream;
     int64_t line_number;
-    char *line;
-    size_t capacity;
-    char *rest; /* of the line; NULL at the end of the file */
+    const char *at, *end; /* what is left of the window, which ends with a newline */
 } pk_text;
 
-pk_status pk_text_open(pk_text *text, pk_context *ctx, const char *path);
-void pk_text_close(pk_text *text);
+typedef struct {
+    pk_file file;
+    char *buffer;
+    size_t filled, used; /* of the buffer; by the window */
+    bool has_ended;
+    const char *problem; /* to report after the text that came before it */
+} pk_text_source;
 
-/** Moves to the next line that is not blank. */
-pk_status pk_text_next_line(pk_text *text);
+/** After a failure too, pk_text_close ends it. */
+pk_status pk_text_open(pk_text *text, pk_text_source *source, pk_context *ctx, const char *path);
+void pk_text_close(pk_text_source *source);
 
-/** The line's next word; "" if it has no more. */
-char *pk_text_word(pk_text *text);
-
-pk_status pk_text_integer(pk_text *text, const char *what, int64_t *value);
-
-/** A decimal number with a point, in the C locale. Its part beyond a double is worked out only if `digits`, the bits
- *  of the type that it is meant for, call for it. */
-pk_status pk_text_number(pk_text *text, const char *what, int digits, pk_wide_real *value);
-
-/** Fails if the line holds more. */
-pk_status pk_text_end_line(pk_text *text);
+/** Replaces a window that is used up. It stays empty at the end of the file. */
+pk_status pk_text_refill(pk_text *text, pk_text_source *source);
 
 /** Sets the message to "path:line: cause", and returns PK_FILE_ERROR. */
 __attribute__((cold, format(printf, 2, 3))) pk_status pk_text_fail(const pk_text *text, const char *format, ...);
+
+static inline bool pk_is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r' && c != '\n'); }
+static inline bool pk_ends_word(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+static inline void pk_text_skip_blanks(pk_text *text)
+{
+    while (pk_is_blank(*text->at))
+        text->at++;
+}
+
+/** From the start of a line, moves to the first word of the next that has one; false if the window has none. Lines that
+ *  start with `comment` are passed over; '\n' means that there are no such lines. */
+static inline bool pk_text_next_line(pk_text *text, char comment)
+{
+    for (; text->at < text->end; text->at = (const char *)memchr(text->at, '\n', text->end - text->at) + 1) {
+        text->line_number++;
+        pk_text_skip_blanks(text);
+        if (*text->at != '\n' && *text->at != comment)
+            return true;
+    }
+    return false;
+}
+
+/** Copies as much of the line's next word as fits; "" if it has no more. Returns whether all of it did. */
+bool pk_text_word(pk_text *text, char *word, size_t size);
+
+/* Each of the next three does the usual case itself, and leaves the rest to one of these. */
+pk_status pk_text_any_integer(pk_text *text, const char *what, int64_t *value);
+pk_status pk_text_any_number(pk_text *text, const char *what, int bits, pk_wide_real *value);
+pk_status pk_text_refuse_rest(pk_text *text);
+
+static inline pk_status pk_text_integer(pk_text *text, const char *what, int64_t *value)
+{
+    pk_text_skip_blanks(text);
+    const char *end = text->at;
+    uint64_t number = 0;
+    for (; *end >= '0' && *end <= '9'; end++)
+        number = number * 10 + (*end - '0');
+    if (end == text->at || end - text->at > 18 || !pk_ends_word(*end))
+        return pk_text_any_integer(text, what, value);
+    *value = (int64_t)number;
+    text->at = end;
+    return PK_SUCCESS;
+}
+
+/** A number as decimal.h reads it. */
+static inline pk_status pk_text_number(pk_text *text, const char *what, int bits, pk_wide_real *value)
+{
+    pk_text_skip_blanks(text);
+    const char *const end = pk_scan_decimal(text->at, bits, value);
+    if (!end || !pk_ends_word(*end))
+        return pk_text_any_number(text, what, bits, value);
+    text->at = end;
+    return PK_SUCCESS;
+}
+
+/** Moves to the start of the next line, and fails if this one holds more. */
+static inline pk_status pk_text_end_line(pk_text *text)
+{
+    pk_text_skip_blanks(text);
+    if (*text->at != '\n')
+        return pk_text_refuse_rest(text);
+    text->at++;
+    return PK_SUCCESS;
+}
 
 #endif

@@ -162,7 +162,7 @@ PK_INLINE void finish_run(const pk_z_product *p, const pk_z_t *c, int64_t count,
                           pk_z_scalar_t *restrict out)
 {
     for (int64_t i = 0; i < count; i++)
-        out[i] = pk_z_updated(c + i, p->alpha, load_parts(sums + i, height, SUM_PARTS).sum, p->beta);
+        out[i] = pk_z_updated(c + i, p->alpha, pk_z_finish(load_parts(sums + i, height, SUM_PARTS).sum), p->beta);
 }
 
 /* Narrowing has a loop of its own, which vectorises. */

@@ -142,7 +142,7 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_z_product 
         const int64_t j = col + shape::position(threadIdx.x / SIDE, e / EDGE);
         if (i < p.m && j < p.n)
             p.c[i + j * p.ldc] =
-                pk_z_narrow(pk_z_updated(p.c + i + j * p.ldc, p.alpha, sums[e / EDGE][e % EDGE], p.beta));
+                pk_z_narrow(pk_z_updated(p.c + i + j * p.ldc, p.alpha, pk_z_finish(sums[e / EDGE][e % EDGE]), p.beta));
     }
 }
 

@@ -38,10 +38,8 @@ pk_status pk_zscale_gpu(pk_context *ctx, const pk_zscale_problem *problem)
         p.m *= p.n;
         p.n = 1;
     }
-    if (p.n == 1 && pk_z_is_zero(p.factor) && pk_z_zero_is_blank()) {
-        PK_ON_DEVICE();
-        return check(ctx, PK_GPU(MemsetAsync)(p.b, 0, p.m * sizeof *p.b, stream_of(ctx)), "clearing");
-    }
+    if (p.n == 1 && pk_z_is_zero(p.factor) && pk_z_zero_is_blank())
+        return clear(ctx, p.b, p.m * sizeof *p.b);
     const int row_bits = pk_log2_up(pk_min(p.m, TILE));
     const int64_t tiles_down = pk_divide_up(p.m, 1 << row_bits);
     const int64_t tiles = tiles_down * pk_divide_up(p.n, TILE >> row_bits);

@@ -46,4 +46,7 @@ typedef struct {
     pk_z_t *values;
 } pk_zell;
 
+/** A copy of a matrix, laid out for repeated products; see pk_zplan_create. */
+typedef struct pk_zplan pk_zplan;
+
 #endif

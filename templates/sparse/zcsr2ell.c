@@ -10,10 +10,10 @@
 PK_API pk_status pk_zcsr2ell_width(pk_context *ctx, const pk_zcsr *a, int64_t *width)
 {
     PK_ENTER(pk_zcsr2ell_width);
-    PK_REQUIRE_CSR(a);
+    PK_REQUIRE_INPUT(CSR, a);
     PK_REQUIRE_POINTER(width);
-    const pk_compressed structure = pk_zcsr_structure(a);
-    return ctx->ops->longest_line(ctx, &structure, width);
+    const pk_sparse structure = pk_zcsr_structure(a);
+    return ctx->ops->sparse->longest_line(ctx, &structure, width);
 }
 
 /**
@@ -27,18 +27,12 @@ PK_API pk_status pk_zcsr2ell_width(pk_context *ctx, const pk_zcsr *a, int64_t *w
 PK_API pk_status pk_zcsr2ell(pk_context *ctx, const pk_zcsr *a, pk_zell *out)
 {
     PK_ENTER(pk_zcsr2ell);
-    PK_REQUIRE_CSR(a);
-    PK_REQUIRE_OUTPUT(out, a, cols);
-    PK_REQUIRE_SIZE(out->width);
-    PK_REQUIRE(pk_is_addressable(out->rows, out->width, out->rows, pk_max(sizeof(pk_z_t), sizeof(int64_t))),
-               PK_INVALID_SIZE, "out->width = %" PRId64 " makes out larger than any memory", out->width);
-    if (out->rows > 0 && out->width > 0) {
-        PK_REQUIRE_POINTER(out->col_ind);
-        PK_REQUIRE_POINTER(out->values);
-    }
+    PK_REQUIRE_INPUT(CSR, a);
+    PK_REQUIRE_SHAPED_LIKE(out, a, cols);
+    PK_REQUIRE_ELL_ARRAYS(out);
 
-    const pk_zcsr2ell_problem problem = {
-        pk_zcsr_structure(a), a->values, out->width, out->base, pk_indices_of(out->col_ind, out->index), out->values};
+    const pk_zcsr2ell_problem problem = {pk_zcsr_structure(a), out->width, out->base,
+                                         pk_indices_of(out->col_ind, out->index), out->values};
     if (a->rows > 0)
         PK_TRY(pk_z_kernels(ctx)->csr2ell(ctx, &problem));
     out->flags = a->flags & PK_CANONICAL;

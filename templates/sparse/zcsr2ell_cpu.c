@@ -32,7 +32,7 @@ typedef uint32_t group_indices __attribute__((vector_size(GROUP * sizeof(uint32_
 PK_INLINE bool fill_common(const pk_zcsr2ell_problem *p, const int64_t *begin, int64_t slots, int64_t first,
                            tile *restrict out)
 {
-    const pk_z_t *restrict const values = p->values;
+    const pk_z_t *restrict const values = pk_z_values(&p->a);
     const uint32_t *const indices = p->a.indices.data;
     const uint32_t length = (uint32_t)pk_min(p->a.length, (int64_t)INT32_MAX + 1 - p->a.base);
     group_indices valid = ~(group_indices){0};
@@ -77,7 +77,8 @@ PK_INLINE bool fill_tile(pk_zcsr2ell_problem p, pk_span rows, pk_span slots, til
                 const bool stored = slot < count[r];
                 const int64_t position = stored ? pk_position(&p.a, begin[r] + slot) : 0;
                 valid &= !stored || pk_position_is_valid(&p.a, position);
-                out->values[slot].run[first + r] = stored ? p.values[begin[r] + slot] : pk_z_narrow(pk_z_zero());
+                out->values[slot].run[first + r] =
+                    stored ? pk_z_values(&p.a)[begin[r] + slot] : pk_z_narrow(pk_z_zero());
                 pk_set(indices, first + r, stored ? (int64_t)((uint64_t)position + p.out_base) : -1);
             }
         }
@@ -96,7 +97,7 @@ PK_INLINE void stream_tile(pk_zcsr2ell_problem p, pk_span band, pk_span rows, pk
         slots.begin == 0 ? pk_get(p.a.offsets, pk_min(rows.end + TILE_ROWS, band.end)) - p.a.base : next;
     for (int64_t slot = 0; slot < slots.end - slots.begin; slot++, next += TILE_ROWS) {
         if (next < next_end) {
-            pk_prefetch(p.values + next, TILE_ROWS * sizeof *p.values);
+            pk_prefetch(pk_z_values(&p.a) + next, TILE_ROWS * sizeof(pk_z_t));
             pk_prefetch(pk_integer_address(p.a.indices, next), TILE_ROWS * pk_integer_bytes(p.a.indices));
         }
         const int64_t to = (slots.begin + slot) * p.a.lines + rows.begin;

@@ -49,7 +49,7 @@ __device__ pk_fault read_tile(const pk_zcsr2ell_problem &p, const tiling &shape,
     for (int e = 0; e < PER_THREAD; e++) {
         const pk_span entries = tile.entries[row_of(e)];
         stored[e] = entries.begin + slot < entries.end;
-        values[e] = stored[e] ? p.values[entries.begin + slot] : pk_z_narrow(pk_z_zero());
+        values[e] = stored[e] ? pk_z_values(&p.a)[entries.begin + slot] : pk_z_narrow(pk_z_zero());
         indices[e] = stored[e] ? (Index)pk_get(source, entries.begin + slot) : 0;
     }
 

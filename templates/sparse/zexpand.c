@@ -1,8 +1,7 @@
 /* Compressed to dense. CSR and CSC differ only in which layout runs along their lines. */
 #include "zentry.h"
 
-static pk_status expand(pk_context *ctx, pk_compressed structure, const pk_z_t *values, pk_layout layout, pk_z_t *dense,
-                        int64_t ld)
+static pk_status expand(pk_context *ctx, pk_sparse structure, pk_layout layout, pk_z_t *dense, int64_t ld)
 {
     const int64_t rows = structure.by_columns ? structure.length : structure.lines;
     const int64_t cols = structure.by_columns ? structure.lines : structure.length;
@@ -14,7 +13,7 @@ static pk_status expand(pk_context *ctx, pk_compressed structure, const pk_z_t *
         return pk_z_kernels(ctx)->csr2ell(ctx, &(pk_zcsr2ell_problem){.a = structure});
     PK_REQUIRE_POINTER(dense);
     const bool across = structure.by_columns != (layout == PK_COL_MAJOR);
-    return pk_z_kernels(ctx)->expand(ctx, &(pk_zexpand_problem){structure, values, across, dense, ld});
+    return pk_z_kernels(ctx)->expand(ctx, &(pk_zexpand_problem){structure, across, dense, ld});
 }
 
 /**
@@ -25,8 +24,8 @@ static pk_status expand(pk_context *ctx, pk_compressed structure, const pk_z_t *
 PK_API pk_status pk_zcsr2dense(pk_context *ctx, const pk_zcsr *a, pk_layout layout, pk_z_t *dense, int64_t ld)
 {
     PK_ENTER(pk_zcsr2dense);
-    PK_REQUIRE_CSR(a);
-    return expand(ctx, pk_zcsr_structure(a), a->values, layout, dense, ld);
+    PK_REQUIRE_INPUT(CSR, a);
+    return expand(ctx, pk_zcsr_structure(a), layout, dense, ld);
 }
 
 /**
@@ -37,6 +36,6 @@ PK_API pk_status pk_zcsr2dense(pk_context *ctx, const pk_zcsr *a, pk_layout layo
 PK_API pk_status pk_zcsc2dense(pk_context *ctx, const pk_zcsc *a, pk_layout layout, pk_z_t *dense, int64_t ld)
 {
     PK_ENTER(pk_zcsc2dense);
-    PK_REQUIRE_CSC(a);
-    return expand(ctx, pk_zcsc_structure(a), a->values, layout, dense, ld);
+    PK_REQUIRE_INPUT(CSC, a);
+    return expand(ctx, pk_zcsc_structure(a), layout, dense, ld);
 }

@@ -30,7 +30,7 @@ static void clear(pk_z_t *elements, int64_t count)
 
 static pk_fault expand_directly(const pk_zexpand_problem *p, pk_span band)
 {
-    const pk_compressed a = p->a;
+    const pk_sparse a = p->a;
     const int64_t line_stride = p->across ? 1 : p->ld;
     const int64_t position_stride = p->across ? p->ld : 1;
     if (p->across)
@@ -48,7 +48,7 @@ static pk_fault expand_directly(const pk_zexpand_problem *p, pk_span band)
         for (int64_t entry = entries.begin; entry < entries.end; entry++) {
             const int64_t position = pk_position(&a, entry);
             if (pk_position_is_valid(&a, position))
-                pk_z_deposit(out + position * position_stride, p->values[entry]);
+                pk_z_deposit(out + position * position_stride, pk_z_values(&p->a)[entry]);
             else
                 fault = pk_least_fault(fault, pk_fault_at(&a, PK_FAULT_INDEX, line));
         }
@@ -60,8 +60,8 @@ static pk_fault expand_directly(const pk_zexpand_problem *p, pk_span band)
 static inline void take_entries(const pk_zexpand_problem *p, pk_span *entries, pk_span positions, pk_z_t *out,
                                 int64_t stride)
 {
-    const pk_compressed a = p->a;
-    const pk_z_t *const values = p->values;
+    const pk_sparse a = p->a;
+    const pk_z_t *const values = pk_z_values(&p->a);
     int64_t entry = entries->begin;
     for (const int64_t end = entries->end; entry < end; entry++) {
         const uint64_t offset = (uint64_t)pk_position(&a, entry) - positions.begin;

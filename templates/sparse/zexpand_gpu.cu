@@ -32,7 +32,7 @@ struct tiling {
 
 /* Narrows a line's entries to those in a segment, by two binary searches at once. Neighbouring blocks find the same
  * boundary, so even in an unsorted line every entry falls to some block. */
-__device__ pk_span entries_within(const pk_compressed &a, pk_span entries, pk_span segment)
+__device__ pk_span entries_within(const pk_sparse &a, pk_span entries, pk_span segment)
 {
     pk_span first = {entries.begin, segment.begin == 0 ? entries.begin : entries.end};
     pk_span last = {segment.end == a.length ? entries.end : entries.begin, entries.end};
@@ -67,7 +67,7 @@ template <typename Index> class cursor {
         holds[slot] = entry < end;
         if (holds[slot]) {
             indices[slot] = static_cast<const Index *>(p.a.indices.data)[entry];
-            values[slot] = p.values[entry];
+            values[slot] = pk_z_values(&p.a)[entry];
         }
         entry += stride;
     }

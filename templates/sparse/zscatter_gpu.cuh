@@ -31,7 +31,7 @@ static __device__ void add_batch(const pk_zexpand_problem &p, int64_t line, int6
     pk_z_t sum = *element;
     for (int other = member; other < GROUP; other++)
         if (positions[other] == position)
-            pk_z_deposit(&sum, p.values[first_entry + other]);
+            pk_z_deposit(&sum, pk_z_values(&p.a)[first_entry + other]);
     *element = sum;
 }
 
@@ -50,7 +50,7 @@ static __global__ void place_entries(const PK_GRID_CONSTANT pk_zexpand_problem p
             for (int64_t entry = entries.begin + turn * GROUP + threadIdx.x % GROUP; entry < entries.end;
                  entry += THREADS) {
                 const int64_t position = pk_position(&p.a, entry);
-                const pk_z_t value = p.values[entry];
+                const pk_z_t value = pk_z_values(&p.a)[entry];
                 if (pk_position_is_valid(&p.a, position))
                     store(element_at(p, line, position), value);
                 else

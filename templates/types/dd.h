@@ -14,6 +14,8 @@ PK_INLINE pk_z_t pk_z_one(void) { return pk_twofold_of(1, 0); }
 PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return pk_twofold_add(a, b); }
 PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_twofold_neg(a); }
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_twofold_normal(pk_twofold_product(a, b)); }
+PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b) { return pk_twofold_div(a, b); }
+PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_twofold_sqrt(a); }
 PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a, b); }
 
 /* An accumulator is a pair that need not be normal. */

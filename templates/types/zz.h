@@ -18,6 +18,8 @@ PK_INLINE pk_z_t pk_z_make(pk_z_real_t re, pk_z_real_t im)
     return x;
 }
 
+PK_INLINE pk_z_real_t pk_z_re(pk_z_t x) { return x.re; }
+PK_INLINE pk_z_real_t pk_z_im(pk_z_t x) { return x.im; }
 PK_INLINE pk_z_t pk_z_zero(void) { return pk_z_make(pk_twofold_of(0, 0), pk_twofold_of(0, 0)); }
 PK_INLINE pk_z_t pk_z_one(void) { return pk_z_make(pk_twofold_of(1, 0), pk_twofold_of(0, 0)); }
 PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b)
@@ -44,6 +46,19 @@ PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
 }
 
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_z_finish(pk_z_accumulate(pk_z_acc_zero(), a, b)); }
+
+/* Smith's method, as for the other complex types. */
+PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b)
+{
+    const pk_z_t turn = fabs(b.re.hi) >= fabs(b.im.hi)
+                            ? pk_z_make(pk_twofold_of(1, 0), pk_twofold_neg(pk_twofold_div(b.im, b.re)))
+                            : pk_z_make(pk_twofold_div(b.re, b.im), pk_twofold_of(-1, 0));
+    const pk_z_t turned = pk_z_mul(a, turn);
+    const pk_z_real_t size = pk_z_mul(b, turn).re;
+    return pk_z_make(pk_twofold_div(turned.re, size), pk_twofold_div(turned.im, size));
+}
+
+PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_z_make(pk_twofold_sqrt(a.re), pk_twofold_of(0, 0)); }
 
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_z_make(pk_twofold_from_wide(x.re), pk_twofold_from_wide(x.im)); }
 

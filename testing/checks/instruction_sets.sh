@@ -3,4 +3,6 @@
 set -e
 for isa in portable avx2; do
     PK_ISA=$isa ./pk-test gemm trmm --backend cpu --vendor 0 --layout col --n 7,50,203
+    PK_ISA=$isa ./pk-test csrmv csrmm ellmv plan_mv dense2csr_count axpy dotc nrm2 --backend cpu --n 7,70
+    PK_ISA=$isa ./pk-test plan_mv --backend cpu --matrix stencil:9
 done

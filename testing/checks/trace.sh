@@ -33,3 +33,11 @@ replay csr2dense --rows 9 --cols 7 --nnz 20
 replay csc2dense --rows 9 --cols 7 --nnz 20
 replay convert --n 9 --from "$type"
 replay csr_read --matrix "$file"
+for routine in csr2csc csc2csr csr2coo coo2csr csr_sum_duplicates csr_validate csr_write csrmv coomv plan_create plan_mv; do
+    replay $routine --rows 9 --cols 7 --nnz 20
+done
+replay dense2csr --rows 9 --cols 7
+replay ellmv --rows 9 --cols 7 --nnz 20
+replay csrmm --rows 9 --cols 7 --nnz 20 --n 3
+replay axpy --n 9 --incx -2
+replay dotc --n 9

@@ -2,7 +2,7 @@
 #include "routines/ztester.h"
 
 typedef struct {
-    compressed a;
+    sparse_input a;
     array *indices, *values;
     pk_zell out;
     int64_t width;
@@ -11,7 +11,7 @@ typedef struct {
 static void prepare(trial *t)
 {
     state *const s = t->state;
-    add_compressed(t, &s->a, false);
+    add_sparse_input(t, &s->a, CSR, INPUT);
     const any_csr *const a = &s->a.view;
     const int64_t spare = t->timing ? 0 : draw_below(t, OPT_OUT_WIDTH, 4) / 2 * 3;
     const int64_t width =
@@ -31,7 +31,7 @@ static void prepare(trial *t)
     s->values = add_elements(t, "the ELL values", OUTPUT, a->rows * width);
     s->out = (pk_zell){a->rows, a->cols,          width,          index, (int)settle_choice(t, OPT_OUT_BASE),
                        ~0U,     s->indices->data, s->values->data};
-    t->bytes = compressed_bytes(&s->a) + (double)(s->indices->bytes + s->values->bytes);
+    t->bytes = sparse_bytes(&s->a) + (double)(s->indices->bytes + s->values->bytes);
 }
 
 static pk_status run(trial *t)
@@ -53,7 +53,7 @@ static void check(trial *t)
 static void prepare_width(trial *t)
 {
     state *const s = t->state;
-    add_compressed(t, &s->a, false);
+    add_sparse_input(t, &s->a, CSR, INPUT);
     s->width = -1;
     t->bytes = (double)s->a.offsets->bytes;
 }
@@ -71,14 +71,12 @@ static void check_width(trial *t)
     EXPECT(s->width == (t->expected == PK_SUCCESS ? s->a.longest : -1));
 }
 
-static void clean_up(trial *t) { free_matrix(&((state *)t->state)->a.own); }
+static void clean_up(trial *t) { free_sparse_input(&((state *)t->state)->a); }
 
 static const sweep sweeps[] = {
     {"--n 0:3,17,33,65 --index all --base all --flags all --out-index all --out-base all", 1, false},
     {"--flags all", 20, false},
-    {"--rows 37 --cols 41 --nnz 300 --index all --damage "
-     "first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,narrow-width",
-     4, false},
+    {"--rows 37 --cols 41 --nnz 300 --index all --damage " OFFSET_DAMAGE "," INDEX_DAMAGE ",narrow-width", 4, false},
     {"--rows 9 --cols 9 --nnz 5 --out-width 0", 1, false},
     {"--matrix stencil:45 --index 32,64", 1, false}, /* streamed on the CPU */
     {"--rows 3 --cols 90000 --nnz 70000", 2, false},
@@ -87,8 +85,7 @@ static const sweep sweeps[] = {
 
 static const sweep width_sweeps[] = {
     {"--n 0:3,17,65 --index all --base all", 1, false},
-    {"--rows 37 --cols 41 --nnz 300 --index all --damage first-offset,falling-offset,huge-offset,last-offset", 4,
-     false},
+    {"--rows 37 --cols 41 --nnz 300 --index all --damage " OFFSET_DAMAGE, 4, false},
     {"--rows 300000 --cols 90 --nnz 400000", 2, false},
     {0},
 };

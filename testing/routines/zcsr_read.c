@@ -52,9 +52,10 @@ static void clean_up(trial *t)
 static const sweep sweeps[] = {
     {"--n 0:3,17,65 --flags all --out-index all --out-base all", 1, false},
     {"--flags all", 3, false},
+    {"--rows 900 --cols 800 --nnz 20000 --flags 0 --threads 3", 1, false}, /* shared out */
     {0},
 };
 
 const routine_tester pk_zcsr_read_tester = {
-    sweeps,   "--matrix stencil:40", "--matrix stencil:40", sizeof(state), prepare, run, check, add_peers,
+    sweeps,   "--matrix stencil:47", "--matrix stencil:47", sizeof(state), prepare, run, check, add_peers,
     clean_up, .waits = true};

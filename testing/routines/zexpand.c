@@ -4,12 +4,11 @@
 #include "scipy.h"
 
 typedef struct {
-    compressed a;
+    sparse_input a;
     bool by_columns;
     pk_layout layout;
     dense out; /* with the lines as its rows */
     scipy_process scipy;
-    void *gpu_peer;
 } state;
 
 static void prepare(trial *t, bool by_columns)
@@ -17,14 +16,14 @@ static void prepare(trial *t, bool by_columns)
     state *const s = t->state;
     s->by_columns = by_columns;
     s->layout = settle_choice(t, OPT_LAYOUT);
-    add_compressed(t, &s->a, by_columns);
+    add_sparse_input(t, &s->a, by_columns ? CSC : CSR, INPUT);
     const any_csr *const a = &s->a.view;
     if ((double)a->rows * (double)a->cols * sizeof(pk_z_t) > (t->timing ? physical_memory() / 3 : 0x1p28))
         t->skipped = "its dense form is too large";
     else
         s->out = add_dense(t, "the dense matrix", OUTPUT, a->rows, a->cols, s->layout,
                            by_columns ? PK_TRANS : PK_NO_TRANS, OPT_LD);
-    t->bytes = compressed_bytes(&s->a) + (double)a->rows * (double)a->cols * sizeof(pk_z_t);
+    t->bytes = sparse_bytes(&s->a) + (double)a->rows * (double)a->cols * sizeof(pk_z_t);
 }
 
 static void prepare_csr(trial *t) { prepare(t, false); }
@@ -33,10 +32,9 @@ static void prepare_csc(trial *t) { prepare(t, true); }
 static pk_status run(trial *t)
 {
     const state *const s = t->state;
-    const pk_zcsr a = pk_zcsr_of(&s->a.view);
-    const pk_zcsc transpose = {a.cols, a.rows, a.nnz, a.index, a.base, a.flags, a.row_ptr, a.col_ind, a.values};
-    return s->by_columns ? pk_zcsc2dense(t->ctx, &transpose, s->layout, s->out.storage->data, s->out.ld)
-                         : pk_zcsr2dense(t->ctx, &a, s->layout, s->out.storage->data, s->out.ld);
+    return s->by_columns
+               ? pk_zcsc2dense(t->ctx, VIEW(pk_zcsc_of, &s->a.view), s->layout, s->out.storage->data, s->out.ld)
+               : pk_zcsr2dense(t->ctx, VIEW(pk_zcsr_of, &s->a.view), s->layout, s->out.storage->data, s->out.ld);
 }
 
 static void check(trial *t)
@@ -47,8 +45,6 @@ static void check(trial *t)
 
 static double time_scipy(trial *t, int calls) { return scipy_time(&((state *)t->state)->scipy, calls); }
 
-static bool run_gpu_peer(trial *t) { return gpu_peers_of(t->backend)->expand(((state *)t->state)->gpu_peer); }
-
 static void add_peers(trial *t)
 {
     state *const s = t->state;
@@ -57,23 +53,19 @@ static void add_peers(trial *t)
             add_contender(t, (contender){"SciPy", PEER, .time = time_scipy});
         return;
     }
-    s->gpu_peer =
-        gpu_peers_of(t->backend)
-            ->begin_expand(PK_Z_GPU_BLAS, &s->a.view, s->by_columns, s->layout, s->out.storage->data, s->out.ld);
-    if (s->gpu_peer)
-        add_contender(t, (contender){"cuSPARSE", PEER, .run = run_gpu_peer});
+    add_sparse_peer(t, "cuSPARSE", PEER,
+                    &(sparse_call){EXPANDING, s->a.format, s->a.view, .layout = s->layout, .y = s->out.storage->data,
+                                   .ldy = s->out.ld});
 }
 
 static void clean_up(trial *t)
 {
     state *const s = t->state;
-    free_matrix(&s->a.own);
+    free_sparse_input(&s->a);
     scipy_stop(&s->scipy);
-    if (s->gpu_peer)
-        gpu_peers_of(t->backend)->end_expand(s->gpu_peer);
 }
 
-#define DAMAGE "--damage first-offset,falling-offset,huge-offset,last-offset,low-index,high-index,false-mark"
+#define DAMAGE "--damage " OFFSET_DAMAGE "," INDEX_DAMAGE ",false-mark"
 
 static const sweep sweeps[] = {
     {"--n 0:3,8,17,33,65 --layout all --index all --base all --flags all", 1, false},
@@ -93,7 +85,7 @@ static const sweep sweeps[] = {
 
 #define WORKLOAD "--matrix uniform:1 --matrix uniform:10 --layout all"
 
-const routine_tester pk_zcsr2dense_tester = {sweeps, WORKLOAD, WORKLOAD,  sizeof(state), prepare_csr,
-                                             run,    check,    add_peers, clean_up,      false};
-const routine_tester pk_zcsc2dense_tester = {sweeps, WORKLOAD, WORKLOAD,  sizeof(state), prepare_csc,
-                                             run,    check,    add_peers, clean_up,      false};
+const routine_tester pk_zcsr2dense_tester = {sweeps, WORKLOAD,  WORKLOAD, sizeof(state), prepare_csr, run,
+                                             check,  add_peers, clean_up, false,         false};
+const routine_tester pk_zcsc2dense_tester = {sweeps, WORKLOAD,  WORKLOAD, sizeof(state), prepare_csc, run,
+                                             check,  add_peers, clean_up, false,         false};

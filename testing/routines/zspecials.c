@@ -1,4 +1,4 @@
-/* Infinities and NaN pass through the library's own product as they would through doubles. */
+/* The corners of a type's arithmetic. Infinities and NaN pass through the kernels as they would through doubles. */
 #include "routines/ztester.h"
 
 #include "reference.h"
@@ -23,6 +23,52 @@ static pk_wide_real sum_with(trial *t, pk_z_t *memory, double x, double y, doubl
     return t->type->get(host, 0).re;
 }
 
+static double norm_of(trial *t, pk_z_t *memory, double x, double y)
+{
+    pk_z_t host[2];
+    pk_z_scalar_t norm = pk_z_zero();
+    t->type->set(host, 0, pk_wide_make(x, 0));
+    t->type->set(host, 1, pk_wide_make(y, 0));
+    EXPECT_OK(pk_upload(t->ctx, memory, host, sizeof host));
+    EXPECT_OK(pk_znrm2(t->ctx, 2, memory, 1, (pk_z_real_t *)&norm));
+    return pk_wide_to_double(pk_z_value(norm).re);
+}
+
+static void test_norms(trial *t, pk_z_t *memory)
+{
+    const double least = least_power(t->type);
+    const double large = greatest_power(t->type) / 4;
+    EXPECT(norm_of(t, memory, 3 * least, -4 * least) == 5 * least);
+    EXPECT(norm_of(t, memory, 3 * large, 4 * large) == 5 * large);
+    EXPECT(norm_of(t, memory, least, large) == large);
+    EXPECT(norm_of(t, memory, 0, 0) == 0);
+    EXPECT(norm_of(t, memory, large, -INFINITY) == INFINITY);
+    EXPECT(isnan(norm_of(t, memory, INFINITY, NAN)));
+}
+
+/* Each is judged by multiplying back. */
+void pk_z_test_arithmetic(trial *t)
+{
+    t->skipped = "the type has no div or no sqrt";
+    //% if type.has_norm and "div" in type.defined
+    t->skipped = NULL;
+    const pk_wide minus_one = pk_wide_make(-1, 0);
+    const int reach = ilogb(greatest_power(t->type)) * 3 / 4; /* a divisor's square is out of range */
+    for (int i = 0; i < 1000; i++) {
+        const pk_z_scalar_t a = pk_z_widen(pk_z_from_wide(random_element(t, t->arrays, 2 * i, 1)));
+        const pk_z_scalar_t b =
+            pk_z_widen(pk_z_from_wide(scaled(random_element(t, t->arrays, 2 * i + 1, 1), i % 2 * reach)));
+        const pk_z_scalar_t square = pk_z_add(pk_z_mul(a, pk_z_conj(a)), pk_z_one());
+        const pk_wide factors[] = {pk_z_value(pk_z_div(a, b)), pk_z_value(b), pk_z_value(pk_z_sqrt(square))};
+        const expression quotient = {1, &factors[0], &factors[1], minus_one, pk_wide_make(1, 0), pk_z_value(a), 0};
+        const expression root = {1, &factors[2], &factors[2], minus_one, pk_wide_make(1, 0), pk_z_value(square), 0};
+        EXPECT(share_of_bound(t->type, &quotient, pk_wide_make(0, 0)) <= 0.5);
+        EXPECT(share_of_bound(t->type, &root, pk_wide_make(0, 0)) <= 0.5);
+    }
+    EXPECT(pk_z_is_zero(pk_z_sqrt(pk_z_zero())) && pk_z_is_zero(pk_z_div(pk_z_zero(), pk_z_one())));
+    //% endif
+}
+
 void pk_z_test_specials(trial *t)
 {
     pk_z_t *const memory = add_elements(t, "the terms", OUTPUT, 2 * TERMS + 1)->data;
@@ -35,4 +81,6 @@ void pk_z_test_specials(trial *t)
     EXPECT(isnan(sum_with(t, memory, 0, 0, INFINITY).hi));
     const double greatest = greatest_power(t->type);
     EXPECT(pk_wide_to_double(sum_with(t, memory, greatest, 1, greatest)) == INFINITY);
+    if (PK_Z_HAS_NORM)
+        test_norms(t, memory);
 }

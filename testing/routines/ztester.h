@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "compressed.h"
+#include "expansions.h"
 #include "peers.h"
 
 #include <polykern/zroutines.h>
@@ -23,6 +23,8 @@
 
 extern element_type pk_z_type;
 void pk_z_test_specials(trial *t);
+void pk_z_test_arithmetic(trial *t);
+void pk_z_test_plan(trial *t);
 void pk_z_test_huge_offsets(trial *t);
 
 /** False if the back end has no vendor routine for this type. */
@@ -35,16 +37,37 @@ static inline pk_z_scalar_t pk_z_settle_scalar(trial *t, option which, const cha
     return pk_z_widen(element);
 }
 
-/** For scalars that an element can hold, as the settled ones can. */
 static inline pk_wide pk_z_value(pk_z_scalar_t x)
 {
+    //% if "to_wide" in type.defined and "from_wide" in type.defined
+    if (PK_Z_HAS_TO_WIDE)
+        return pk_z_to_wide(x);
+    //% endif
     const pk_z_t element = pk_z_narrow(x);
     return pk_z_type.get(&element, 0);
 }
 
+/* The typed views of a view of lines, and VIEW(pk_zcsr_of, a) for the address of one. */
+#define VIEW(typed, a) ((__typeof__(typed(a))[]){typed(a)})
+
 static inline pk_zcsr pk_zcsr_of(const any_csr *a)
 {
     return (pk_zcsr){a->rows, a->cols, a->nnz, a->index, a->base, a->flags, a->row_ptr, a->col_ind, a->values};
+}
+
+static inline pk_zcsc pk_zcsc_of(const any_csr *a)
+{
+    return (pk_zcsc){a->cols, a->rows, a->nnz, a->index, a->base, a->flags, a->row_ptr, a->col_ind, a->values};
+}
+
+static inline pk_zcoo pk_zcoo_of(const any_csr *a)
+{
+    return (pk_zcoo){a->rows, a->cols, a->nnz, a->index, a->base, a->flags, a->row_ptr, a->col_ind, a->values};
+}
+
+static inline pk_zell pk_zell_of(const any_csr *a)
+{
+    return (pk_zell){a->rows, a->cols, a->nnz, a->index, a->base, a->flags, a->col_ind, a->values};
 }
 
 #endif

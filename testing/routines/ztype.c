@@ -52,6 +52,12 @@ static pk_status read_matrix(pk_context *ctx, const char *path, any_csr *out)
     return status;
 }
 
+static pk_status write_matrix(pk_context *ctx, const char *path, const any_csr *matrix)
+{
+    const pk_zcsr a = pk_zcsr_of(matrix);
+    return pk_zcsr_write(ctx, path, &a);
+}
+
 static pk_status free_read_matrix(pk_context *ctx, any_csr *matrix)
 {
     pk_zcsr a = pk_zcsr_of(matrix);
@@ -76,6 +82,7 @@ element_type pk_z_type = {
     .get = get,
     .set = set,
     .read = read_matrix,
+    .write = write_matrix,
     .free = free_read_matrix,
 };
 

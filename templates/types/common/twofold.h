@@ -59,6 +59,31 @@ PK_INLINE struct pk_twofold pk_twofold_accumulate(struct pk_twofold sum, struct 
     return pk_twofold_of(high, sum.lo + (product_lost + (sum.hi - (high - from_product))));
 }
 
+/** a - q b, for a q that nearly cancels it. */
+PK_INLINE struct pk_twofold pk_twofold_remainder(struct pk_twofold a, double q, struct pk_twofold b)
+{
+    return pk_twofold_add(a, pk_twofold_normal(pk_twofold_product(pk_twofold_of(-q, 0), b)));
+}
+
+/** Long division, with doubles as its digits. */
+PK_INLINE struct pk_twofold pk_twofold_div(struct pk_twofold a, struct pk_twofold b)
+{
+    const double first = a.hi / b.hi;
+    const struct pk_twofold left = pk_twofold_remainder(a, first, b);
+    const double second = left.hi / b.hi;
+    const double third = pk_twofold_remainder(left, second, b).hi / b.hi;
+    return pk_twofold_add(pk_twofold_normal(pk_twofold_of(first, pk_if_finite(second, second))),
+                          pk_twofold_of(pk_if_finite(third, third), 0));
+}
+
+/** One of Newton's steps from the double's root. */
+PK_INLINE struct pk_twofold pk_twofold_sqrt(struct pk_twofold a)
+{
+    const double root = sqrt(a.hi);
+    const double step = (fma(-root, root, a.hi) + a.lo) / (root + root);
+    return pk_twofold_normal(pk_twofold_of(root, pk_if_finite(step, step)));
+}
+
 PK_INLINE struct pk_twofold pk_twofold_from_wide(pk_wide_real x)
 {
     const double hi = pk_wide_to_double(x);

@@ -1,16 +1,14 @@
-/* The peers on NVIDIA's GPUs. They are opened at run time, so that pk-bench loads without them. */
+/* cuBLAS as a peer. It is opened at run time, so that pk-bench loads without it. */
 #include "gpu/layer.cuh"
 
 #include "config.h"
 #include "gpu/shared_library.h"
 #include "peers.h"
 
-#if defined(__NVCC__) && __has_include(<cusparse.h>)
+#if defined(__NVCC__) && __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
-#include <cusparse.h>
 
 #include <initializer_list>
-#include <utility>
 
 namespace {
 
@@ -81,82 +79,11 @@ bool trmm(char letter, const trmm_call *c, void *result)
                     any(c->b), (int)c->ldb, any(result), (int)c->ldb) == CUBLAS_STATUS_SUCCESS;
 }
 
-struct expansion {
-    void *library = open_library("libcusparse.so." PK_STRING(CUSPARSE_VER_MAJOR));
-    decltype(&cusparseSparseToDense) run = nullptr;
-    cusparseHandle_t handle = nullptr;
-    cusparseSpMatDescr_t sparse = nullptr;
-    cusparseDnMatDescr_t dense = nullptr;
-    void *buffer = nullptr;
-};
-
-bool find_data_type(char letter, cudaDataType *type)
-{
-    constexpr std::pair<char, cudaDataType> TYPES[] = {
-        {'s', CUDA_R_32F}, {'d', CUDA_R_64F}, {'c', CUDA_C_32F}, {'z', CUDA_C_64F}};
-    bool found = false;
-    for (const auto &known : TYPES) {
-        if (known.first == letter) {
-            *type = known.second;
-            found = true;
-        }
-    }
-    return found;
-}
-
-void end_expand(void *begun)
-{
-    const expansion *const e = static_cast<expansion *>(begun);
-    void *const library = e->library;
-    if (e->sparse)
-        CALL(cusparseDestroySpMat)(e->sparse);
-    if (e->dense)
-        CALL(cusparseDestroyDnMat)(e->dense);
-    if (e->handle)
-        CALL(cusparseDestroy)(e->handle);
-    cudaFree(e->buffer);
-    delete e;
-}
-
-void *begin_expand(char letter, const any_csr *a, bool by_columns, pk_layout layout, void *dense, int64_t ld)
-{
-    expansion *const e = new expansion;
-    void *const library = e->library;
-    const cusparseIndexType_t index = a->index == PK_INDEX_32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
-    const int64_t rows = by_columns ? a->cols : a->rows;
-    const int64_t cols = by_columns ? a->rows : a->cols;
-    cudaDataType type = CUDA_R_32F;
-    size_t bytes = 0;
-    const bool ready =
-        library && a->index != PK_INDEX_64_32 && find_data_type(letter, &type) && !CALL(cusparseCreate)(&e->handle) &&
-        !(by_columns ? CALL(cusparseCreateCsc)
-                     : CALL(cusparseCreateCsr))(&e->sparse, rows, cols, a->nnz, a->row_ptr, a->col_ind, a->values,
-                                                index, index, static_cast<cusparseIndexBase_t>(a->base), type) &&
-        !CALL(cusparseCreateDnMat)(&e->dense, rows, cols, ld, dense, type,
-                                   layout == PK_COL_MAJOR ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW) &&
-        !CALL(cusparseSparseToDense_bufferSize)(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT,
-                                                &bytes) &&
-        cudaMalloc(&e->buffer, bytes) == cudaSuccess;
-    if (ready) {
-        e->run = CALL(cusparseSparseToDense);
-        return e;
-    }
-    end_expand(e);
-    return nullptr;
-}
-
-bool expand(void *begun)
-{
-    const expansion *const e = static_cast<expansion *>(begun);
-    return e->run(e->handle, e->sparse, e->dense, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, e->buffer) ==
-           CUSPARSE_STATUS_SUCCESS;
-}
-
 } // namespace
 
 const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
 {
-    static const gpu_peers peers = {gemm, trmm, begin_expand, expand, end_expand};
+    static const gpu_peers peers = {gemm, trmm};
     return &peers;
 }
 
@@ -164,9 +91,8 @@ const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
 
 const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
 {
-    static const gpu_peers none = {
-        [](char, const gemm_call *) { return false; }, [](char, const trmm_call *, void *) { return false; },
-        [](char, const any_csr *, bool, pk_layout, void *, int64_t) -> void * { return nullptr; }, nullptr, nullptr};
+    static const gpu_peers none = {[](char, const gemm_call *) { return false; },
+                                   [](char, const trmm_call *, void *) { return false; }};
     return &none;
 }
 

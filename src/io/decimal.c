@@ -1,0 +1,163 @@
+/* Decimal text through the C library, which rounds correctly to a double and to 113 bits. A sum of doubles that lie far
+ * apart needs more, so it is added and subtracted digit by digit. */
+#include "io/decimal.h"
+
+#include "integers.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#if __LDBL_MANT_DIG__ == 113
+#define parse_float128 strtold
+#define format_float128 strfroml
+#elif defined(PK_HAVE_FLOAT128)
+/* glibc's headers declare them for GCC alone. */
+pk_float128 parse_float128(const char *text, char **end) __asm__("strtof128");
+int format_float128(char *text, size_t size, const char *format, pk_float128 value) __asm__("strfromf128");
+#endif
+
+enum {
+    FLOAT128_BITS = 113,
+    EXACT_FROM_DIGITS = 40, /* a number with this many is taken to mean every one of them */
+    LEAST_PLACE = -1076,    /* below the last digit of any double */
+    PLACES = DBL_MAX_10_EXP + 2 - LEAST_PLACE,
+};
+
+/* The sum of digit[i] 10^(i + LEAST_PLACE), negated if `negative`. */
+typedef struct {
+    signed char digit[PLACES];
+    bool negative;
+} long_decimal;
+
+/* Carries, and returns what is carried out of the top: negative if the sum is. */
+static int carry(long_decimal *x, int sign)
+{
+    int carried = 0;
+    for (int i = 0; i < PLACES; i++) {
+        const int sum = sign * x->digit[i] + carried + 20;
+        x->digit[i] = (signed char)(sum % 10);
+        carried = sum / 10 - 2;
+    }
+    return carried;
+}
+
+/* Adds a decimal number within a double's range. Digits beyond the least place are dropped. */
+static void add_text(long_decimal *x, const char *text)
+{
+    const int sign = (*text == '-') == x->negative ? 1 : -1;
+    text += *text == '-' || *text == '+';
+    const char *const exponent = text + strcspn(text, "eE");
+    int64_t place = (int64_t)strcspn(text, ".eE") - 1 - LEAST_PLACE;
+    place += *exponent ? pk_clamp(strtoll(exponent + 1, NULL, 10), -INT32_MAX, INT32_MAX) : 0;
+    for (; text < exponent; text++) {
+        if (*text != '.' && place >= 0 && place < PLACES)
+            x->digit[place] = (signed char)(x->digit[place] + sign * (*text - '0'));
+        place -= *text != '.';
+    }
+    if (carry(x, 1) < 0) {
+        carry(x, -1);
+        x->negative = !x->negative;
+    }
+}
+
+static void add_double(long_decimal *x, double value)
+{
+    char text[PK_NUMBER_BYTES];
+    snprintf(text, sizeof text, "%.*f", value == 0 ? 0 : (int)pk_clamp(DBL_MANT_DIG - 1 - ilogb(value), 0, 1074),
+             value);
+    add_text(x, text);
+}
+
+static int format_long_decimal(char *text, const long_decimal *x)
+{
+    int top = PLACES - 1;
+    int bottom = 0;
+    while (top > 0 && x->digit[top] == 0)
+        top--;
+    while (bottom < top && x->digit[bottom] == 0)
+        bottom++;
+    int length = sprintf(text, "%s%d.", x->negative ? "-" : "", x->digit[top]);
+    for (int i = top - 1; i >= bottom || top - i < EXACT_FROM_DIGITS; i--)
+        text[length++] = (char)('0' + (i >= 0 ? x->digit[i] : 0));
+    return length + sprintf(text + length, "e%d", top + LEAST_PLACE);
+}
+
+/* Takes the nearest double out of x. */
+static double take_double(long_decimal *x)
+{
+    char text[PK_NUMBER_BYTES];
+    format_long_decimal(text, x);
+    const double nearest = strtod(text, NULL);
+    add_double(x, -nearest);
+    return nearest == 0 ? 0 : nearest;
+}
+
+static pk_wide_real parse_exactly(const char *word, double nearest)
+{
+    long_decimal rest = {{0}, false};
+    add_text(&rest, word);
+    add_double(&rest, -nearest);
+    const double lo = take_double(&rest);
+    return (pk_wide_real){nearest, lo, take_double(&rest), 0};
+}
+
+/* A narrower type would round `nearest` a second time. That can go wrong only where it looks like a tie, and there it
+ * is enough to know on which side the number lies. */
+static double residual(const char *word, double nearest, int bits)
+{
+    if (bits >= DBL_MANT_DIG || !isfinite(nearest) || !pk_may_round_twice(nearest, bits))
+        return 0;
+    fesetround(FE_DOWNWARD);
+    const double below = strtod(word, NULL);
+    fesetround(FE_UPWARD);
+    const double above = strtod(word, NULL);
+    fesetround(FE_TONEAREST);
+    return ((below - nearest) + (above - nearest)) / 4;
+}
+
+/* As strtod, with as many of the digits as the type can use. */
+static pk_wide_real parse(const char *word, char **end, int bits)
+{
+    const double nearest = strtod(word, end);
+    if (bits <= DBL_MANT_DIG || **end)
+        return (pk_wide_real){nearest, residual(word, nearest, bits), 0, 0};
+    const bool is_summable = isfinite(nearest) && nearest != 0 && !strpbrk(word, "xX");
+#ifdef PK_HAVE_FLOAT128
+    if (!is_summable || bits == FLOAT128_BITS || strcspn(word, "eE") < EXACT_FROM_DIGITS)
+        return pk_wide_of_float128(parse_float128(word, end));
+#endif
+    return is_summable ? parse_exactly(word, nearest) : (pk_wide_real){nearest, 0, 0, 0};
+}
+
+bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows)
+{
+    char *const letter = word + strspn(word, "+-.0123456789");
+    if (*letter == 'D' || *letter == 'd')
+        *letter = 'e';
+    char *end = NULL;
+    errno = 0;
+    *value = parse(word, &end, bits);
+    *overflows = errno == ERANGE && isinf(value->hi);
+    return end != word && !*end;
+}
+
+int pk_format_decimal(char *text, pk_wide_real value, int bits)
+{
+    /* The digits that tell any two values of the type apart. */
+    const int digits = bits >= DBL_MANT_DIG ? DBL_DECIMAL_DIG : bits * 30103 / 100000 + 2;
+    const bool is_whole = value.hi == (int32_t)fmax(fmin(value.hi, 1e9), -1e9) && value.lo == 0 && value.exponent == 0;
+    if (bits <= DBL_MANT_DIG || is_whole || !isfinite(value.hi))
+        return sprintf(text, "%.*g", digits, pk_wide_to_double(value));
+#ifdef PK_HAVE_FLOAT128
+    const pk_float128 rounded = pk_wide_to_float128(value);
+    if (bits == FLOAT128_BITS || value.exponent != 0 || (rounded - value.hi == value.lo && value.tail == 0))
+        return format_float128(text, PK_NUMBER_BYTES, "%.35e", rounded);
+#endif
+    long_decimal sum = {{0}, false};
+    add_double(&sum, value.hi);
+    add_double(&sum, value.lo);
+    add_double(&sum, value.tail);
+    return format_long_decimal(text, &sum);
+}

@@ -1,0 +1,34 @@
+/* Numbers to and from decimal text. Call these in the C locale, with rounding to nearest. `bits` is the precision of
+ * the type that a number is meant for, or comes from. */
+#ifndef PK_SRC_IO_DECIMAL_H
+#define PK_SRC_IO_DECIMAL_H
+
+#include <polykern/wide.h>
+
+#include <float.h>
+
+/** The longest number that is read, or written, with its final zero byte. */
+enum { PK_NUMBER_BYTES = 2048 };
+
+/** Whether a double could be a tie between two values of a narrower type. */
+static inline bool pk_may_round_twice(double x, int bits)
+{
+    uint64_t pattern;
+    memcpy(&pattern, &x, sizeof pattern);
+    return pattern << (64 - DBL_MANT_DIG + bits + 1) == 0;
+}
+
+/** Sets up pk_scan_decimal; any thread may call it, any number of times. */
+void pk_prepare_decimals(void);
+
+/** The usual numbers, fast: returns where one ends, or NULL to leave it to pk_parse_decimal. The text must end with a
+ * byte that is no part of a number, and eight more must be readable. */
+const char *pk_scan_decimal(const char *text, int bits, pk_wide_real *value);
+
+/** Any number that strtod takes, or one with Fortran's D for its exponent. False if the word is something else. */
+bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows);
+
+/** Writes text that reads back as the same value of the type, and returns its length. */
+int pk_format_decimal(char *text, pk_wide_real value, int bits);
+
+#endif

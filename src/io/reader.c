@@ -1,0 +1,316 @@
+/* Reading Matrix Market. Threads share out each window of a coordinate file. If anything in it is amiss, one thread
+ * reads it again, and so finds the first error and its line. */
+#include "io/matrix_market.h"
+
+#include "c_locale.h"
+#include "cpu/batch.h"
+#include "cpu/threads.h"
+#include "io/text.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { COORDINATE, ARRAY };
+enum { REAL, DOUBLE, INTEGER, UNSIGNED, COMPLEX, PATTERN };
+enum { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN };
+
+enum { MOST_HELPERS = 32, LEAST_SHARE_BYTES = 32 << 10 };
+
+static const double HERMITIAN_SLACK = 1e-6;
+
+typedef struct {
+    pk_text text;
+    const pk_element_type *type;
+    int bits; /* in the type's significand */
+    int format, field, symmetry;
+    int64_t declared, seen; /* how many entries the file should hold, and has so far */
+    int side;               /* of the diagonal that a symmetric file uses: 1 below, -1 above, 0 not known yet */
+    int64_t row, col;       /* of an array's next entry */
+    pk_triplets list;
+} reader;
+
+typedef struct {
+    reader r;
+    pk_status status;
+    int64_t first_entry; /* in the whole list */
+    pk_context ctx;      /* for a message that nobody reads; it also keeps the helpers' cache lines apart */
+} helper;
+
+static pk_status read_keyword(reader *r, const char *what, const char *const *words, const char *allowed, int *choice)
+{
+    char word[41];
+    pk_text_word(&r->text, word, sizeof word);
+    for (*choice = 0; words[*choice]; ++*choice)
+        if (strcasecmp(word, words[*choice]) == 0)
+            return PK_SUCCESS;
+    return pk_text_fail(&r->text, "the banner's %s is '%s', must be %s", what, word, allowed);
+}
+
+/* Leaves the window empty if the file has no such line. */
+static pk_status find_line(reader *r, pk_text_source *source, char comment)
+{
+    while (!pk_text_next_line(&r->text, comment)) {
+        PK_TRY(pk_text_refill(&r->text, source));
+        if (r->text.at == r->text.end)
+            break;
+    }
+    return PK_SUCCESS;
+}
+
+static pk_status read_banner(reader *r, pk_text_source *source)
+{
+    static const char *const objects[] = {"matrix", NULL};
+    static const char *const formats[] = {"coordinate", "array", NULL};
+    static const char *const fields[] = {"real", "double", "integer", "unsigned-integer", "complex", "pattern", NULL};
+    static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian", NULL};
+    char word[41] = "";
+    PK_TRY(find_line(r, source, '\n'));
+    if (r->text.at < r->text.end)
+        pk_text_word(&r->text, word, sizeof word);
+    if (strcasecmp(word, "%%MatrixMarket") != 0)
+        return pk_text_fail(&r->text, "a Matrix Market file starts with '%%%%MatrixMarket'");
+    int object = 0;
+    PK_TRY(read_keyword(r, "object", objects, "matrix", &object));
+    PK_TRY(read_keyword(r, "format", formats, "coordinate or array", &r->format));
+    PK_TRY(read_keyword(r, "field", fields, "real, integer, complex or pattern", &r->field));
+    PK_TRY(read_keyword(r, "symmetry", symmetries, "general, symmetric, skew-symmetric or hermitian", &r->symmetry));
+    if (r->format == ARRAY && r->field == PATTERN)
+        return pk_text_fail(&r->text, "an array cannot be a pattern");
+    if (r->field == COMPLEX && !r->type->is_complex)
+        return pk_text_fail(&r->text, "the data is complex, but type %s is real", r->type->prefix);
+    return pk_text_end_line(&r->text);
+}
+
+static inline pk_status read_bounded(reader *r, const char *what, int64_t least, int64_t most, int64_t *value)
+{
+    PK_TRY(pk_text_integer(&r->text, what, value));
+    if (*value < least || *value > most)
+        return pk_text_fail(&r->text, "the %s is %" PRId64 ", must be from %" PRId64 " to %" PRId64, what, *value,
+                            least, most);
+    return PK_SUCCESS;
+}
+
+/* An array goes down each column, from the top or from the diagonal. */
+static int64_t first_row_of(const reader *r, int64_t col)
+{
+    return r->symmetry == GENERAL ? 0 : col + (r->symmetry == SKEW_SYMMETRIC);
+}
+
+static pk_status read_sizes(reader *r, pk_text_source *source)
+{
+    int64_t rows = 0;
+    int64_t cols = 0;
+    PK_TRY(find_line(r, source, '%'));
+    if (r->text.at == r->text.end)
+        return pk_text_fail(&r->text, "the file ends before the line with its sizes");
+    PK_TRY(read_bounded(r, "number of rows", 0, INT64_MAX, &rows));
+    PK_TRY(read_bounded(r, "number of columns", 0, INT64_MAX, &cols));
+    if (r->symmetry != GENERAL && rows != cols)
+        return pk_text_fail(&r->text, "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, rows, cols);
+    if (r->format == COORDINATE)
+        PK_TRY(read_bounded(r, "number of entries", 0, INT64_MAX, &r->declared));
+    else if (__builtin_mul_overflow(rows, cols, &r->declared))
+        return pk_text_fail(&r->text, "no file can hold an array of this size");
+    else if (r->symmetry != GENERAL)
+        r->declared = (r->declared - rows) / 2 + (r->symmetry == SKEW_SYMMETRIC ? 0 : rows);
+    if (!pk_rows_are_plausible(rows, r->declared))
+        return pk_text_fail(&r->text, "the number of rows is %" PRId64 ", too many for %" PRId64 " entries", rows,
+                            r->declared);
+
+    const int64_t expected = pk_min(r->declared, INT64_MAX / 2) * (r->symmetry == GENERAL ? 1 : 2);
+    r->list = pk_empty_triplets(rows, cols, r->type->bytes, expected);
+    r->row = first_row_of(r, 0);
+    return pk_text_end_line(&r->text);
+}
+
+static inline pk_status read_value(reader *r, pk_wide *value)
+{
+    *value = pk_wide_make(1, 0);
+    if (r->field != PATTERN)
+        PK_TRY(pk_text_number(&r->text, r->field == COMPLEX ? "real part" : "value", r->bits, &value->re));
+    if (r->field == COMPLEX)
+        PK_TRY(pk_text_number(&r->text, "imaginary part", r->bits, &value->im));
+    if ((r->field == INTEGER || r->field == UNSIGNED) &&
+        (!isfinite(value->re.hi) || value->re.hi != floor(value->re.hi)))
+        return pk_text_fail(&r->text, "the value %g is not an integer, as the banner says", value->re.hi);
+    if (r->field == UNSIGNED && value->re.hi < 0)
+        return pk_text_fail(&r->text, "the value is negative, but the banner says unsigned");
+    return pk_text_end_line(&r->text);
+}
+
+static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_wide *value)
+{
+    pk_sparse *const entries = &r->list.entries;
+    if (entries->nnz == r->list.capacity)
+        PK_TRY(pk_reserve_triplets(r->text.ctx, &r->list, entries->nnz + 1));
+    pk_set(entries->line_indices, entries->nnz, row);
+    pk_set(entries->indices, entries->nnz, col);
+    if (!r->type->from_wide(pk_value_address(entries, entries->nnz++), value))
+        return pk_text_fail(&r->text, "the value is too large for type %s", r->type->prefix);
+    return PK_SUCCESS;
+}
+
+static bool is_zero(const pk_wide *value) { return value->re.hi == 0 && value->im.hi == 0; }
+
+/* Stores an entry, and its mirror image if the file leaves that out. */
+static inline pk_status store_with_mirror(reader *r, int64_t row, int64_t col, pk_wide *value)
+{
+    PK_TRY(store(r, row, col, value));
+    if (r->symmetry == GENERAL)
+        return PK_SUCCESS;
+    if (row == col && r->symmetry == SKEW_SYMMETRIC && !is_zero(value))
+        return pk_text_fail(&r->text, "a skew-symmetric matrix has zeros on its diagonal");
+    /* Programs leave rounding errors there, which are kept. */
+    if (row == col && r->symmetry == HERMITIAN && fabs(value->im.hi) > HERMITIAN_SLACK * fmax(fabs(value->re.hi), 1))
+        return pk_text_fail(&r->text, "a Hermitian matrix has a real diagonal");
+    if (row == col)
+        return PK_SUCCESS;
+
+    /* Mirroring a file that holds both triangles would double its values. */
+    const int side = row > col ? 1 : -1;
+    if (r->side == -side)
+        return pk_text_fail(&r->text,
+                            "entries lie on both sides of the diagonal; store one triangle, or say 'general'");
+    r->side = side;
+    if (r->symmetry == SKEW_SYMMETRIC)
+        value->re = pk_wide_negated(value->re);
+    if (r->symmetry != SYMMETRIC && r->field == COMPLEX)
+        value->im = pk_wide_negated(value->im);
+    return store(r, col, row, value);
+}
+
+static pk_status read_coordinate_entry(reader *r)
+{
+    int64_t row = 0;
+    int64_t col = 0;
+    pk_wide value;
+    PK_TRY(read_bounded(r, "row", 1, r->list.entries.lines, &row));
+    PK_TRY(read_bounded(r, "column", 1, r->list.entries.length, &col));
+    PK_TRY(read_value(r, &value));
+    return store_with_mirror(r, row - 1, col - 1, &value);
+}
+
+static pk_status read_array_entry(reader *r)
+{
+    pk_wide value;
+    PK_TRY(read_value(r, &value));
+    if (!is_zero(&value))
+        PK_TRY(store_with_mirror(r, r->row, r->col, &value));
+    if (++r->row == r->list.entries.lines)
+        r->row = first_row_of(r, ++r->col);
+    return PK_SUCCESS;
+}
+
+static pk_status read_window(reader *r)
+{
+    for (; pk_text_next_line(&r->text, '%'); r->seen++) {
+        if (r->seen == r->declared)
+            return pk_text_fail(&r->text, "the file holds more than its %" PRId64 " entries", r->declared);
+        PK_TRY(r->format == ARRAY ? read_array_entry(r) : read_coordinate_entry(r));
+    }
+    return PK_SUCCESS;
+}
+
+/* The start of the first line from this share of the window on. */
+static const char *share_start(const pk_text *text, int share, int shares)
+{
+    const char *const near = text->at + (text->end - text->at) * share / shares;
+    return share == 0 ? near : (const char *)memchr(near - 1, '\n', text->end - near + 1) + 1;
+}
+
+static void help(const reader *r, helper *h, int share, int shares)
+{
+    pk_triplets list = h->r.list;
+    list.entries.nnz = 0;
+    h->r = *r;
+    h->r.text = (pk_text){&h->ctx, r->text.path, 0, share_start(&r->text, share, shares),
+                          share_start(&r->text, share + 1, shares)};
+    h->r.seen = 0;
+    h->r.list = list;
+    const pk_number_settings callers = pk_enter_c_locale();
+    h->status = read_window(&h->r);
+    pk_leave_c_locale(callers);
+}
+
+/* Leaves the reader as it was, unless all went well. */
+static pk_status read_window_together(reader *r, helper *helpers, int count)
+{
+    PK_PARALLEL_FOR(count, schedule(static))
+    for (int i = 0; i < count; i++)
+        help(r, &helpers[i], i, count);
+
+    reader after = *r;
+    for (helper *h = helpers; h < helpers + count; h++) {
+        after.seen += h->r.seen;
+        if (h->status != PK_SUCCESS || after.side * h->r.side < 0 || after.seen > r->declared)
+            return PK_SUCCESS;
+        after.side = h->r.side ? h->r.side : after.side;
+        after.text.line_number += h->r.text.line_number;
+        h->first_entry = after.list.entries.nnz;
+        after.list.entries.nnz += h->r.list.entries.nnz;
+    }
+    const int64_t total = after.list.entries.nnz;
+    PK_TRY(pk_reserve_triplets(r->text.ctx, &r->list, total));
+    PK_PARALLEL_FOR(count, schedule(static))
+    for (int i = 0; i < count; i++)
+        pk_copy_triplets(&helpers[i].r.list, &r->list, helpers[i].first_entry);
+    after.list = r->list;
+    after.list.entries.nnz = total;
+    after.text.at = after.text.end;
+    *r = after;
+    return PK_SUCCESS;
+}
+
+static pk_status read_windows(reader *r, pk_text_source *source, helper *helpers, int count)
+{
+    do {
+        if (count > 1 && r->text.end - r->text.at >= count * LEAST_SHARE_BYTES)
+            PK_TRY(read_window_together(r, helpers, count));
+        PK_TRY(read_window(r));
+        PK_TRY(pk_text_refill(&r->text, source));
+    } while (r->text.at < r->text.end);
+    if (r->seen < r->declared)
+        return pk_text_fail(&r->text, "the file ends after %" PRId64 " of its %" PRId64 " entries", r->seen,
+                            r->declared);
+    return PK_SUCCESS;
+}
+
+static pk_status read_entries(reader *r, pk_text_source *source)
+{
+    pk_context *const ctx = r->text.ctx;
+    const int64_t shares =
+        r->format == ARRAY ? 1 : pk_clamp((int64_t)source->used / LEAST_SHARE_BYTES / 2, 1, MOST_HELPERS);
+    const int count = (int)pk_min(shares, pk_threads_for_time(ctx, (double)source->used));
+    helper *const helpers = calloc(count, sizeof *helpers);
+    PK_REQUIRE(helpers, PK_OUT_OF_MEMORY, "no host memory to read %.512s", r->text.path);
+    for (int i = 0; i < count; i++) {
+        helpers[i].r.list = r->list;
+        helpers[i].ctx.routine = ctx->routine;
+    }
+    const pk_status status = read_windows(r, source, helpers, count);
+    for (int i = 0; i < count; i++)
+        pk_free_matrix(ctx, pk_backend_cpu(), &helpers[i].r.list.entries);
+    free(helpers);
+    return status;
+}
+
+static pk_status read_file(reader *r, pk_text_source *source, pk_context *ctx, const char *path, pk_sparse *out)
+{
+    PK_TRY(pk_text_open(&r->text, source, ctx, path));
+    PK_TRY(read_banner(r, source));
+    PK_TRY(read_sizes(r, source));
+    PK_TRY(read_entries(r, source));
+    return pk_assemble_triplets(ctx, path, r->type, &r->list, out);
+}
+
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, pk_sparse *out)
+{
+    reader r = {.type = type, .bits = pk_significant_bits(type)};
+    pk_text_source source;
+    const pk_number_settings callers = pk_enter_c_locale();
+    const pk_status status = read_file(&r, &source, ctx, path, out);
+    pk_leave_c_locale(callers);
+    pk_text_close(&source);
+    pk_free_matrix(ctx, pk_backend_cpu(), &r.list.entries);
+    return status;
+}

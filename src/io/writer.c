@@ -1,0 +1,90 @@
+/* Writing Matrix Market. Threads each format a run of the entries, and the runs are written in order. */
+#include "io/matrix_market.h"
+
+#include "c_locale.h"
+#include "cpu/batch.h"
+#include "cpu/threads.h"
+#include "io/decimal.h"
+#include "io/file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LINE_BYTES = 2 * (20 + 1) + 2 * PK_NUMBER_BYTES,
+    RUN = PK_BATCH, /* entries */
+    MOST_RUNS = 32,
+};
+
+typedef struct {
+    size_t bytes;
+    char text[RUN * LINE_BYTES];
+} run;
+
+static void format_run(const pk_element_type *type, const pk_sparse *a, int64_t first, run *out)
+{
+    const pk_number_settings callers = pk_enter_c_locale();
+    const int bits = pk_significant_bits(type);
+    char *at = out->text;
+    pk_batch batch;
+    pk_begin_batches(&batch, a, (pk_span){first, pk_min(first + RUN, a->nnz)});
+    pk_next_batch(&batch, a);
+    for (int64_t i = 0; i < batch.count; i++) {
+        const pk_wide value = type->to_wide(pk_value_address(a, first + i));
+        at += sprintf(at, "%" PRId64 " %" PRId64 " ", batch.lines[i] + 1, batch.positions[i] + 1);
+        at += pk_format_decimal(at, value.re, bits);
+        if (type->is_complex) {
+            *at++ = ' ';
+            at += pk_format_decimal(at, value.im, bits);
+        }
+        *at++ = '\n';
+    }
+    out->bytes = at - out->text;
+    pk_leave_c_locale(callers);
+}
+
+static pk_status write_file(pk_file *file, const pk_element_type *type, const pk_sparse *a, run *runs, int threads)
+{
+    const int length =
+        sprintf(runs->text, "%%%%MatrixMarket matrix coordinate %s general\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
+                type->is_complex ? "complex" : "real", a->lines, a->length, a->nnz);
+    PK_TRY(pk_file_write(file, runs->text, length));
+    for (int64_t first = 0; first < a->nnz; first += threads * RUN) {
+        const int count = (int)pk_min(threads, pk_divide_up(a->nnz - first, RUN));
+        PK_PARALLEL_FOR(count, schedule(static))
+        for (int i = 0; i < count; i++)
+            format_run(type, a, first + i * RUN, &runs[i]);
+        for (int i = 0; i < count; i++)
+            PK_TRY(pk_file_write(file, runs[i].text, runs[i].bytes));
+    }
+    return pk_file_commit(file);
+}
+
+static pk_status write_from_host(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a)
+{
+    const int threads = (int)pk_min(pk_threads_for_time(ctx, 10 * (double)a->nnz), MOST_RUNS);
+    run *const runs = malloc(threads * sizeof *runs);
+    PK_REQUIRE(runs, PK_OUT_OF_MEMORY, "no host memory to write %.512s", path);
+    pk_file file;
+    pk_status status = pk_file_create(&file, ctx, path);
+    status = status != PK_SUCCESS ? status : write_file(&file, type, a, runs, threads);
+    pk_file_close(&file);
+    free(runs);
+    return status;
+}
+
+pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a)
+{
+    PK_REQUIRE(pk_rows_are_plausible(a->lines, a->nnz), PK_INVALID_SIZE,
+               "a->rows = %" PRId64 " is too many for %" PRId64 " entries: the file could not be read back", a->lines,
+               a->nnz);
+    int64_t disorder = -1;
+    PK_TRY(ctx->ops->sparse->inspect(ctx, a, &disorder));
+    if (ctx->backend == PK_BACKEND_CPU)
+        return write_from_host(ctx, path, type, a);
+    pk_sparse host;
+    PK_TRY(pk_copy_matrix(ctx, a, pk_backend_cpu(), &host));
+    const pk_status status = write_from_host(ctx, path, type, &host);
+    pk_free_matrix(ctx, pk_backend_cpu(), &host);
+    return status;
+}

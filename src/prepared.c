@@ -1,0 +1,188 @@
+#include "prepared.h"
+
+#include "sparse_steps.h"
+#include "words.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Slices are faster for each slot than tiles are for each entry, by about this much. */
+static const double MOST_SLOTS_PER_ENTRY = 1.3;
+
+/* A slice is one thread's work, or one warp's. None may have more than this share of the slots, unless it is short. */
+enum { LEAST_SHARES_CPU = 64, LEAST_SHARES_GPU = 8192, SHORT_SLICE = 96 };
+
+static pk_status take(pk_context *ctx, pk_prepared *out, void *pointer, int64_t count, size_t size)
+{
+    PK_REQUIRE((double)count * (double)size < 0x1p56, PK_OUT_OF_MEMORY, "no memory could hold the plan");
+    void *array = NULL;
+    PK_TRY(ctx->ops->allocate(ctx, &array, count * size));
+    memcpy(pointer, &array, sizeof array);
+    out->bytes += count * size;
+    return PK_SUCCESS;
+}
+
+static pk_status take_integers(pk_context *ctx, pk_prepared *out, pk_integers *array, int64_t count)
+{
+    return take(ctx, out, &array->data, count, pk_integer_bytes(*array));
+}
+
+/* What is transposed along with the indices is not the values, but their places. */
+static pk_status transpose_pattern(pk_context *ctx, pk_sparse a, pk_prepared *out)
+{
+    pk_integers places = out->order = pk_integers_for(a.nnz);
+    PK_TRY(take_integers(ctx, out, &out->order, a.nnz));
+    PK_TRY(take_integers(ctx, out, &out->a.indices, a.nnz));
+    PK_SHARE_WORKSPACE({&places.data, a.nnz, pk_integer_bytes(places)});
+    pk_hold_workspace(ctx);
+    pk_sparse pattern = out->a;
+    a.values = places.data;
+    pattern.values = out->order.data;
+    a.value_bytes = pattern.value_bytes = pk_integer_bytes(places);
+    const pk_status status = ctx->ops->sparse->number(ctx, places, a.nnz);
+    return pk_let_workspace_go(ctx, status != PK_SUCCESS ? status : ctx->ops->sparse->transpose(ctx, &a, &pattern));
+}
+
+/* Gives the slices their starts, and returns the number of slots; 0 if the matrix is too uneven for slices. */
+static int64_t lay_out(const pk_context *ctx, int64_t nnz, pk_slices *host)
+{
+    const bool on_cpu = ctx->backend == PK_BACKEND_CPU;
+    const int64_t height = on_cpu ? PK_SLICE_HEIGHT_CPU : PK_SLICE_HEIGHT_GPU;
+    int64_t slots = 0;
+    int64_t width = 0;
+    int64_t reach = 0;
+    for (pk_slice *slice = host->slices; slice < host->slices + host->count; slice++) {
+        slice->start = slots;
+        slots += slice->width * height;
+        width = pk_max(width, slice->width);
+        reach = pk_max(reach, slice->reach);
+    }
+    host->narrow = reach < UINT16_MAX;
+    const bool balanced =
+        width <= SHORT_SLICE || width * height <= slots / (on_cpu ? LEAST_SHARES_CPU : LEAST_SHARES_GPU);
+    const bool fits = reach < UINT32_MAX && width < INT32_MAX;
+    return balanced && fits && (double)slots <= MOST_SLOTS_PER_ENTRY * (double)nnz ? slots : 0;
+}
+
+static pk_status slice_with(pk_context *ctx, const pk_sparse *pattern, pk_slices host, pk_prepared *out)
+{
+    const size_t bytes = host.count * sizeof *host.slices;
+    pk_slices measured = host;
+    PK_SHARE_WORKSPACE({&measured.slices, host.count, sizeof *host.slices});
+    PK_TRY(ctx->ops->sparse->measure_slices(ctx, pattern, &measured));
+    PK_TRY(ctx->ops->copy(ctx, host.slices, measured.slices, bytes));
+    PK_TRY(ctx->ops->sync(ctx));
+    out->slots = lay_out(ctx, pattern->nnz, &host);
+    if (out->slots == 0)
+        return PK_SUCCESS;
+
+    out->slices = (pk_slices){.count = host.count, .slots = out->slots, .narrow = host.narrow};
+    PK_TRY(take(ctx, out, &out->slices.slices, host.count, sizeof *host.slices));
+    PK_TRY(take(ctx, out, &out->slices.distances, out->slots, host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
+    PK_TRY(ctx->ops->copy(ctx, out->slices.slices, host.slices, bytes));
+    PK_TRY(ctx->ops->sync(ctx));
+    return ctx->ops->sparse->slice_indices(ctx, pattern, &out->slices);
+}
+
+static pk_status slice_if_even(pk_context *ctx, const pk_sparse *pattern, pk_prepared *out)
+{
+    const int64_t count =
+        pk_divide_up(pattern->lines, ctx->backend == PK_BACKEND_CPU ? PK_SLICE_HEIGHT_CPU : PK_SLICE_HEIGHT_GPU);
+    const pk_slices host = {.count = count, .slices = malloc(count * sizeof(pk_slice))};
+    PK_REQUIRE(host.slices, PK_OUT_OF_MEMORY, "no host memory for %" PRId64 " slices", count);
+    const pk_status status = slice_with(ctx, pattern, host, out);
+    free(host.slices);
+    return status;
+}
+
+static pk_status cut_into_tiles(pk_context *ctx, pk_sparse pattern, int64_t steps, pk_prepared *out)
+{
+    out->slots = pattern.nnz;
+    if (!out->a.indices.data) {
+        pattern.value_bytes = 0;
+        PK_TRY(take_integers(ctx, out, &out->a.indices, pattern.nnz));
+        PK_TRY(ctx->ops->sparse->copy_entries(ctx, &pattern, &out->a));
+    }
+    if (ctx->ops->sparse->rank_positions && !out->a.indices.wide)
+        PK_TRY(ctx->ops->sparse->rank_positions(ctx, &out->a, &out->ranking));
+    out->bytes += out->ranking.count * sizeof *out->ranking.positions;
+    PK_TRY(take(ctx, out, &out->cuts, pk_count_tiles(&out->a, steps) + 1, sizeof *out->cuts));
+    return ctx->ops->sparse->cut(ctx, &out->a, steps, out->cuts);
+}
+
+static pk_status build(pk_context *ctx, const pk_sparse *a, int64_t tile_steps, pk_prepared *out)
+{
+    PK_REQUIRE(out->a.lines < INT64_MAX, PK_OUT_OF_MEMORY, "no memory could hold the plan");
+    PK_TRY(take_integers(ctx, out, &out->a.offsets, out->a.lines + 1));
+    PK_TRY(out->trans == PK_NO_TRANS ? ctx->ops->sparse->copy_offsets(ctx, a, &out->a)
+                                     : transpose_pattern(ctx, *a, out));
+    const pk_sparse pattern = out->trans == PK_NO_TRANS ? *a : out->a;
+    PK_TRY(slice_if_even(ctx, &pattern, out));
+    if (!out->slices.slices) {
+        PK_TRY(cut_into_tiles(ctx, pattern, tile_steps, out));
+    } else if (out->a.indices.data) {
+        out->a.indices.data = NULL;
+        out->bytes -= pattern.nnz * pk_integer_bytes(pattern.indices);
+        PK_TRY(ctx->ops->release(ctx, pattern.indices.data));
+    }
+    PK_TRY(take(ctx, out, &out->a.values, out->slots, a->value_bytes));
+    PK_TRY(pk_refill_prepared(ctx, out, a->values));
+    return ctx->ops->sync(ctx);
+}
+
+static void describe(pk_prepared *p)
+{
+    char format[80] = "no entries";
+    if (p->slices.slices)
+        snprintf(format, sizeof format, "sliced ELL, %d-bit offsets, %d%% padding", p->slices.narrow ? 16 : 32,
+                 (int)(100 * (double)(p->slots - p->a.nnz) / (double)p->slots));
+    else if (p->cuts)
+        snprintf(format, sizeof format, "load-balanced CSR, %d-bit indices%s", p->a.indices.wide ? 64 : 32,
+                 p->ranking.count ? ", busiest columns first" : "");
+    snprintf(p->description, sizeof p->description, "%s%s, %zu bytes", p->order.data ? "stored transpose in " : "",
+             format, p->bytes);
+}
+
+pk_status pk_prepare(pk_context *ctx, const pk_sparse *a, pk_trans trans, int64_t tile_steps, pk_prepared *out)
+{
+    const pk_sparse transpose = pk_transposed_shape(a);
+    *out = (pk_prepared){.backend = ctx->backend,
+                         .device = ctx->device,
+                         .trans = trans,
+                         .given = *a,
+                         .a = trans == PK_NO_TRANS ? pk_transposed_shape(&transpose) : transpose};
+    PK_TRY(pk_validate(ctx, a));
+    if (a->nnz > 0)
+        PK_TRY(build(ctx, a, tile_steps, out));
+    describe(out);
+    return PK_SUCCESS;
+}
+
+pk_status pk_refill_prepared(pk_context *ctx, const pk_prepared *prepared, const void *values)
+{
+    pk_sparse source = prepared->a;
+    source.values = (void *)values;
+    return ctx->ops->sparse->place_values(ctx, &source, prepared->order, &prepared->slices, prepared->a.values);
+}
+
+pk_status pk_free_prepared(pk_context *ctx, const pk_prepared *prepared)
+{
+    void *const arrays[] = {prepared->a.offsets.data, prepared->a.indices.data,   prepared->a.values,
+                            prepared->order.data,     prepared->slices.slices,    prepared->slices.distances,
+                            prepared->cuts,           prepared->ranking.positions};
+    pk_status status = PK_SUCCESS;
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        const pk_status released = ctx->ops->release(ctx, arrays[i]);
+        status = status != PK_SUCCESS ? status : released;
+    }
+    return status;
+}
+
+pk_status pk_check_prepared(pk_context *ctx, const pk_prepared *prepared)
+{
+    PK_REQUIRE(prepared->backend == ctx->backend && prepared->device == ctx->device, PK_INVALID_VALUE,
+               "the plan is on %s device %d, but the context on %s device %d",
+               pk_word(&pk_backend_words, prepared->backend), prepared->device,
+               pk_word(&pk_backend_words, ctx->backend), ctx->device);
+    return PK_SUCCESS;
+}

@@ -1,0 +1,89 @@
+/* Matrices to and from files. */
+#include "io/matrix_market.h"
+#include "sparse/zterms.h"
+#include "zentry.h"
+
+static bool from_wide(void *element, const pk_wide *value)
+{
+    //% if "from_wide" in type.defined
+    *(pk_z_t *)element = pk_z_from_wide(*value);
+    //% endif
+    return pk_z_is_finite(pk_z_widen(*(pk_z_t *)element)) || !isfinite(value->re.hi) || !isfinite(value->im.hi);
+}
+
+static pk_wide to_wide(const void *element)
+{
+    pk_wide value = pk_wide_make(0, 0);
+    //% if "to_wide" in type.defined
+    value = pk_z_to_wide(pk_z_widen(*(const pk_z_t *)element));
+    //% endif
+    (void)element;
+    return value;
+}
+
+static bool add(void *sum, const void *values, int64_t count)
+{
+    bool were_finite = true;
+    for (int64_t i = 0; i < count; i++)
+        were_finite &= pk_z_is_finite(pk_z_widen(((const pk_z_t *)values)[i]));
+    *(pk_z_t *)sum = pk_z_sum_of(values, count);
+    return pk_z_is_finite(pk_z_widen(*(pk_z_t *)sum)) || !were_finite;
+}
+
+static const pk_element_type element_type = {
+    PK_Z_PREFIX, sizeof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, from_wide, to_wide, add};
+
+/**
+ * Reads a Matrix Market file, plain or gzip, into a canonical matrix in the back end's memory. pk_zcsr_free frees it.
+ *
+ * The result has the base and at least the index width that *out holds on entry. Symmetric storage is expanded,
+ * duplicates add, and a pattern's values are 1. Zeros stay in coordinate files, and are dropped from arrays.
+ * A failure leaves *out as it was.
+ *
+ * @generic out
+ */
+PK_API pk_status pk_zcsr_read(pk_context *ctx, const char *path, pk_zcsr *out)
+{
+    PK_ENTER(pk_zcsr_read);
+    PK_REQUIRE_POINTER(path);
+    PK_REQUIRE_INDEXING(out);
+    PK_REQUIRE(PK_Z_HAS_FROM_WIDE, PK_UNSUPPORTED, "type " PK_Z_PREFIX " declares no conversion from numbers");
+    pk_sparse a = {
+        .offsets = pk_offsets_of(NULL, out->index), .indices = pk_indices_of(NULL, out->index), .base = out->base};
+    PK_TRY(pk_read_matrix_market(ctx, path, &element_type, &a));
+    *out = (pk_zcsr){a.lines,        a.length,       a.nnz,   pk_index_width_of(&a), a.base, PK_CANONICAL,
+                     a.offsets.data, a.indices.data, a.values};
+    return PK_SUCCESS;
+}
+
+/**
+ * Writes a Matrix Market file, with gzip if the name ends in .gz. A canonical matrix reads back to the same bits.
+ *
+ * The file is replaced only once the new one is whole and on the disk. On a GPU this waits for the stream.
+ *
+ * @generic a
+ */
+PK_API pk_status pk_zcsr_write(pk_context *ctx, const char *path, const pk_zcsr *a)
+{
+    PK_ENTER(pk_zcsr_write);
+    PK_REQUIRE_POINTER(path);
+    PK_REQUIRE_INPUT(CSR, a);
+    PK_REQUIRE(PK_Z_HAS_TO_WIDE, PK_UNSUPPORTED, "type " PK_Z_PREFIX " declares no conversion to numbers");
+    const pk_sparse structure = pk_zcsr_structure(a);
+    return pk_write_matrix_market(ctx, path, &element_type, &structure);
+}
+
+/**
+ * Frees the arrays of a matrix from pk_zcsr_read or pk_malloc, and leaves it empty, with its index width and base.
+ *
+ * @generic a
+ * @untimed
+ */
+PK_API pk_status pk_zcsr_free(pk_context *ctx, pk_zcsr *a)
+{
+    PK_ENTER(pk_zcsr_free);
+    PK_REQUIRE_POINTER(a);
+    pk_sparse arrays = {.offsets.data = a->row_ptr, .indices.data = a->col_ind, .values = a->values};
+    *a = (pk_zcsr){.index = a->index, .base = a->base};
+    return pk_free_matrix(ctx, ctx->ops, &arrays);
+}

@@ -1,0 +1,48 @@
+/* The arithmetic that the sparse kernels share; for the host and the device. */
+#ifndef PK_Z_TERMS_H
+#define PK_Z_TERMS_H
+
+#include "zkernels.h"
+
+/** a x, or conj(a) x. */
+PK_INLINE pk_z_scalar_t pk_z_term(pk_z_t a, bool conjugate, pk_z_t x)
+{
+    return pk_z_mul(conjugate ? pk_z_conj(pk_z_widen(a)) : pk_z_widen(a), pk_z_widen(x));
+}
+
+/** Gives an element of Y its value, from the sum of its terms. */
+PK_INLINE void pk_z_conclude(const pk_zsparse_product *p, pk_z_t *y, pk_z_scalar_t sum)
+{
+    *y = pk_z_narrow(pk_z_updated(y, p->alpha, sum, p->beta));
+}
+
+/** Likewise for y[i], whose sum is in parts: one in each of some vectors of this length. */
+PK_INLINE void pk_z_conclude_parts(const pk_zsparse_product *p, int64_t i, const pk_z_scalar_t *sums, int64_t length,
+                                   int64_t parts)
+{
+    pk_z_scalar_t sum = sums[i];
+    for (int64_t part = 1; part < parts; part++)
+        sum = pk_z_add(sum, sums[part * length + i]);
+    pk_z_conclude(p, p->y + i, sum);
+}
+
+/** The product of at most `most` columns, from `first` on. */
+PK_INLINE pk_zsparse_product pk_z_some_columns(const pk_zsparse_product *p, int64_t first, int64_t most)
+{
+    pk_zsparse_product some = *p;
+    some.n = pk_min(most, p->n - first);
+    some.x += first * p->x_strides.col;
+    some.y += first * p->y_strides.col;
+    return some;
+}
+
+/** The sum of some duplicates, rounded once. One alone keeps its bits. */
+PK_INLINE pk_z_t pk_z_sum_of(const pk_z_t *values, int64_t count)
+{
+    pk_z_scalar_t sum = pk_z_widen(values[0]);
+    for (int64_t i = 1; i < count; i++)
+        sum = pk_z_add(sum, pk_z_widen(values[i]));
+    return count == 1 ? values[0] : pk_z_narrow(sum);
+}
+
+#endif

@@ -1,0 +1,235 @@
+#include "regrouping.h"
+
+#include "peers.h"
+#include "reference.h"
+
+#include <stdlib.h>
+
+enum { UNSET = -7 };
+
+static void add_output(trial *t, regrouping *s, bool follows_query, bool only_counts)
+{
+    const host_matrix *const m = s->expected;
+    const int64_t nnz = entries_in(m);
+    const pk_index_width index = (pk_index_width)settle_choice(t, OPT_OUT_INDEX);
+    const int base = (int)settle_choice(t, OPT_OUT_BASE);
+    const bool ready_made = follows_query && !only_counts && !t->timing;
+    const int64_t offsets = m->rows > 0 || draw_below(t, OPT_OUT_BASE, 4) < 2 ? m->rows + 1 : 0;
+    s->offsets = s->format == COO ? add_integers(t, "the output's rows", OUTPUT, nnz, index_bytes(index))
+                                  : add_integers(t, "the output's offsets", ready_made ? INPUT : OUTPUT, offsets,
+                                                 offset_bytes(index));
+    s->indices = add_integers(t, "the output's indices", OUTPUT, only_counts ? 0 : nnz, index_bytes(index));
+    s->values = add_elements(t, "the output's values", OUTPUT, only_counts ? 0 : nnz);
+    s->blank = (any_csr){m->rows, m->cols,          only_counts ? UNSET : nnz, index,          base,
+                         ~0U,     s->offsets->data, s->indices->data,          s->values->data};
+    t->bytes += (double)(s->offsets->bytes + s->indices->bytes + s->values->bytes);
+    t->workspace_allowance += 8 * (double)m->rows;
+
+    for (int64_t line = 0; ready_made && line < offsets; line++)
+        set_integer(s->offsets->before, offset_bytes(index), line, m->offsets[line] + base);
+    if (ready_made && t->given.of[OPT_DAMAGE].number == WRONG_COUNT && m->rows > 1) {
+        const int64_t wrong[] = {m->offsets[m->rows / 2] + 1, m->offsets[m->rows / 2] - 1, INT32_MAX - 1, INT32_MIN};
+        set_integer(s->offsets->before, offset_bytes(index), m->rows / 2,
+                    wrong[t->settled.of[OPT_SEED].number % COUNT_OF(wrong)] + base);
+        t->expected = PK_INVALID_STRUCTURE;
+        t->unspecified = true;
+    }
+}
+
+void prepare_regrouping(trial *t, sparse_format from, sparse_format to, bool only_counts)
+{
+    regrouping *const s = t->state;
+    add_sparse_input(t, &s->a, from, INPUT);
+    if (t->skipped)
+        return;
+    s->format = to;
+    s->expected = s->a.matrix;
+    s->source_values = s->a.values;
+    if (from == CSC || to == CSC) {
+        s->made = transposed_pattern(s->a.matrix, &s->sources);
+        s->expected = &s->made;
+    }
+    t->bytes = only_counts ? (double)s->a.indices->bytes : sparse_bytes(&s->a);
+    add_output(t, s, from == ELL, only_counts);
+}
+
+/* Stored zeros go into the dense matrix with their signs, and out of the expected pattern. One value is left as NaN. */
+static void spread_out(trial *t, regrouping *s)
+{
+    const host_matrix *const m = s->a.matrix;
+    s->made = (host_matrix){m->rows, m->cols, allocate(m->rows + 1, sizeof *m->offsets),
+                            allocate(entries_in(m), sizeof *m->indices), NULL};
+    s->sources = allocate(entries_in(m), sizeof *s->sources);
+    fill_random(t, &s->full, 0);
+    int64_t kept = s->made.offsets[0] = 0;
+    for (int64_t row = 0; row < m->rows; s->made.offsets[++row] = kept) {
+        for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++) {
+            s->sources[kept] = dense_offset(&s->full, row, m->indices[entry]);
+            s->made.indices[kept] = m->indices[entry];
+            t->type->set(s->full.storage->before, s->sources[kept],
+                         entry == 2 ? pk_wide_make(NAN, 0) : matrix_value(t, m, s->full.storage, entry));
+            kept += !wide_is_zero(t->type->get(s->full.storage->before, s->sources[kept]));
+        }
+    }
+}
+
+void prepare_from_dense(trial *t, bool only_counts)
+{
+    regrouping *const s = t->state;
+    s->layout = settle_choice(t, OPT_LAYOUT);
+    choose_matrix(t, &s->a, true);
+    const host_matrix *const m = s->a.matrix;
+    t->bytes = (double)m->rows * (double)m->cols * (double)t->type->bytes;
+    if (t->bytes > (t->timing ? physical_memory() / 4 : 0x1p26)) {
+        t->skipped = "its dense form is too large";
+        return;
+    }
+    s->full = add_dense(t, "the dense matrix", INPUT, m->rows, m->cols, s->layout, PK_NO_TRANS, OPT_LD);
+    spread_out(t, s);
+    s->a.view.flags = PK_CANONICAL;
+    s->expected = &s->made;
+    s->source_values = s->full.storage;
+    add_output(t, s, true, only_counts);
+}
+
+static bool has_right_line(const trial *t, const regrouping *s, int64_t line, bool has_entries)
+{
+    const host_matrix *const m = s->expected;
+    const any_csr *const out = &s->out;
+    const size_t size = t->type->bytes;
+    bool right = s->format == COO ||
+                 get_integer(s->offsets->after, offset_bytes(out->index), line + 1) == m->offsets[line + 1] + out->base;
+    for (int64_t entry = m->offsets[line]; has_entries && entry < m->offsets[line + 1]; entry++) {
+        const int64_t source = s->sources ? s->sources[entry] : place_of(&s->a, entry);
+        right &=
+            get_integer(s->indices->after, index_bytes(out->index), entry) == m->indices[entry] + out->base &&
+            memcmp(s->values->after + entry * size, s->source_values->before + source * size, size) == 0 &&
+            (s->format != COO || get_integer(s->offsets->after, index_bytes(out->index), entry) == line + out->base);
+    }
+    return right;
+}
+
+static void check_lines(trial *t, const regrouping *s, bool has_entries)
+{
+    EXPECT(s->out.nnz == entries_in(s->expected));
+    if (s->format != COO && s->offsets->data)
+        EXPECT(get_integer(s->offsets->after, offset_bytes(s->out.index), 0) == s->out.base);
+    PARALLEL_IF_LARGE(entries_in(s->expected), schedule(dynamic, 1024))
+    for (int64_t line = 0; line < s->expected->rows; line++)
+        if (!has_right_line(t, s, line, has_entries))
+            trial_fail(t, "line %" PRId64 " of the output is wrong", line);
+}
+
+void check_regrouping(trial *t)
+{
+    const regrouping *const s = t->state;
+    const bool only_counts = s->blank.nnz == UNSET;
+    if (only_counts && t->expected != PK_SUCCESS)
+        EXPECT(s->out.nnz == UNSET);
+    if (t->unspecified)
+        return;
+    EXPECT(s->out.flags == (only_counts ? ~0U : s->a.view.flags));
+    check_lines(t, s, !only_counts);
+}
+
+static double time_scipy(trial *t, int calls) { return scipy_time(&((regrouping *)t->state)->scipy, calls); }
+
+void add_regrouping_peers(trial *t)
+{
+    regrouping *const s = t->state;
+    const bool transposes = s->a.format == CSC || s->format == CSC;
+    if (t->backend == PK_BACKEND_CPU) {
+        if ((transposes || s->a.format == COO) && scipy_start_regrouping(&s->scipy, t, &s->a))
+            add_contender(t, (contender){"SciPy", PEER, .time = time_scipy});
+    } else if (transposes) {
+        add_sparse_peer(t, "cuSPARSE", PEER, &(sparse_call){TRANSPOSING, .a = s->a.view, .out = s->blank});
+    } else if (s->full.storage) {
+        add_sparse_peer(t, "cuSPARSE", PEER,
+                        &(sparse_call){COMPRESSING, .a = s->blank, .layout = s->layout, .x = s->full.storage->data,
+                                       .ldx = s->full.ld});
+    }
+}
+
+void prepare_sorting(trial *t)
+{
+    regrouping *const s = t->state;
+    settle(t, OPT_FLAGS, t->timing ? 0 : draw_below(t, OPT_FLAGS, 4) == 0);
+    add_sparse_input(t, &s->a, CSR, UPDATE);
+    int64_t *there = NULL;
+    host_matrix across = transposed_pattern(s->a.matrix, &there);
+    s->made = transposed_pattern(&across, &s->sources);
+    for (int64_t entry = 0; entry < entries_in(&across); entry++)
+        s->sources[entry] = there[s->sources[entry]];
+    free_matrix(&across);
+    free(there);
+
+    s->expected = &s->made;
+    s->source_values = s->values = s->a.values;
+    s->offsets = s->a.offsets;
+    s->indices = s->a.indices;
+    s->blank = s->a.view;
+    t->unspecified = t->expected != PK_SUCCESS; /* a false mark does no harm */
+    t->bytes = 2 * sparse_bytes(&s->a);
+    t->calls_per_restore = 1;
+}
+
+static void expect_untouched(trial *t, const regrouping *s)
+{
+    const array *const arrays[] = {s->offsets, s->indices, s->values};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        EXPECT(memcmp(arrays[i]->before, arrays[i]->after, arrays[i]->bytes) == 0);
+    EXPECT(s->out.nnz == s->blank.nnz && s->out.flags == s->blank.flags);
+}
+
+void check_sorting(trial *t)
+{
+    const regrouping *const s = t->state;
+    if (t->expected != PK_SUCCESS) {
+        expect_untouched(t, s);
+        return;
+    }
+    EXPECT(s->out.flags == (is_canonical(s->expected) ? PK_CANONICAL : 0));
+    check_lines(t, s, true);
+}
+
+/* Returns the entry after the run that starts at `first`. */
+static int64_t check_sum(trial *t, const regrouping *s, int64_t first, int64_t end, int64_t kept, pk_wide *terms)
+{
+    const size_t size = t->type->bytes;
+    expression sum = {.x = terms, .alpha = pk_wide_make(1, 0)};
+    for (; first + sum.count < end && s->made.indices[first + sum.count] == s->made.indices[first]; sum.count++)
+        terms[sum.count] = t->type->get(s->values->before, s->sources[first + sum.count]);
+    EXPECT(get_integer(s->indices->after, index_bytes(s->out.index), kept) == s->made.indices[first] + s->out.base);
+    if (sum.count == 1)
+        EXPECT(memcmp(s->values->after + kept * size, s->values->before + s->sources[first] * size, size) == 0);
+    else
+        t->error = fmax(t->error, share_of_bound(t->type, &sum, t->type->get(s->values->after, kept)));
+    return first + sum.count;
+}
+
+void check_summing(trial *t)
+{
+    const regrouping *const s = t->state;
+    if (t->expected != PK_SUCCESS) {
+        expect_untouched(t, s);
+        return;
+    }
+    pk_wide *const terms = allocate(s->a.longest, sizeof *terms);
+    int64_t kept = 0;
+    for (int64_t row = 0, entry = 0; row < s->made.rows; row++) {
+        while (entry < s->made.offsets[row + 1])
+            entry = check_sum(t, s, entry, s->made.offsets[row + 1], kept++, terms);
+        EXPECT(get_integer(s->offsets->after, offset_bytes(s->out.index), row + 1) == kept + s->out.base);
+    }
+    EXPECT(t->error <= 1 && s->out.nnz == kept && s->out.flags == PK_CANONICAL);
+    free(terms);
+}
+
+void clean_up_regrouping(trial *t)
+{
+    regrouping *const s = t->state;
+    free_sparse_input(&s->a);
+    free_matrix(&s->made);
+    free(s->sources);
+    scipy_stop(&s->scipy);
+}

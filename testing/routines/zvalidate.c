@@ -1,0 +1,66 @@
+/* The four validations. */
+#include "routines/ztester.h"
+
+static bool is_in_order(const sparse_input *a)
+{
+    const host_matrix *const m = a->matrix;
+    bool in_order = is_canonical(m);
+    for (int64_t row = 0; row < m->rows; row++)
+        for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++)
+            in_order &= place_of(a, entry) == (a->format == ELL ? (entry - m->offsets[row]) * m->rows + row : entry);
+    return in_order;
+}
+
+static void prepare(trial *t, sparse_format format)
+{
+    sparse_input *const a = t->state;
+    add_sparse_input(t, a, format, INPUT);
+    if (t->skipped)
+        return;
+    if (t->given.of[OPT_DAMAGE].number == FALSE_MARK && a->view.flags && !is_in_order(a))
+        t->expected = PK_INVALID_STRUCTURE;
+    t->bytes = (double)(a->offsets->bytes + a->indices->bytes);
+}
+
+static pk_status run(trial *t)
+{
+    const sparse_input *const a = t->state;
+    return a->format == CSR   ? pk_zcsr_validate(t->ctx, VIEW(pk_zcsr_of, &a->view))
+           : a->format == CSC ? pk_zcsc_validate(t->ctx, VIEW(pk_zcsc_of, &a->view))
+           : a->format == COO ? pk_zcoo_validate(t->ctx, VIEW(pk_zcoo_of, &a->view))
+                              : pk_zell_validate(t->ctx, VIEW(pk_zell_of, &a->view));
+}
+
+/* The status has been checked. The message must name what is wrong. */
+static void check(trial *t)
+{
+    const sparse_input *const a = t->state;
+    const int64_t harm = t->settled.of[OPT_DAMAGE].number;
+    const bool in_rows = a->format == CSC || (a->format == COO && t->settled.of[OPT_SEED].number / 2 % 2);
+    if (t->expected != PK_SUCCESS)
+        expect_message(t, t->ctx,
+                       harm == FALSE_MARK    ? "the flags say PK_CANONICAL"
+                       : harm <= LAST_OFFSET ? (a->format == CSC ? "col_ptr is broken" : "row_ptr is broken")
+                       : in_rows             ? "row_ind"
+                                             : "col_ind");
+}
+
+static void clean_up(trial *t) { free_sparse_input(t->state); }
+
+static const sweep sweeps[] = {
+    {"--n 0:3,17,65 --index all --base all --flags all", 1, false},
+    {"--rows 37 --cols 41 --nnz 300 --flags all --damage " INDEX_DAMAGE, 8, false},
+    {"--rows 37 --cols 41 --nnz 300 --damage " OFFSET_DAMAGE, 4, false},
+    {"--rows 3 --cols 9 --nnz 2:4 --flags 1 --damage false-mark", 12, false}, /* small enough to be true now and then */
+    {"--rows 9000 --cols 7000 --nnz 60000 --flags 1 --damage none,false-mark," INDEX_DAMAGE, 2, false},
+    {0},
+};
+
+//% call each(csr=["csr", "csc", "coo", "ell"])
+static void prepare_csr(trial *t) { prepare(t, CSR); }
+
+const routine_tester pk_zcsr_validate_tester = {
+    sweeps, "--matrix stencil",   "--matrix stencil", sizeof(sparse_input), prepare_csr, run,
+    check,  .clean_up = clean_up, .waits = true};
+
+//% endcall
