@@ -150,18 +150,32 @@ void add_regrouping_peers(trial *t)
     }
 }
 
+static int compare_entries(const void *left, const void *right, void *indices)
+{
+    const int64_t a = *(const int64_t *)left;
+    const int64_t b = *(const int64_t *)right;
+    const int by_index = ((const int32_t *)indices)[a] - ((const int32_t *)indices)[b];
+    return by_index != 0 ? by_index : (a > b) - (a < b);
+}
+
 void prepare_sorting(trial *t)
 {
     regrouping *const s = t->state;
     settle(t, OPT_FLAGS, t->timing ? 0 : draw_below(t, OPT_FLAGS, 4) == 0);
     add_sparse_input(t, &s->a, CSR, UPDATE);
-    int64_t *there = NULL;
-    host_matrix across = transposed_pattern(s->a.matrix, &there);
-    s->made = transposed_pattern(&across, &s->sources);
-    for (int64_t entry = 0; entry < entries_in(&across); entry++)
-        s->sources[entry] = there[s->sources[entry]];
-    free_matrix(&across);
-    free(there);
+    const host_matrix *const m = s->a.matrix;
+    const size_t offsets = (m->rows + 1) * sizeof *m->offsets;
+    s->made = (host_matrix){m->rows, m->cols, memcpy(allocate(1, offsets), m->offsets, offsets),
+                            allocate(entries_in(m), sizeof *m->indices), NULL};
+    s->sources = allocate(entries_in(m), sizeof *s->sources);
+    for (int64_t entry = 0; entry < entries_in(m); entry++)
+        s->sources[entry] = entry;
+    for (int64_t row = 0; row < m->rows; row++)
+        qsort_r(s->sources + m->offsets[row], m->offsets[row + 1] - m->offsets[row], sizeof *s->sources,
+                compare_entries, m->indices);
+    for (int64_t entry = 0; entry < entries_in(m); entry++)
+        s->made.indices[entry] = m->indices[s->sources[entry]];
+    t->workspace_allowance -= 32 * (double)m->cols;
 
     s->expected = &s->made;
     s->source_values = s->values = s->a.values;

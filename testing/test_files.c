@@ -149,6 +149,7 @@ static void test_written_bits(trial *t)
     const double greatest = greatest_power(t->type);
     const pk_wide values[] = {
         pk_wide_make(-0.0, 0),
+        pk_wide_make(-1, -0.5),
         pk_wide_make(least, -least),
         pk_wide_make(greatest * (2 - fmax(t->type->epsilon, 0x1p-52)), 0.1),
         pk_wide_make(INFINITY, -INFINITY),
@@ -207,8 +208,9 @@ static void test_replacing(trial *t)
     EXPECT(remove(folder) == 0 && mkdir(folder, 0700) == 0);
     append(path, sizeof path, "%s/a.mtx.gz", folder);
     append(link, sizeof link, "%s/link.gz", folder);
-    EXPECT_OK(t->type->write(t->ctx, path, &old));
-    EXPECT(chmod(path, 0640) == 0 && symlink("a.mtx.gz", link) == 0);
+    EXPECT(symlink("a.mtx.gz", link) == 0);
+    EXPECT_OK(t->type->write(t->ctx, link, &old));
+    EXPECT(chmod(path, 0640) == 0);
 
     pk_wide value = {0};
     EXPECT_STATUS(write_to_full_disk(t, link, &new), PK_FILE_ERROR);

@@ -35,7 +35,7 @@ typedef enum {
     PK_BACKEND_UNAVAILABLE = 7, /**< the build, the driver or the device is missing */
     PK_OUT_OF_MEMORY = 8,
     PK_DEVICE_ERROR = 9, /**< the GPU's runtime or the vendor's library failed */
-    PK_FILE_ERROR = 10,  /**< a file cannot be read, or is malformed */
+    PK_FILE_ERROR = 10,  /**< a file cannot be read or written, or is malformed */
     PK_SINGULAR = 11
 } pk_status;
 

@@ -11,8 +11,11 @@ static void read_indices(const pk_sparse *a, pk_integers indices, int64_t first,
 /* A line writes its number in whole vectors, and the next one overwrites the excess. */
 static void expand_offsets(const pk_sparse *a, pk_batch *restrict batch)
 {
+    enum { LONG_GAP = 64 }; /* empty lines, which a search passes faster */
     int64_t line = batch->line;
     for (int64_t done = 0; done < batch->count; line++) {
+        if (pk_offset(a, pk_min(line + LONG_GAP, a->lines)) <= batch->first + done)
+            line = pk_line_of(a, batch->first + done);
         const int64_t end = pk_min(pk_offset(a, line + 1) - batch->first, batch->count);
         do {
             for (int i = 0; i < PK_BATCH_OVERRUN; i++)

@@ -47,9 +47,12 @@ static bool is_scattered(const pk_sparse *a)
 
 static int choose_shift(const pk_sparse *a)
 {
-    if (a->nnz < 4 * CACHED_POSITIONS || !is_scattered(a))
+    /* A counter for each position of a nearly empty matrix would outweigh the matrix. */
+    const bool nearly_empty = a->length / 8 > a->nnz + CACHED_POSITIONS;
+    if (!nearly_empty && (a->nnz < 4 * CACHED_POSITIONS || !is_scattered(a)))
         return 0;
-    const int64_t buckets = pk_clamp(a->nnz * (int64_t)(8 + a->value_bytes) / BUCKET_BYTES, 16, MOST_BUCKETS);
+    const int64_t buckets =
+        nearly_empty ? MOST_BUCKETS : pk_clamp(a->nnz * (int64_t)(8 + a->value_bytes) / BUCKET_BYTES, 16, MOST_BUCKETS);
     return (int)pk_min(pk_log2_up(pk_divide_up(a->length, buckets)), 63 - pk_log2_up(a->lines));
 }
 

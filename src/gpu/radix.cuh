@@ -19,6 +19,7 @@
 namespace pk_gpu {
 
 constexpr int CHUNK_BITS = 15;
+constexpr int LEAST_DIGIT_BITS = 3; /* a thread takes eight digits */
 
 /** A tile's cursors, of the offsets' width, have this much shared memory. That limits a digit. */
 constexpr int CURSOR_BYTES = 8192;
@@ -47,7 +48,7 @@ struct radix_pass {
     uint32_t key_mask;
     value_mover values;
 
-    int shift, bits; /* the digit is key >> shift, and what is below it goes on; it has at least 3 bits */
+    int shift, bits; /* the digit is key >> shift, and what is below it goes on */
     int tile_bits;
     int64_t segments, segments_out;
     pk_integers starts, starts_out; /* one more than the segments; the first pass has no starts */

@@ -2,7 +2,6 @@
 #include "gpu/structure.cuh"
 
 #include "gpu/lanes.cuh"
-#include "sparse_steps.h"
 
 namespace pk_gpu {
 namespace {
@@ -161,15 +160,6 @@ __global__ void search_offsets(pk_sparse a, pk_sparse out)
 pk_status find_offsets(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
 {
     return launch(ctx, search_offsets, blocks_for(a->lines + 1), *a, *out);
-}
-
-/* There and back: both ways are stable. */
-pk_status sort(pk_context *ctx, const pk_sparse *a)
-{
-    pk_sparse across = pk_transposed_shape(a);
-    PK_TRY(pk_hold_arrays(ctx, &across));
-    const pk_status status = transpose(ctx, a, &across);
-    return pk_let_workspace_go(ctx, status != PK_SUCCESS ? status : transpose(ctx, &across, a));
 }
 
 /* Counts each row's entries, or without `counts` moves them. */

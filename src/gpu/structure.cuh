@@ -21,6 +21,9 @@ pk_status scan(pk_context *ctx, pk_integers numbers, int64_t count, int base, in
 /* transpose.cu */
 pk_status transpose(pk_context *ctx, const pk_sparse *a, const pk_sparse *out);
 
+/* sort.cu */
+pk_status sort(pk_context *ctx, const pk_sparse *a);
+
 /* ranking.cu */
 pk_status rank_positions(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
 

@@ -27,7 +27,7 @@ struct schedule {
         passes = (int)pk_max(1, pk_divide_up(bits, most_bits));
         /* The first digit's writes are spread the widest, so it is the smaller, as far as the rest can then be packed.
          * Of three digits, the last two fit 16 bits. */
-        const bool could_pack = line_bits + bits - most_bits <= 32;
+        const bool could_pack = line_bits + pk_max(bits - most_bits, LEAST_DIGIT_BITS) <= 32;
         const int64_t of_two = could_pack ? pk_min(bits - bits / 2, 32 - line_bits) : bits / 2;
         const int low_bits = (int)pk_max(passes == 2   ? of_two
                                          : passes == 3 ? 16
@@ -57,7 +57,7 @@ void set_digit(radix_pass &p, const schedule &plan, int pass)
 {
     p.is_first = pass == 0;
     p.shift = plan.shifts[pass + 1];
-    p.bits = (int)pk_max(plan.shifts[pass] - p.shift, 3);
+    p.bits = (int)pk_max(plan.shifts[pass] - p.shift, LEAST_DIGIT_BITS); /* only a lone pass has fewer */
     p.segments = pk_max(segments_at(p.source, plan.shifts[pass]), 1);
     p.segments_out = segments_at(p.source, p.shift);
 }

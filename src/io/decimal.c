@@ -131,11 +131,22 @@ static pk_wide_real parse(const char *word, char **end, int bits)
     return is_summable ? parse_exactly(word, nearest) : (pk_wide_real){nearest, 0, 0, 0};
 }
 
+/* Fortran writes its exponent with a D, or if that has three digits, with no letter at all. */
+static void respell_exponent(char *word)
+{
+    char *const after = word + strspn(word, "+-");
+    char *const letter = after + strspn(after, ".0123456789");
+    const bool is_bare =
+        (*letter == '+' || *letter == '-') && strlen(letter) == 4 && memchr(after, '.', letter - after);
+    if (is_bare)
+        memmove(letter + 1, letter, 5);
+    if (is_bare || *letter == 'D' || *letter == 'd')
+        *letter = 'e';
+}
+
 bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows)
 {
-    char *const letter = word + strspn(word, "+-.0123456789");
-    if (*letter == 'D' || *letter == 'd')
-        *letter = 'e';
+    respell_exponent(word);
     char *end = NULL;
     errno = 0;
     *value = parse(word, &end, bits);

@@ -25,7 +25,8 @@ void pk_prepare_decimals(void);
  * byte that is no part of a number, and eight more must be readable. */
 const char *pk_scan_decimal(const char *text, int bits, pk_wide_real *value);
 
-/** Any number that strtod takes, or one with Fortran's D for its exponent. False if the word is something else. */
+/** Any number that strtod takes, or one with Fortran's exponent. False if the word is something else. The word is
+ *  changed, and may grow by a byte. */
 bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows);
 
 /** Writes text that reads back as the same value of the type, and returns its length. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -37,11 +38,16 @@ size_t pk_file_read(pk_file *file, char *buffer, size_t bytes, const char **prob
     return pk_max(count, 0);
 }
 
+static int folder_length(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
 /* Beside the target, since renaming is atomic only within a file system. */
 static int open_draft(pk_file *file, mode_t mode)
 {
-    const char *const slash = strrchr(file->target, '/');
-    const int folder = slash ? (int)(slash + 1 - file->target) : 0;
+    const int folder = folder_length(file->target);
     char *name = NULL;
     for (int attempt = 0; attempt < MOST_DRAFTS; attempt++) {
         if (asprintf(&name, "%.*s.polykern-%ld-%d", folder, file->target, (long)getpid(), attempt) < 0)
@@ -58,6 +64,26 @@ static int open_draft(pk_file *file, mode_t mode)
     return -1;
 }
 
+/* Where the links at the end of a path lead, even if no file is there yet. */
+static char *follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *name = strdup(path);
+    char link[PATH_MAX];
+    for (int links = 0; name && links < MOST_LINKS; links++) {
+        const int length = (int)readlink(name, link, sizeof link);
+        if (length <= 0)
+            return name;
+        char *const outer = name;
+        if (asprintf(&name, "%.*s%.*s", link[0] == '/' ? 0 : folder_length(outer), outer, length, link) < 0)
+            name = NULL;
+        free(outer);
+    }
+    errno = name ? ELOOP : ENOMEM;
+    free(name);
+    return NULL;
+}
+
 /* A link keeps pointing at the file, and the file keeps its permissions. A pipe or a device cannot be replaced. */
 static int open_output(pk_file *file)
 {
@@ -67,7 +93,7 @@ static int open_output(pk_file *file)
         return open(file->path, O_WRONLY | O_CLOEXEC);
     if (exists && faccessat(AT_FDCWD, file->path, W_OK, AT_EACCESS) != 0)
         return -1;
-    file->target = exists ? realpath(file->path, NULL) : strdup(file->path);
+    file->target = follow_links(file->path);
     const int descriptor = file->target ? open_draft(file, exists ? 0600 : 0666) : -1;
     if (descriptor >= 0 && exists)
         fchmod(descriptor, old.st_mode & 0777); /* not every file system has permissions */

@@ -123,9 +123,9 @@ pk_status pk_text_any_integer(pk_text *text, const char *what, int64_t *value)
 pk_status pk_text_any_number(pk_text *text, const char *what, int bits, pk_wide_real *value)
 {
     const pk_text before = *text;
-    char word[PK_NUMBER_BYTES];
+    char word[PK_NUMBER_BYTES + 1];
     bool overflows = false;
-    if (!pk_text_word(text, word, sizeof word))
+    if (!pk_text_word(text, word, PK_NUMBER_BYTES))
         return pk_text_fail(text, "the %s is longer than %d characters", what, PK_NUMBER_BYTES - 1);
     if (!pk_parse_decimal(word, bits, value, &overflows))
         return malformed(before, what, "a number");

@@ -46,9 +46,11 @@ pk_status pk_zslotted_mv_cpu(pk_context *ctx, const pk_zslotted_mv_problem *p)
     PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->a.nnz), schedule(dynamic))
     for (int64_t piece = 0; piece < bands * stretches; piece++)
         PK_FOR_ISA(ctx, multiply)
-        (p, piece % bands * BAND, pk_part_of(width, piece / bands, stretches),
-         sums ? sums + piece / bands * rows : NULL);
-    for (int64_t row = 0; sums && row < rows; row++)
-        pk_z_conclude_parts(p, row, sums, rows, stretches);
+    (p, piece % bands * BAND, pk_part_of(width, piece / bands, stretches), sums ? sums + piece / bands * rows : NULL);
+    for (int64_t row = 0; sums && row < rows; row++) {
+        for (int64_t stretch = 1; stretch < stretches; stretch++)
+            sums[row] = pk_z_add(sums[row], sums[stretch * rows + row]);
+        pk_z_conclude(p, p->y + row, sums[row]);
+    }
     return PK_SUCCESS;
 }

@@ -16,16 +16,6 @@ PK_INLINE void pk_z_conclude(const pk_zsparse_product *p, pk_z_t *y, pk_z_scalar
     *y = pk_z_narrow(pk_z_updated(y, p->alpha, sum, p->beta));
 }
 
-/** Likewise for y[i], whose sum is in parts: one in each of some vectors of this length. */
-PK_INLINE void pk_z_conclude_parts(const pk_zsparse_product *p, int64_t i, const pk_z_scalar_t *sums, int64_t length,
-                                   int64_t parts)
-{
-    pk_z_scalar_t sum = sums[i];
-    for (int64_t part = 1; part < parts; part++)
-        sum = pk_z_add(sum, sums[part * length + i]);
-    pk_z_conclude(p, p->y + i, sum);
-}
-
 /** The product of at most `most` columns, from `first` on. */
 PK_INLINE pk_zsparse_product pk_z_some_columns(const pk_zsparse_product *p, int64_t first, int64_t most)
 {

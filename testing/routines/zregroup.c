@@ -67,18 +67,26 @@ static pk_status run_dense2csr(trial *t)
 
 #define SMALL "--rows 37 --cols 41 --nnz 300 --index all "
 
-static const sweep regrouping_sweeps[] = {
-    {"--n 0:3,17,65 --index all --flags all --out-index all", 2, false},
-    {"--flags all", 10, false},
-    {SMALL "--flags all --damage " INDEX_DAMAGE ",false-mark", 4, false},
-    {"--rows 3000 --cols 70000 --nnz 9000 --flags all --damage none," INDEX_DAMAGE, 2, false},
-    {"--rows 70000 --cols 3000 --nnz 9000 --flags all --lengths mixed,lone", 2, false},
-    {"--rows 90000 --cols 80000 --nnz 400000 --flags all", 1, false},   /* through buckets on the CPU */
-    {"--rows 4300000 --cols 4200000 --nnz 90000 --flags all", 2, true}, /* three passes */
-    {"--matrix stencil:20 --matrix rmat:13 --flags all", 1, false},
-    {SMALL "--damage " OFFSET_DAMAGE, 2, false},
-    {"--rows 30000 --cols 40000 --nnz 50000 --damage " OFFSET_DAMAGE, 2, true},
-    {"--rows 5 --cols 0 --nnz 0 --damage first-offset", 4, false},
+#define REGROUPING_SWEEPS                                                                                              \
+    {"--n 0:3,17,65 --index all --flags all --out-index all", 2, false}, {"--flags all", 10, false},                   \
+        {SMALL "--flags all --damage " INDEX_DAMAGE ",false-mark", 4, false},                                          \
+        {"--rows 3000 --cols 70000 --nnz 9000 --flags all --damage none," INDEX_DAMAGE, 2, false},                     \
+        {"--rows 70000 --cols 3000 --nnz 9000 --flags all --lengths mixed,lone", 2, false},                            \
+        {"--rows 90000 --cols 80000 --nnz 400000 --flags all", 1, false},   /* through buckets on the CPU */           \
+        {"--rows 4300000 --cols 4200000 --nnz 90000 --flags all", 2, true}, /* three passes */                         \
+        {"--matrix stencil:20 --matrix rmat:13 --flags all", 1, false}, {SMALL "--damage " OFFSET_DAMAGE, 2, false},   \
+        {"--rows 30000 --cols 40000 --nnz 50000 --damage " OFFSET_DAMAGE, 2, true},                                    \
+    {                                                                                                                  \
+        "--rows 5 --cols 0 --nnz 0 --damage first-offset", 4, false                                                    \
+    }
+
+static const sweep transposing_sweeps[] = {REGROUPING_SWEEPS, {0}};
+
+/* For those whose output has nothing for each column. */
+static const sweep row_sweeps[] = {
+    REGROUPING_SWEEPS,
+    {"--rows 4096,8192 --cols 1000000000 --nnz 9000 --flags 0 --index 32 --out-index 32 --lengths mixed,lone", 1,
+     false},
     {0},
 };
 
@@ -112,13 +120,13 @@ static const sweep dense_sweeps[] = {
     }
 
 const routine_tester pk_zcsr2csc_tester =
-    TESTER(regrouping_sweeps, GRAPHS, prepare_csr2csc, run_csr2csc, check_regrouping, false);
+    TESTER(transposing_sweeps, GRAPHS, prepare_csr2csc, run_csr2csc, check_regrouping, false);
 const routine_tester pk_zcsc2csr_tester =
-    TESTER(regrouping_sweeps, GRAPHS, prepare_csc2csr, run_csc2csr, check_regrouping, false);
+    TESTER(transposing_sweeps, GRAPHS, prepare_csc2csr, run_csc2csr, check_regrouping, false);
 const routine_tester pk_zcsr2coo_tester =
-    TESTER(regrouping_sweeps, GRAPHS, prepare_csr2coo, run_csr2coo, check_regrouping, false);
+    TESTER(row_sweeps, GRAPHS, prepare_csr2coo, run_csr2coo, check_regrouping, false);
 const routine_tester pk_zcoo2csr_tester =
-    TESTER(regrouping_sweeps, SHUFFLED, prepare_coo2csr, run_coo2csr, check_regrouping, false);
+    TESTER(row_sweeps, SHUFFLED, prepare_coo2csr, run_coo2csr, check_regrouping, false);
 const routine_tester pk_zell2csr_tester =
     TESTER(ell_sweeps, "--matrix stencil", prepare_ell2csr, run_ell2csr, check_regrouping, false);
 const routine_tester pk_zell2csr_count_tester =
@@ -128,6 +136,6 @@ const routine_tester pk_zdense2csr_tester =
 const routine_tester pk_zdense2csr_count_tester =
     TESTER(dense_sweeps, FULL, prepare_dense2csr_count, run_dense2csr_count, check_regrouping, true);
 const routine_tester pk_zcsr_sort_tester =
-    TESTER(regrouping_sweeps, UNSORTED, prepare_sorting, run_csr_sort, check_sorting, true);
+    TESTER(row_sweeps, UNSORTED, prepare_sorting, run_csr_sort, check_sorting, true);
 const routine_tester pk_zcsr_sum_duplicates_tester =
-    TESTER(regrouping_sweeps, UNSORTED, prepare_sorting, run_csr_sum_duplicates, check_summing, true);
+    TESTER(row_sweeps, UNSORTED, prepare_sorting, run_csr_sum_duplicates, check_summing, true);

@@ -41,6 +41,8 @@ static const sweep sweeps[] = {
     {"--rows 37 --cols 41 --nnz 300 --alpha 1 --damage " INDEX_DAMAGE, 4, false},
     {"--rows 9 --cols 90000 --nnz 80000 --lengths lone --trans n,c --flags all --alpha 0.75-1.25i", 1, false},
     {"--rows 90000 --cols 9 --nnz 80000 --trans n,t --flags all --alpha 1", 1, false},
+    {"--rows 60000 --cols 70000 --nnz 40000 --trans n,t --flags 0 --threads 7 --alpha 1", 1,
+     false}, /* parts are joined */
     {"--rows 300000 --cols 200000 --nnz 40 --trans n,t --alpha -1", 1, false},
     {"--matrix stencil:17 --matrix rmat:12 --trans n,c --alpha 0.75-1.25i --deterministic all", 1, false},
     {"--rows 301 --cols 90000 --nnz 6000 --lengths even --trans n,t --alpha 1", 2, false}, /* slices that reach far */
