@@ -132,9 +132,10 @@ typedef struct {
 
 PK_INLINE pk_z_t *pk_z_values(const pk_sparse *a) { return (pk_z_t *)a->values; }
 
-/** The steps in a tile of tiled_mv; measured on Zen 3 and an H100. A GPU's holds a product for each in shared memory.
+/** The steps in a tile of tiled_mv; measured on Zen 3 and an H100. A GPU's holds a product for each in shared memory,
+ *  and four of them fit 64 KiB.
  */
-enum { PK_Z_CPU_TILE_STEPS = 16384, PK_Z_GPU_TILE_STEPS = sizeof(pk_z_scalar_t) <= 8 ? 2048 : 1024 };
+enum { PK_Z_CPU_TILE_STEPS = 16384, PK_Z_GPU_TILE_STEPS = sizeof(pk_z_scalar_t) <= 8 ? 1792 : 768 };
 
 /** Whatever the type, infinity times zero is not zero. */
 PK_INLINE bool pk_z_is_finite(pk_z_scalar_t x) { return pk_z_is_zero(pk_z_mul(x, pk_z_zero())); }

@@ -189,9 +189,8 @@ void prepare_sorting(trial *t)
 
 static void expect_untouched(trial *t, const regrouping *s)
 {
-    const array *const arrays[] = {s->offsets, s->indices, s->values};
-    for (int i = 0; i < COUNT_OF(arrays); i++)
-        EXPECT(memcmp(arrays[i]->before, arrays[i]->after, arrays[i]->bytes) == 0);
+    for (const array *x = t->arrays; x < t->arrays + t->array_count; x++)
+        EXPECT(memcmp(x->before, x->after, x->bytes) == 0);
     EXPECT(s->out.nnz == s->blank.nnz && s->out.flags == s->blank.flags);
 }
 

@@ -122,7 +122,7 @@ void add_sparse_input(trial *t, sparse_input *a, sparse_format format, array_rol
     const int64_t count = format != ELL ? entries_in(m)
                                         : pk_max(t->given.of[OPT_WIDTH].number,
                                                  a->longest + (t->timing ? 0 : draw_below(t, OPT_WIDTH, 3)));
-    if (format == ELL && (double)m->rows * (double)count > (t->timing ? physical_memory() / 100 : 0x1p23)) {
+    if (format == ELL && (double)m->rows * (double)count > (t->timing ? physical_memory() / 100 : 0x1p21)) {
         t->skipped = "its ELL form is too large";
         return;
     }

@@ -63,10 +63,12 @@ enum reuse { AGAIN, ONCE };
 /** Loads from memory that the kernel does not write; in the widest words, if it is ALIGNED for them. */
 template <bool ALIGNED, reuse REUSE = AGAIN, typename T> __device__ inline T load(const T *from)
 {
-    using wide = typename word<access_bytes(ALIGNED ? sizeof(T) : alignof(T))>::type;
-    wide words[sizeof(T) / sizeof(wide)];
+    constexpr size_t BYTES = sizeof(T);
+    constexpr size_t WORD_BYTES = access_bytes(ALIGNED ? BYTES : alignof(T));
+    using wide = typename word<WORD_BYTES>::type;
+    wide words[BYTES / WORD_BYTES];
 #pragma unroll
-    for (size_t w = 0; w < sizeof(T) / sizeof(wide); w++) {
+    for (size_t w = 0; w < BYTES / WORD_BYTES; w++) {
         const wide *const address = reinterpret_cast<const wide *>(from) + w;
 #ifdef __NVCC__
         words[w] = REUSE == ONCE ? __ldcs(address) : __ldg(address);

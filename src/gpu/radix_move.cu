@@ -38,7 +38,7 @@ private:
     const int first = this_warp() * ITEMS * LANES + this_lane(); /* this thread's item i is first + i * LANES */
     const int left = (int)tile.entries - first;
     int places[ITEMS]; /* of its items, in the sorted tile */
-    int kept;
+    int kept = 0;
     Offset targets[ITEMS]; /* of the sorted tile's entry threadIdx.x + i * THREADS */
 
     __device__ Offset &cursor(int digit) { return shared.cursors[digit & 7][digit >> 3 & (DIGITS / 8 - 1)]; }
@@ -92,7 +92,7 @@ private:
             return;
         eight counts;
         eight starts;
-        memcpy(&counts, &sums, sizeof counts);
+        memcpy(&counts, static_cast<const void *>(&sums), sizeof counts);
 #pragma unroll
         for (int d = 0; d < 8; start += counts.element[d++])
             starts.element[d] = (uint16_t)start;
@@ -179,10 +179,10 @@ private:
         const number low_bits = ((number)1 << p.shift) - 1;
         const auto give_line = [&](int i, label sorted, bool is_entry) {
             targets[i] = cursor(p.digit_of(sorted.position)) + i * THREADS + (int)threadIdx.x;
+            const number line =
+                (sorted.line << p.line_shift_out) + (p.line_shift_out ? sorted.position & low_bits : p.base_out);
             if (is_entry)
-                pk_set(lines, targets[i],
-                       (int64_t)((sorted.line << p.line_shift_out) +
-                                 (p.line_shift_out ? sorted.position & low_bits : p.base_out)));
+                pk_set(lines, targets[i], (int64_t)line);
         };
         if (p.keys_out.bytes == 0)
             return unstage<label>(give_line);

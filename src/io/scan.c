@@ -130,6 +130,6 @@ const char *pk_scan_decimal(const char *text, int bits, pk_wide_real *value)
         return NULL;
     const double sign = 1 - 2 * negative; /* a branch would be mispredicted */
     value->hi *= sign;
-    value->lo = value->lo * sign + 0.0; /* never -0 */
+    value->lo *= sign;
     return at;
 }

@@ -11,15 +11,9 @@ static bool from_wide(void *element, const pk_wide *value)
     return pk_z_is_finite(pk_z_widen(*(pk_z_t *)element)) || !isfinite(value->re.hi) || !isfinite(value->im.hi);
 }
 
-static pk_wide to_wide(const void *element)
-{
-    pk_wide value = pk_wide_make(0, 0);
-    //% if "to_wide" in type.defined
-    value = pk_z_to_wide(pk_z_widen(*(const pk_z_t *)element));
-    //% endif
-    (void)element;
-    return value;
-}
+//% if "to_wide" in type.defined
+static pk_wide to_wide(const void *element) { return pk_z_to_wide(pk_z_widen(*(const pk_z_t *)element)); }
+//% endif
 
 static bool add(void *sum, const void *values, int64_t count)
 {
@@ -31,7 +25,16 @@ static bool add(void *sum, const void *values, int64_t count)
 }
 
 static const pk_element_type element_type = {
-    PK_Z_PREFIX, sizeof(pk_z_t), PK_Z_IS_COMPLEX, PK_Z_EPSILON, from_wide, to_wide, add};
+    .prefix = PK_Z_PREFIX,
+    .bytes = sizeof(pk_z_t),
+    .is_complex = PK_Z_IS_COMPLEX,
+    .epsilon = PK_Z_EPSILON,
+    .from_wide = from_wide,
+    //% if "to_wide" in type.defined
+    .to_wide = to_wide,
+    //% endif
+    .add = add,
+};
 
 /**
  * Reads a Matrix Market file, plain or gzip, into a canonical matrix in the back end's memory. pk_zcsr_free frees it.

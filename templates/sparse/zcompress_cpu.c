@@ -26,6 +26,12 @@ PK_TARGET_AVX2 static void count_band_avx2(const pk_zcompress_problem *p, int64_
 }
 
 //% endcall
+static __typeof__(count_band_avx2) *const count_band_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = count_band_avx2,
+    //% endcall
+};
+
 static int find_entries(const pk_z_t *run, int count, uint16_t *restrict places)
 {
     int found = 0;
@@ -78,7 +84,7 @@ pk_status pk_zcompress_cpu(pk_context *ctx, const pk_zcompress_problem *p)
     for (int64_t first = 0; first < p->out.lines; first += band) {
         const int64_t rows = pk_min(band, p->out.lines - first);
         if (p->counts)
-            PK_FOR_ISA(ctx, count_band)(p, first, rows);
+            count_band_for[ctx->isa](p, first, rows);
         else
             fault = pk_least_fault(fault, fill_band(*p, first, rows));
     }

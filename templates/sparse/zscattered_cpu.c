@@ -41,6 +41,18 @@ PK_TARGET_AVX2 static void scatter_avx2(pk_zsparse_product p, part mine, pk_z_sc
 }
 
 //% endcall
+static __typeof__(positions_in_avx2) *const positions_in_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = positions_in_avx2,
+    //% endcall
+};
+
+static __typeof__(scatter_avx2) *const scatter_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = scatter_avx2,
+    //% endcall
+};
+
 /* Returns how many sums the parts have together. */
 static int64_t place_sums(part *parts, int count)
 {
@@ -87,7 +99,7 @@ pk_status pk_zscattered_mv_cpu(pk_context *ctx, const pk_zscattered_mv_problem *
     PK_PARALLEL_FOR(measures ? count : 1, schedule(static))
     for (int i = 0; i < count; i++) {
         parts[i].entries = pk_part_of(p->a.nnz, i, count);
-        parts[i].positions = measures ? PK_FOR_ISA(ctx, positions_in)(p->a, parts[i].entries) : (pk_span){0, length};
+        parts[i].positions = measures ? positions_in_for[ctx->isa](p->a, parts[i].entries) : (pk_span){0, length};
     }
     while (place_sums(parts, count) > length + 2 * p->a.nnz) /* the workspace's bound */
         count = join_pairs(parts, count);
@@ -96,7 +108,7 @@ pk_status pk_zscattered_mv_cpu(pk_context *ctx, const pk_zscattered_mv_problem *
     PK_SHARE_WORKSPACE({&sums, place_sums(parts, count) + 1, sizeof *sums});
     PK_PARALLEL_FOR(count, schedule(static))
     for (int i = 0; i < count; i++)
-        PK_FOR_ISA(ctx, scatter)(*p, parts[i], sums + parts[i].first_sum);
+        scatter_for[ctx->isa](*p, parts[i], sums + parts[i].first_sum);
     PK_PARALLEL_FOR(pk_threads_for_time(ctx, 2 * (double)length), schedule(static))
     for (int64_t first = 0; first < length; first += BAND)
         conclude_band(p, (pk_span){first, pk_min(first + BAND, length)}, parts, count, sums);

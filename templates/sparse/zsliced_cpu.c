@@ -86,12 +86,18 @@ PK_TARGET_AVX2 static void multiply_avx2(const pk_zsparse_product *p, pk_span ba
 }
 
 //% endcall
+static __typeof__(multiply_avx2) *const multiply_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = multiply_avx2,
+    //% endcall
+};
+
 pk_status pk_zsliced_mv_cpu(pk_context *ctx, const pk_zsliced_mv_problem *p)
 {
     const int threads = pk_threads_for_time(ctx, (double)p->a.nnz / 2);
     const int64_t band = pk_clamp(p->slices.count / threads / 8, 1, BAND);
     PK_PARALLEL_FOR(threads, schedule(dynamic))
     for (int64_t first = 0; first < p->slices.count; first += band)
-        PK_FOR_ISA(ctx, multiply)(p, (pk_span){first, pk_min(first + band, p->slices.count)});
+        multiply_for[ctx->isa](p, (pk_span){first, pk_min(first + band, p->slices.count)});
     return PK_SUCCESS;
 }

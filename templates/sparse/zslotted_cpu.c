@@ -34,6 +34,12 @@ PK_TARGET_AVX2 static void multiply_avx2(const pk_zsparse_product *p, int64_t fi
 }
 
 //% endcall
+static __typeof__(multiply_avx2) *const multiply_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = multiply_avx2,
+    //% endcall
+};
+
 pk_status pk_zslotted_mv_cpu(pk_context *ctx, const pk_zslotted_mv_problem *p)
 {
     const int64_t rows = p->a.lines;
@@ -45,8 +51,8 @@ pk_status pk_zslotted_mv_cpu(pk_context *ctx, const pk_zslotted_mv_problem *p)
     PK_SHARE_WORKSPACE({&sums, stretches > 1 ? stretches * rows : 0, sizeof *sums});
     PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->a.nnz), schedule(dynamic))
     for (int64_t piece = 0; piece < bands * stretches; piece++)
-        PK_FOR_ISA(ctx, multiply)
-    (p, piece % bands * BAND, pk_part_of(width, piece / bands, stretches), sums ? sums + piece / bands * rows : NULL);
+        multiply_for[ctx->isa](p, piece % bands * BAND, pk_part_of(width, piece / bands, stretches),
+                               sums ? sums + piece / bands * rows : NULL);
     for (int64_t row = 0; sums && row < rows; row++) {
         for (int64_t stretch = 1; stretch < stretches; stretch++)
             sums[row] = pk_z_add(sums[row], sums[stretch * rows + row]);

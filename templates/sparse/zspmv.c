@@ -25,7 +25,7 @@ static pk_status through_offsets(pk_context *ctx, pk_zsparse_product p)
 
 static pk_status multiply_across(pk_context *ctx, pk_zsparse_product p)
 {
-    const bool scatters = ctx->backend == PK_BACKEND_CPU || (!ctx->deterministic && PK_Z_GPU_BLAS);
+    const bool scatters = ctx->backend == PK_BACKEND_CPU || (!ctx->deterministic && PK_Z_GPU_BLAS != 0);
     return scatters ? pk_z_kernels(ctx)->scattered_mv(ctx, &p) : through_transpose(ctx, p, pk_z_kernels(ctx)->tiled_mv);
 }
 

@@ -130,6 +130,18 @@ PK_TARGET_AVX2 static void matrix_tile_avx2(const pk_zsparse_product *p, tiling 
 }
 
 //% endcall
+static tile_kernel *const vector_tile_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = vector_tile_avx2,
+    //% endcall
+};
+
+static tile_kernel *const matrix_tile_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = matrix_tile_avx2,
+    //% endcall
+};
+
 static void join_tiles(const pk_zsparse_product *p, tiling t, int64_t tiles)
 {
     for (int64_t tile = 1; tile < tiles; tile++) {
@@ -154,8 +166,7 @@ static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_ker
     if (!p->cuts)
         PK_TRY(ctx->ops->sparse->cut(ctx, &p->a, STEPS, cuts));
     const int threads = (int)pk_min(tiles, pk_threads_for_time(ctx, (double)(p->a.lines + p->a.nnz) * (double)p->n));
-    const int together = (int)pk_clamp(tiles / threads / 32, 1, 8);
-    PK_PARALLEL_FOR(threads, schedule(dynamic, together))
+    PK_PARALLEL_FOR(threads, schedule(dynamic, pk_clamp(tiles / threads / 32, 1, 8)))
     for (int64_t tile = 0; tile < tiles; tile++)
         kernel(p, t, tile);
     join_tiles(p, t, tiles);
@@ -164,14 +175,14 @@ static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_ker
 
 pk_status pk_ztiled_mv_cpu(pk_context *ctx, const pk_ztiled_mv_problem *p)
 {
-    return multiply(ctx, p, PK_FOR_ISA(ctx, vector_tile));
+    return multiply(ctx, p, vector_tile_for[ctx->isa]);
 }
 
 pk_status pk_ztiled_mm_cpu(pk_context *ctx, const pk_ztiled_mm_problem *p)
 {
     for (int64_t col = 0; col < p->n; col += MOST_COLUMNS) {
         const pk_zsparse_product some = pk_z_some_columns(p, col, MOST_COLUMNS);
-        PK_TRY(multiply(ctx, &some, PK_FOR_ISA(ctx, matrix_tile)));
+        PK_TRY(multiply(ctx, &some, matrix_tile_for[ctx->isa]));
     }
     return PK_SUCCESS;
 }

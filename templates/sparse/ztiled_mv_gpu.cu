@@ -13,7 +13,7 @@ constexpr int MOST_TURNS = 16; /* of a group over a line */
 
 /* Measured on an H100. A ranked x is worth more room in the first-level cache, at the price of fewer blocks. */
 constexpr int MANY_BLOCKS = sizeof(pk_z_t) <= 16 ? 6 : 3;
-constexpr int FEW_BLOCKS = 3;
+constexpr int FEW_BLOCKS = sizeof(pk_z_t) <= 16 ? 4 : 2;
 constexpr int SHARED_PERCENT = 25;
 
 struct memory {

@@ -15,8 +15,8 @@ static pk_status map(pk_context *ctx, int64_t n, pk_z_scalar_t alpha, const pk_z
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(x);
     PK_REQUIRE_POINTER(y);
-    const pk_zmap_problem problem = {n, alpha, x + start_of(n, incx), incx, adds, y + start_of(n, incy), incy};
-    return pk_z_kernels(ctx)->map(ctx, &problem);
+    pk_z_t *const first_y = y + start_of(n, incy);
+    return pk_z_kernels(ctx)->map(ctx, &(pk_zmap_problem){n, alpha, x + start_of(n, incx), incx, adds, first_y, incy});
 }
 
 /**

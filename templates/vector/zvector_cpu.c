@@ -52,6 +52,18 @@ PK_TARGET_AVX2 static pk_z_partial reduce_avx2(const pk_zreduce_problem *p, pk_s
 }
 
 //% endcall
+static __typeof__(map_avx2) *const map_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = map_avx2,
+    //% endcall
+};
+
+static __typeof__(reduce_avx2) *const reduce_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = reduce_avx2,
+    //% endcall
+};
+
 static int threads_for(const pk_context *ctx, int64_t n)
 {
     return pk_threads_for_bytes(ctx, (double)n * sizeof(pk_z_t));
@@ -62,7 +74,7 @@ pk_status pk_zmap_cpu(pk_context *ctx, const pk_zmap_problem *p)
     const int threads = threads_for(ctx, p->n);
     PK_PARALLEL_FOR(threads, schedule(static))
     for (int part = 0; part < threads; part++)
-        PK_FOR_ISA(ctx, map)(p, pk_part_of(p->n, part, threads));
+        map_for[ctx->isa](p, pk_part_of(p->n, part, threads));
     return PK_SUCCESS;
 }
 
@@ -72,7 +84,7 @@ pk_status pk_zreduce_cpu(pk_context *ctx, const pk_zreduce_problem *p)
     pk_z_partial partials[MOST_SHARES];
     PK_PARALLEL_FOR((int)pk_min(shares, threads_for(ctx, p->n)), schedule(static))
     for (int share = 0; share < shares; share++)
-        partials[share] = PK_FOR_ISA(ctx, reduce)(p, pk_part_of(p->n, share, shares));
+        partials[share] = reduce_for[ctx->isa](p, pk_part_of(p->n, share, shares));
     pk_z_partial total = {pk_z_zero(), 0};
     for (int share = 0; share < shares; share++)
         total = pk_z_join(total, partials[share]);

@@ -15,7 +15,7 @@ static void prepare(trial *t)
 {
     state *const s = t->state;
     add_sparse_input(t, &s->a, CSR, INPUT);
-    if (!PK_Z_HAS_TO_WIDE || !PK_Z_HAS_FROM_WIDE)
+    if (!t->type->has_to_wide || !t->type->has_from_wide)
         t->skipped = "the type lacks a conversion";
     else if (largest_value(s->a.matrix) > greatest_power(t->type))
         t->skipped = "the values are too large for the type";

@@ -51,10 +51,11 @@ static const sweep sweeps[] = {
     {0},
 };
 
-//% call each(csr=["csr", "csc", "coo", "ell"])
 static void prepare_csr(trial *t) { prepare(t, CSR, true); }
+static void prepare_csc(trial *t) { prepare(t, CSC, true); }
+static void prepare_coo(trial *t) { prepare(t, COO, true); }
+static void prepare_ell(trial *t) { prepare(t, ELL, true); }
 
-//% endcall
 static pk_status run(trial *t)
 {
     const state *const s = t->state;

@@ -87,7 +87,7 @@ PK_INLINE struct pk_twofold pk_twofold_sqrt(struct pk_twofold a)
 PK_INLINE struct pk_twofold pk_twofold_from_wide(pk_wide_real x)
 {
     const double hi = pk_wide_to_double(x);
-    return pk_twofold_of(hi, pk_if_finite(hi, x.exponent == 0 ? x.lo : ldexp(x.lo, x.exponent)));
+    return pk_twofold_of(hi, pk_if_finite(hi, x.exponent == 0 ? x.lo : ldexp(x.lo, x.exponent)) + 0.0); /* never -0 */
 }
 
 PK_INLINE pk_wide_real pk_twofold_to_wide(struct pk_twofold x)
