@@ -47,10 +47,12 @@ bool pk_next_positions(pk_batch *batch, const pk_sparse *a)
 {
     batch->first += batch->count;
     batch->count = pk_min(PK_BATCH, batch->end - batch->first);
+    if (batch->count == 0)
+        return false;
     read_indices(a, a->indices, batch->first, batch->count, batch->positions);
     pk_prefetch(pk_integer_address(a->indices, batch->first + batch->count),
                 pk_min(PK_BATCH, batch->end - batch->first - batch->count) * pk_integer_bytes(a->indices));
-    return batch->count > 0;
+    return true;
 }
 
 bool pk_next_batch(pk_batch *batch, const pk_sparse *a)

@@ -6,7 +6,7 @@
 
 typedef struct {
     sparse_product p;
-    pk_z_scalar_t alpha, beta;
+    _Alignas(16) pk_z_scalar_t alpha, beta; /* cuSPARSE reads its complex scalars as vectors */
     pk_zplan *plan;
     array *old_values; /* that a plan has before its update */
 } state;
