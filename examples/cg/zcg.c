@@ -147,7 +147,7 @@ static double true_residual(pk_context *ctx, const linear_system *s)
 static int solve(pk_context *ctx, cg_settings settings)
 {
     const linear_system s = set_up(ctx, settings.path);
-    const double tolerance = settings.tolerance > 0 ? settings.tolerance : pow(PK_Z_EPSILON, 0.85);
+    const double tolerance = settings.tolerance > 0 ? settings.tolerance : pow(PK_Z_EPSILON, 0.75);
     const double size = norm(ctx, s.n, s.b);
     pk_z_scalar_t rho = pk_z_zero();
     double residual = 1;

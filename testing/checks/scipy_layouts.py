@@ -131,7 +131,7 @@ class Layouts(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         ours, theirs = Path(folder.name, "ours.mtx.gz"), Path(folder.name, "theirs.mtx")
         for coo in self.cases():
-            csr = coo.tocsr() / 7
+            csr = (coo.tocsr() / 7).astype(coo.dtype)
             self.call("csr_write", bytes(ours), self.view(csr))
             self.assertTrue(gzip.decompress(ours.read_bytes()).startswith(b"%%MatrixMarket"))
             self.assert_same(self.view(scipy.io.mmread(str(ours)).tocsr().astype(csr.dtype)), csr)
