@@ -10,7 +10,7 @@
 static const double MOST_SLOTS_PER_ENTRY = 1.3;
 
 /* A slice is one thread's work, or one warp's. None may have more than this share of the slots, unless it is short. */
-enum { LEAST_SHARES_CPU = 64, LEAST_SHARES_GPU = 8192, SHORT_SLICE = 96 };
+enum { LEAST_SHARES_CPU = 64, LEAST_SHARES_GPU = 8192, SHORT_SLICE_CPU = 96, SHORT_SLICE_GPU = 32 };
 
 static pk_status take(pk_context *ctx, pk_prepared *out, void *pointer, int64_t count, size_t size)
 {
@@ -58,8 +58,8 @@ static int64_t lay_out(const pk_context *ctx, int64_t nnz, pk_slices *host)
         reach = pk_max(reach, slice->reach);
     }
     host->narrow = reach < UINT16_MAX;
-    const bool balanced =
-        width <= SHORT_SLICE || width * height <= slots / (on_cpu ? LEAST_SHARES_CPU : LEAST_SHARES_GPU);
+    const bool balanced = width <= (on_cpu ? SHORT_SLICE_CPU : SHORT_SLICE_GPU) ||
+                          width * height <= slots / (on_cpu ? LEAST_SHARES_CPU : LEAST_SHARES_GPU);
     const bool fits = reach < UINT32_MAX && width < INT32_MAX;
     return balanced && fits && (double)slots <= MOST_SLOTS_PER_ENTRY * (double)nnz ? slots : 0;
 }
