@@ -11,8 +11,8 @@ PK_API pk_status pk_zherk(pk_context *ctx, pk_z_t *c) { return pk_zherk(ctx, c);
 
 class Replacing(GeneratorTest):
     def test_reserved_tokens_take_the_prefix(self):
-        code = self.expand("#define PK_Z_SIZE 1\npk_z_t pk_zdot(pk_z_t x) { return pk_z_mul(x, PK_Z_SIZE); }", "s")
-        self.assertEqual(code, "#define PK_S_SIZE 1\npk_s_t pk_sdot(pk_s_t x) { return pk_s_mul(x, PK_S_SIZE); }")
+        code = self.expand("#define PK_Z_SIZE 1\npk_z_t pk_ztwice(pk_z_t x) { return pk_z_mul(x, PK_Z_SIZE); }", "s")
+        self.assertEqual(code, "#define PK_S_SIZE 1\npk_s_t pk_stwice(pk_s_t x) { return pk_s_mul(x, PK_S_SIZE); }")
 
     def test_nothing_else_is_touched(self):
         text = (
@@ -77,9 +77,9 @@ class Refusing(GeneratorTest):
         self.assert_refused("kernel.c:2: .*must start with z", "kernel.c")
 
     def test_two_types_cannot_share_a_symbol(self):
-        self.write("dot.h", PAIR.replace('"pair"', '"dot"'))
-        self.write("zkernel.c", "void pk_zotc(void);\nvoid pk_zc(void);")
-        self.assert_refused("dot.h:1: .*'pk_dotc' would be both", "--type-file", "dot.h", "zkernel.c")
+        self.write("duo.h", PAIR.replace('"pair"', '"duo"'))
+        self.write("zkernel.c", "void pk_zuoc(void);\nvoid pk_zc(void);")
+        self.assert_refused("duo.h:1: .*'pk_duoc' would be both", "--type-file", "duo.h", "zkernel.c")
 
     def test_a_typed_name_cannot_be_a_generic_one(self):
         self.write("zkernel.c", HERK.replace("@real syrk", "").replace("herk", "scal") + "void pk_zcal(void);")

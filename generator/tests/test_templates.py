@@ -15,7 +15,7 @@ SCAL = """\
  *
  * @generic x
  */
-PK_API pk_status pk_zscal(pk_context *ctx, int64_t n,
+PK_API pk_status pk_zgrow(pk_context *ctx, int64_t n,
                           const pk_z_t *alpha, pk_z_t *x)
 {
 }
@@ -46,27 +46,27 @@ class Jinja(GeneratorTest):
 
 class Signatures(GeneratorTest):
     def test_other_templates_see_a_routine(self):
-        self.write("zscal.c", SCAL)
+        self.write("zgrow.c", SCAL)
         self.write(
             "list.h.j2",
             """\
-            //% for r in routines if r.name == "scal"
+            //% for r in routines if r.name == "grow"
             /*{ r.name }*/|/*{ r.doc | join }*/|/*{ r.selector.name }*/|/*{ spell(r.signature, types[0]) }*/
             //% endfor
             """,
         )
-        self.generate("--types", "s", "zscal.c", "list.h.j2")
+        self.generate("--types", "s", "zgrow.c", "list.h.j2")
         self.assertEqual(
-            self.code("list.h"), "scal|Scales x.|x|pk_context *ctx, int64_t n, const pk_s_t *alpha, pk_s_t *x"
+            self.code("list.h"), "grow|Scales x.|x|pk_context *ctx, int64_t n, const pk_s_t *alpha, pk_s_t *x"
         )
 
     def test_the_generic_pointer_must_have_the_type(self):
-        self.write("zscal.c", SCAL.replace("@generic x", "@generic n"))
-        self.assert_refused("zscal.c:6: .*one of: alpha, x", "zscal.c")
+        self.write("zgrow.c", SCAL.replace("@generic x", "@generic n"))
+        self.assert_refused("zgrow.c:6: .*one of: alpha, x", "zgrow.c")
 
     def test_an_unknown_tag_is_an_error(self):
-        self.write("zscal.c", SCAL.replace("Scales", "@scales"))
-        self.assert_refused("zscal.c:6: .*unknown tag @scales", "zscal.c")
+        self.write("zgrow.c", SCAL.replace("Scales", "@scales"))
+        self.assert_refused("zgrow.c:6: .*unknown tag @scales", "zgrow.c")
 
 
 class Outputs(GeneratorTest):
