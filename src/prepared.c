@@ -103,7 +103,7 @@ static pk_status cut_into_tiles(pk_context *ctx, pk_sparse pattern, int64_t step
         PK_TRY(take_integers(ctx, out, &out->a.indices, pattern.nnz));
         PK_TRY(ctx->ops->sparse->copy_entries(ctx, &pattern, &out->a));
     }
-    if (ctx->ops->sparse->rank_positions && !out->a.indices.wide)
+    if (!out->a.indices.wide)
         PK_TRY(ctx->ops->sparse->rank_positions(ctx, &out->a, &out->ranking));
     out->bytes += out->ranking.count * sizeof *out->ranking.positions;
     PK_TRY(take(ctx, out, &out->cuts, pk_count_tiles(&out->a, steps) + 1, sizeof *out->cuts));

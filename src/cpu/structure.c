@@ -119,6 +119,7 @@ const pk_structure_ops pk_structure_cpu = {
     .cut = cut,
     .measure_slices = pk_measure_slices_cpu,
     .slice_indices = pk_slice_indices_cpu,
+    .rank_positions = pk_rank_positions_cpu,
     .number = number,
     .place_values = pk_place_values_cpu,
 };

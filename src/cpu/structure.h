@@ -32,6 +32,9 @@ int64_t pk_merge_lines(pk_sparse *a, pk_summation *add);
 pk_status pk_count_slots_cpu(pk_context *ctx, const pk_sparse *a, int64_t *counts);
 pk_status pk_pack_slots_cpu(pk_context *ctx, const pk_sparse *a, const pk_sparse *out);
 
+/* ranking.c */
+pk_status pk_rank_positions_cpu(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
+
 /* slices.c */
 pk_status pk_measure_slices_cpu(pk_context *ctx, const pk_sparse *a, const pk_slices *out);
 pk_status pk_slice_indices_cpu(pk_context *ctx, const pk_sparse *a, const pk_slices *out);

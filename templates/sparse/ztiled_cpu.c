@@ -175,7 +175,17 @@ static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_ker
 
 pk_status pk_ztiled_mv_cpu(pk_context *ctx, const pk_ztiled_mv_problem *p)
 {
-    return multiply(ctx, p, vector_tile_for[ctx->isa]);
+    if (p->ranking.count == 0)
+        return multiply(ctx, p, vector_tile_for[ctx->isa]);
+    pk_z_t *ranked = NULL;
+    PK_SHARE_WORKSPACE({&ranked, p->ranking.count, sizeof *ranked});
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->ranking.count), schedule(static))
+    for (int64_t rank = 0; rank < p->ranking.count; rank++)
+        ranked[rank] = p->x[p->ranking.positions[rank]];
+    pk_zsparse_product reordered = *p;
+    reordered.x = ranked;
+    pk_hold_workspace(ctx);
+    return pk_let_workspace_go(ctx, multiply(ctx, &reordered, vector_tile_for[ctx->isa]));
 }
 
 pk_status pk_ztiled_mm_cpu(pk_context *ctx, const pk_ztiled_mm_problem *p)

@@ -140,11 +140,12 @@ static void check_plan(trial *t)
     const char *const name = t->given.of[OPT_MATRIX].is_set ? t->given.of[OPT_MATRIX].text : "";
     const bool reaches_far = t->given.of[OPT_LENGTHS].number == EVEN && s->p.a.view.nnz == 6000 && !is_transpose;
     EXPECT((strstr(text, "stored transpose") != NULL) == is_transpose);
-    EXPECT(strstr(text, strcmp(name, "stencil:17") == 0                                ? "sliced ELL, 16-bit"
-                        : strcmp(name, "rmat:12") == 0                                 ? "load-balanced CSR"
-                        : strcmp(name, "rmat:18") == 0 && t->backend != PK_BACKEND_CPU ? "busiest columns first"
-                        : reaches_far                                                  ? "sliced ELL, 32-bit"
-                                                                                       : " bytes"));
+    EXPECT(strstr(text, strcmp(name, "stencil:17") == 0 ? "sliced ELL, 16-bit"
+                        : strcmp(name, "rmat:12") == 0  ? "load-balanced CSR"
+                        : strcmp(name, "rmat:18") == 0 && (t->backend != PK_BACKEND_CPU || sizeof(pk_z_t) >= 8)
+                            ? "busiest columns first"
+                        : reaches_far ? "sliced ELL, 32-bit"
+                                      : " bytes"));
 }
 
 static pk_status run_create(trial *t)
@@ -214,6 +215,7 @@ static const sweep short_sweeps[] = {
     {"--n 0:2,17,65 --trans all", 1, false},
     {"--rows 37 --cols 41 --nnz 300 --damage " OFFSET_DAMAGE, 1, false},
     {"--matrix stencil:17 --matrix rmat:12 --trans n,t --alpha 1", 1, false},
+    {"--matrix rmat:18 --trans n --alpha 1", 1, false},
     {0},
 };
 
