@@ -37,7 +37,7 @@ typedef struct {
     pk_status (*cut)(pk_context *ctx, const pk_sparse *a, int64_t steps, pk_cut *cuts); /* one more than the tiles */
     pk_status (*measure_slices)(pk_context *ctx, const pk_sparse *a, const pk_slices *out); /* all but their starts */
     pk_status (*slice_indices)(pk_context *ctx, const pk_sparse *a, const pk_slices *out);
-    /* Renames 32-bit positions by their ranks, in place, if that pays, and allocates the ranking. Waits. May be NULL.
+    /* Renames 32-bit positions by their ranks, in place, if that pays, and allocates the ranking. Waits.
      */
     pk_status (*rank_positions)(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
     pk_status (*number)(pk_context *ctx, pk_integers out, int64_t count); /* 0, 1, 2, ... */

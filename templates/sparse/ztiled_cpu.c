@@ -155,6 +155,11 @@ static void join_tiles(const pk_zsparse_product *p, tiling t, int64_t tiles)
     }
 }
 
+static int threads_for(const pk_context *ctx, const pk_zsparse_product *p, int64_t tiles)
+{
+    return (int)pk_min(tiles, pk_threads_for_time(ctx, (double)(p->a.lines + p->a.nnz) * (double)p->n));
+}
+
 static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_kernel *kernel)
 {
     const int64_t tiles = pk_count_tiles(&p->a, STEPS);
@@ -165,8 +170,8 @@ static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_ker
     t.cuts = p->cuts ? p->cuts : cuts;
     if (!p->cuts)
         PK_TRY(ctx->ops->sparse->cut(ctx, &p->a, STEPS, cuts));
-    const int threads = (int)pk_min(tiles, pk_threads_for_time(ctx, (double)(p->a.lines + p->a.nnz) * (double)p->n));
-    PK_PARALLEL_FOR(threads, schedule(dynamic, pk_clamp(tiles / threads / 32, 1, 8)))
+    PK_PARALLEL_FOR(threads_for(ctx, p, tiles),
+                    schedule(dynamic, pk_clamp(tiles / threads_for(ctx, p, tiles) / 32, 1, 8)))
     for (int64_t tile = 0; tile < tiles; tile++)
         kernel(p, t, tile);
     join_tiles(p, t, tiles);

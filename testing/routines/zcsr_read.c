@@ -57,5 +57,5 @@ static const sweep sweeps[] = {
 };
 
 const routine_tester pk_zcsr_read_tester = {
-    sweeps,   "--matrix stencil:47", "--matrix stencil:47", sizeof(state), prepare, run, check, add_peers,
+    sweeps,   "--matrix stencil:49", "--matrix stencil:49", sizeof(state), prepare, run, check, add_peers,
     clean_up, .waits = true};
