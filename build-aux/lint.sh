@@ -18,8 +18,9 @@ ruff format --check
 ruff check
 mypy --strict generator/pkgen generator/pk-generate testing/scipy_peer.py
 
-tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -D_GNU_SOURCE -Wall -Wextra -Iinclude -Isrc -Itesting \
-    -I"$build/src" -I"$build/src/generated" "$@"; }
+# Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
+tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \
+    -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" "$@" >&2; }
 sources -name '*.c' | tidy -fopenmp "$@"
 sources -name '*.cpp' | tidy
 if command -v hipcc >/dev/null; then
