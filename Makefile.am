@@ -15,8 +15,8 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 
 lib_LTLIBRARIES = libpolykern.la
 libpolykern_la_SOURCES = \
-    src/backend.h src/c_locale.h src/checks.h src/fault.h src/integers.h src/partition.h src/sparse.h \
-    src/view_checks.h src/words.h \
+    src/backend.h src/c_locale.h src/crossovers.h src/fault.h src/integers.h src/partition.h src/pivots.h \
+    src/sparse.h src/view_checks.h src/words.h src/checks.c src/checks.h \
     src/context.c src/context.h src/convert.c src/convert.h src/error.c src/memory.c src/prepared.c src/prepared.h \
     src/settings.c src/sparse_steps.c src/sparse_steps.h src/trace.c src/trace.h src/workspace.c src/workspace.h \
     src/cpu/backend.c src/cpu/batch.c src/cpu/batch.h src/cpu/inspect.c src/cpu/isa.h src/cpu/slices.c src/cpu/slots.c \
@@ -61,12 +61,14 @@ bin_PROGRAMS = pk-test pk-bench
 pk_test_SOURCES = testing/pk_test.c testing/promises.h \
     testing/test_concurrency.c testing/test_context.c testing/test_files.c \
     testing/test_reader.c testing/test_types.c
-pk_bench_SOURCES = testing/pk_bench.c testing/timing.c testing/timing.h
+pk_bench_SOURCES = testing/pk_bench.c testing/crossovers.c testing/timing.c testing/timing.h
 LDADD = libtesting.la
 
 noinst_LTLIBRARIES = libtesting.la
 libtesting_la_SOURCES = \
-    testing/arguments.c testing/arguments.h testing/backends.c testing/conversions.c testing/conversions.h \
+    testing/arguments.c testing/arguments.h testing/backends.c testing/batch.c testing/batch.h \
+    testing/batch_peers.c testing/batch_peers.h testing/batch_products.c testing/batch_products.h \
+    testing/dense_products.c testing/factors.c testing/factors.h testing/solves.c testing/conversions.c testing/conversions.h \
     testing/cpu_peers.c testing/dense.c testing/dense.h testing/device.h testing/driver.c testing/driver.h \
     testing/exact.c testing/exact.h testing/expansions.c testing/expansions.h testing/files.c testing/files.h \
     testing/host.c testing/host.h testing/matrices.c testing/matrices.h testing/mkl.c testing/options.c \
@@ -74,7 +76,7 @@ libtesting_la_SOURCES = \
     testing/registry.h testing/regrouping.c testing/regrouping.h testing/rmat.c testing/rmat.h testing/scipy.c \
     testing/scipy.h testing/settle.c testing/sparse_input.c testing/sparse_input.h testing/sparse_products.c \
     testing/sparse_products.h testing/trial.c testing/trial.h testing/vectors.c testing/vectors.h
-libtesting_la_LIBADD = $(tester_objects) libpolykern.la $(MPFR_LIBS)
+libtesting_la_LIBADD = $(tester_objects) libpolykern.la $(MPFR_LIBS) $(XSMM_LIBS)
 if HAVE_QD
 noinst_LTLIBRARIES += libqdpeer.la
 libqdpeer_la_SOURCES = testing/qd_peer.cpp
@@ -116,7 +118,7 @@ EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pypro
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
     testing/checks/installed.sh testing/checks/rebuild.sh testing/checks/scipy_layouts.py testing/fuzz \
     testing/contraction.c \
-    testing/device.cu testing/cublas.cu testing/cusparse.cu testing/routines testing/scipy_peer.py
+    testing/device.cu testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:

@@ -37,6 +37,8 @@ AC_MSG_CHECKING([for the flags that vectorise loops])
 pk_save_CFLAGS=$CFLAGS
 CFLAGS="$CFLAGS -Werror -funswitch-loops"
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int x;]])], [LOOP_CFLAGS="-ftree-vectorize -funswitch-loops"], [LOOP_CFLAGS=-ftree-vectorize])
+# A root that must set errno cannot be taken of a vector. No result changes.
+LOOP_CFLAGS="$LOOP_CFLAGS -fno-math-errno"
 CFLAGS=$pk_save_CFLAGS
 AC_MSG_RESULT([$LOOP_CFLAGS])
 AC_SUBST([LOOP_CFLAGS])
@@ -68,6 +70,6 @@ Polykern $PACKAGE_VERSION
   BLAS      $pk_blas
   CUDA      $pk_cuda
   HIP       $pk_hip
-  testers   MPFR: $pk_mpfr; QD: $pk_qd
+  testers   MPFR: $pk_mpfr; QD: $pk_qd; libxsmm: $pk_xsmm
 
 SUMMARY

@@ -30,6 +30,6 @@ else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"
 fi
 if command -v nvcc >/dev/null; then # the parts for NVIDIA alone hold no kernels, and so are plain C++
-    printf '%s\n' src/gpu/blas.cu testing/cublas.cu testing/cusparse.cu |
+    printf '%s\n' src/gpu/blas.cu testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu |
         tidy -x c++ -std=c++17 -D__NVCC__ -isystem "$(dirname "$(command -v nvcc)")/../include"
 fi

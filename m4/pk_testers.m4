@@ -1,10 +1,16 @@
-# PK_TESTER_LIBRARIES: what only pk-test and pk-bench use. Both are optional.
+# PK_TESTER_LIBRARIES: what only pk-test and pk-bench use. All are optional.
 AC_DEFUN([PK_TESTER_LIBRARIES], [
 pk_mpfr="no, so types finer than double go untested (install the package libmpfr-dev)"
 pk_have=0
 AC_CHECK_HEADER([mpfr.h], [AC_CHECK_LIB([mpfr], [mpfr_fmma], [pk_mpfr=yes pk_have=1 MPFR_LIBS=-lmpfr])])
 AC_DEFINE_UNQUOTED([PK_HAVE_MPFR], [$pk_have], [1 if the testers have a reference for types finer than double.])
 AC_SUBST([MPFR_LIBS])
+
+pk_xsmm=no
+AC_CHECK_HEADER([libxsmm.h],
+  [AC_CHECK_LIB([xsmm], [libxsmm_dmmdispatch], [pk_xsmm=yes XSMM_LIBS="-lxsmm $BLAS_LIBS"], [], [$BLAS_LIBS])])
+AC_DEFINE_UNQUOTED([PK_HAVE_XSMM], [`test $pk_xsmm = yes && echo 1 || echo 0`], [1 if pk-bench has libxsmm as a peer.])
+AC_SUBST([XSMM_LIBS])
 
 # Its addition and multiplication are inline, so the header is enough.
 pk_qd=no

@@ -58,6 +58,7 @@ typedef struct {
     pk_status (*allocate)(pk_context *ctx, void **ptr, size_t bytes);
     pk_status (*release)(pk_context *ctx, void *ptr);
     pk_status (*copy)(pk_context *ctx, void *dst, const void *src, size_t bytes); /* queued; either may be the host's */
+    pk_status (*clear)(pk_context *ctx, void *memory, size_t bytes);              /* queued */
     const pk_structure_ops *sparse;
 } pk_backend_ops;
 

@@ -46,6 +46,17 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
             PK_REQUIRE_RUNS(ld, array, bytes, cols, rows);                                                             \
     } while (0)
 
+/** `count` matrices, `stride` apart, of `runs` contiguous runs of elements of so many bytes; their ld has been checked. */
+typedef struct {
+    int64_t run, runs, ld, stride, count;
+    size_t bytes;
+} pk_strided_shape;
+
+typedef enum { PK_READ, PK_WRITE } pk_access;
+
+/** Matrices that are written must not overlap. */
+pk_status pk_check_stride(pk_context *ctx, const char *array, pk_access access, pk_strided_shape x);
+
 /** The increment of a vector of n elements. It may be negative. */
 #define PK_REQUIRE_INCREMENT(inc, array, n)                                                                            \
     PK_REQUIRE((inc) != INT64_MIN && pk_is_addressable(1, n, pk_max(inc, -(inc)), sizeof *(array)), PK_INVALID_SIZE,   \

@@ -38,6 +38,11 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
         return pk_fail(ctx, PK_INVALID_STRUCTURE,
                        "out->row_ptr does not fit the entries of row %" PRId64 " (from 0); call %s_count first", line,
                        ctx->routine);
+    case PK_FAULT_SIZES:
+        return pk_fail(ctx, PK_INVALID_SIZE,
+                       "product %" PRId64 " (from 0) has a negative size, or a leading dimension that is too short", line);
+    case PK_FAULT_PIVOT:
+        return pk_fail(ctx, PK_INVALID_VALUE, "ipiv of matrix %" PRId64 " (from 0) holds a row outside 1 to n", line);
     default:
         return pk_fail(ctx, PK_INVALID_SIZE, "%s %" PRId64 " (from 0) has more entries than out->width", noun, line);
     }

@@ -1,4 +1,4 @@
-/* What a kernel found wrong with a sparse matrix, as one number; for the host and the device. Threads keep the least
+/* What a kernel found wrong with a sparse matrix or a batch, as one number; for the host and the device. Threads keep the least
  * fault, so the one reported does not depend on their timing: the first kind below, in the first place that has it. */
 #ifndef PK_SRC_FAULT_H
 #define PK_SRC_FAULT_H
@@ -10,9 +10,11 @@ typedef unsigned long long pk_fault;
 typedef enum {
     PK_FAULT_OFFSETS,
     PK_FAULT_INDEX,
-    PK_FAULT_COORDINATE, /* its place is an entry; the others' is a line */
+    PK_FAULT_COORDINATE, /* its place is an entry; the other sparse ones' is a line */
     PK_FAULT_TOO_LONG,
-    PK_FAULT_MISCOUNTED
+    PK_FAULT_MISCOUNTED,
+    PK_FAULT_SIZES, /* these two are at a member of a batch */
+    PK_FAULT_PIVOT
 } pk_fault_kind;
 
 #define PK_NO_FAULT (~0ULL)
@@ -21,6 +23,11 @@ enum { PK_FAULT_KIND_SHIFT = 61 };
 PK_INLINE pk_fault pk_fault_at(const pk_sparse *a, pk_fault_kind kind, int64_t place)
 {
     return (pk_fault)kind << PK_FAULT_KIND_SHIFT | (pk_fault)place << 1 | (pk_fault)a->by_columns;
+}
+
+PK_INLINE pk_fault pk_member_fault(pk_fault_kind kind, int64_t member)
+{
+    return (pk_fault)kind << PK_FAULT_KIND_SHIFT | (pk_fault)member << 1;
 }
 
 PK_INLINE pk_fault pk_least_fault(pk_fault a, pk_fault b) { return a < b ? a : b; }

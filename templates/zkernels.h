@@ -2,11 +2,13 @@
 #ifndef PK_Z_KERNELS_H
 #define PK_Z_KERNELS_H
 
+#include "batched/zbatch.h"
 #include "convert.h"
 
 #include <polykern/zviews.h>
 
 //% set kernels = ["scale", "gemm", "trmm", "expand", "compress", "csr2ell", "merge", "restage", "map", "reduce", "tiled_mv", "tiled_mm", "slotted_mv", "sliced_mv", "scattered_mv"]
+//% set kernels = kernels + ["gemm_batch", "gemm_varied", "substitute", "interchange", "cholesky", "eliminate"]
 
 /** B = factor A, where B may be A itself. A factor of 0 does not read A, and 1 copies it. */
 typedef struct {
@@ -146,13 +148,19 @@ PK_INLINE pk_z_acc_t pk_z_add_term(pk_z_acc_t sum, pk_z_t a, bool conjugate, pk_
     return pk_z_tidy(pk_z_accumulate(sum, conjugate ? pk_z_conj(pk_z_widen(a)) : pk_z_widen(a), pk_z_widen(x)));
 }
 
+/** A factor of 1 leaves even an infinity as it is. */
+PK_INLINE pk_z_scalar_t pk_z_times(pk_z_scalar_t factor, pk_z_scalar_t x)
+{
+    return pk_z_is_one(factor) ? x : pk_z_mul(factor, x);
+}
+
 /** The last step of a product: alpha sum + beta *c, not yet rounded to an element. With beta = 0, *c is not read. */
 PK_INLINE pk_z_scalar_t pk_z_updated(const pk_z_t *c, pk_z_scalar_t alpha, pk_z_scalar_t sum, pk_z_scalar_t beta)
 {
-    const pk_z_scalar_t product = pk_z_is_one(alpha) ? sum : pk_z_mul(alpha, sum);
+    const pk_z_scalar_t product = pk_z_times(alpha, sum);
     if (pk_z_is_zero(beta))
         return product;
-    return pk_z_add(product, pk_z_is_one(beta) ? pk_z_widen(*c) : pk_z_mul(beta, pk_z_widen(*c)));
+    return pk_z_add(product, pk_z_times(beta, pk_z_widen(*c)));
 }
 
 /** Adds a stored entry to a dense element. The first is copied, so that it keeps its bits, even -0. */

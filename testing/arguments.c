@@ -1,6 +1,6 @@
 #include "arguments.h"
 
-enum { ELEMENTS = SPECIMEN_ORDER * SPECIMEN_ORDER, UNTOUCHED = -7 };
+enum { ELEMENTS = SPECIMEN_COUNT * SPECIMEN_STRIDE, UNTOUCHED = -7 };
 
 specimen make_specimen(trial *t, const char *routine)
 {
@@ -17,6 +17,12 @@ specimen make_specimen(trial *t, const char *routine)
         t->type->set(s.values->before, i, pk_wide_make(2 + i, 1));
         t->type->set(s.diagonal->before, i, pk_wide_make(i % (SPECIMEN_ORDER + 1) == 0, 0));
         t->type->set(s.output->before, i, pk_wide_make(UNTOUCHED, 0));
+    }
+    s.lists = add_integers(t, "the lists", INPUT, 3 * SPECIMEN_COUNT, sizeof(int64_t));
+    for (int i = 0; i < SPECIMEN_COUNT; i++) {
+        ((int64_t *)s.lists->before)[i] = SPECIMEN_ORDER;
+        ((void **)s.lists->before)[SPECIMEN_COUNT + i] = s.values->data;
+        ((void **)s.lists->before)[2 * SPECIMEN_COUNT + i] = (char *)s.output->data + i * SPECIMEN_STRIDE * t->type->bytes;
     }
     trial_upload(t);
 

@@ -1,6 +1,7 @@
 /* The testers' own GPU code, for the back ends that this build has. */
 #include "config.h"
 
+#include "batch_peers.h"
 #include "device.h"
 #include "peers.h"
 #include "trial.h"
@@ -50,6 +51,28 @@ void add_sparse_peer(trial *t, const char *name, contender_role role, const spar
         add_contender(t, (contender){name, role, .job = job, .run_job = peer->run, .end_job = peer->end});
     if (job && call->work == TRANSPOSING && pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
         append(t->note, sizeof t->note, "workspace so far %zu, the peer's %zu bytes", ours, theirs);
+}
+
+static const batch_peer *batch_peers_of(pk_backend backend)
+{
+    if (backend == PK_BACKEND_HIP)
+        return IF_HIP(hip_batch_peers());
+    return backend == PK_BACKEND_CPU ? cpu_batch_peers : IF_CUDA(cuda_batch_peers());
+}
+
+void add_batch_peers(trial *t)
+{
+    batch_call call = *(const batch_call *)t->state;
+    call.letter = t->type->blas_letter;
+    call.bytes = t->type->bytes;
+    pk_context_get_threads(t->ctx, &call.threads);
+    if (!call.letter || call.layout != PK_COL_MAJOR || call.m * call.n * call.count == 0 || call.a.ld == 0)
+        return;
+    for (const batch_peer *peer = batch_peers_of(t->backend); peer && peer->name; peer++) {
+        void *const job = peer->begin(&call);
+        if (job)
+            add_contender(t, (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
+    }
 }
 
 const char *vendor_name(const trial *t) { return t->backend == PK_BACKEND_CPU ? "CBLAS" : "cuBLAS"; }

@@ -12,16 +12,33 @@ typedef struct {
     bool conjugate;
     int triangle; /* 1: zero below the diagonal; -1: zero above it. That part holds poison, as a unit diagonal does. */
     bool unit;
+    int64_t offset;    /* of a member of a batch */
+    bool is_result;    /* its values are those after the call */
+    bool is_hermitian; /* its lower triangle stands for the whole */
 } dense;
 
-/** Settles the leading dimension, and adds an array that is all poison. */
+/** Settles the leading dimension, and gives no storage. */
+dense shape_dense(trial *t, int64_t rows, int64_t cols, pk_layout layout, pk_trans trans, option ld);
+
+/** From its first element to its last. */
+int64_t dense_extent(const dense *x);
+
+/** As shape_dense, with an array that is all poison. */
 dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64_t cols, pk_layout layout,
                 pk_trans trans, option ld);
 
 static inline int64_t dense_offset(const dense *x, int64_t i, int64_t j)
 {
-    return x->by_columns ? i + j * x->ld : i * x->ld + j;
+    return x->offset + (x->by_columns ? i + j * x->ld : i * x->ld + j);
 }
+
+static inline bool is_stored(const dense *x, int64_t i, int64_t j)
+{
+    return i == j ? !x->unit : x->triangle != (i > j ? 1 : -1);
+}
+
+dense adjoint_of(dense x);
+pk_wide dense_value(const trial *t, const dense *x, int64_t i, int64_t j);
 
 void fill_random(trial *t, const dense *x, double scale);
 
@@ -42,6 +59,16 @@ void check_written(trial *t, const dense *c);
 /** C after the call against alpha A B + beta C before it. A large product is checked on a random grid of its rows and
  *  columns that includes the first and the last, and everywhere for NaN. */
 void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);
+
+/** Only the values, of a member of a batch, which is rounded once. */
+void check_member_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);
+
+/** A B against alpha C, by the bound of a stable method, where A or B is a result. Row i of C is stored as rows[i], if
+ *  there are any. */
+void check_residual(trial *t, const dense *a, const dense *b, pk_wide alpha, const dense *c, const int64_t *rows);
+
+/** Notes the error of one element, and fails if that is over its bound. */
+void record_share(trial *t, const dense *x, int64_t i, int64_t j, double share);
 
 double product_flops(const trial *t, int64_t m, int64_t n, int64_t k);
 

@@ -1,5 +1,6 @@
 /* MKL's sparse products as a peer. The library is opened at run time, and its few declarations stand here, so that the
  * build needs none of it. The constants are those of its mkl_spblas.h. */
+#include "batch_peers.h"
 #include "peers.h"
 
 #include <dlfcn.h>
@@ -29,12 +30,14 @@ static void *find(const char *format, char letter)
 }
 
 /* Its threads must be those of our own OpenMP, or the two would fight for the cores. */
-static bool open_library(void)
+void *open_mkl(int threads)
 {
     static const char *const names[] = {"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so"};
     for (int i = 0; !library && i < COUNT_OF(names); i++)
         if ((library = dlopen(names[i], RTLD_NOW)))
             ((int (*)(int))dlsym(library, "MKL_Set_Threading_Layer"))(GNU_THREADS);
+    if (library)
+        ((void (*)(int))dlsym(library, "MKL_Set_Num_Threads"))(threads);
     return library;
 }
 
@@ -82,9 +85,8 @@ static void *begin(const sparse_call *c, size_t *workspace)
 {
     *workspace = 0;
     const any_csr *const a = &c->a;
-    if (c->format != CSR || a->index != PK_INDEX_32 || !strchr("sdcz", c->letter) || !open_library())
+    if (c->format != CSR || a->index != PK_INDEX_32 || !strchr("sdcz", c->letter) || !open_mkl(c->threads))
         return NULL;
-    ((void (*)(int))dlsym(library, "MKL_Set_Num_Threads"))(c->threads);
     job *const j = allocate(1, sizeof *j);
     *j = (job){*c, NULL, find(c->work == MULTIPLYING_VECTOR ? "mkl_sparse_%c_mv" : "mkl_sparse_%c_mm", c->letter)};
     int (*const create)(void **, int, int, int, void *, void *, void *, void *) =

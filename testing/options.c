@@ -42,6 +42,12 @@ static const struct {
     [OPT_M] = {.name = "m"},
     [OPT_N] = {.name = "n"},
     [OPT_K] = {.name = "k"},
+    [OPT_NRHS] = {.name = "nrhs"},
+    [OPT_COUNT] = {.name = "count"},
+    [OPT_STRIDE_A] = {.name = "stride_a"},
+    [OPT_STRIDE_B] = {.name = "stride_b"},
+    [OPT_STRIDE_C] = {.name = "stride_c"},
+    [OPT_STRIDE_IPIV] = {.name = "stride_ipiv"},
     [OPT_LDA] = {.name = "lda"},
     [OPT_LDB] = {.name = "ldb"},
     [OPT_LDC] = {.name = "ldc"},
@@ -75,6 +81,7 @@ static const char COMMON_USAGE[] =
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
     "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
     "                          for nrm2: huge, tiny, or huge-and-tiny\n"
+    "                          for a batch: spread (ill-conditioned triangles) or tiny\n"
     "  --lengths KIND          of a random matrix's rows: mixed, even, or lone (half of the entries in one)\n"
     "  --deterministic 0,1     0 allows atomics\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
@@ -84,6 +91,7 @@ static const char COMMON_USAGE[] =
     "  --layout row,col   --transa, --transb, --trans n,t,c   --side left,right   --uplo upper,lower\n"
     "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld, --incx, --incy N   --alpha, --beta 1.5-2i   --from "
     "TYPE\n"
+    "  --count, --nrhs, --stride_a, --stride_b, --stride_c, --stride_ipiv N\n"
     "  --rows, --cols, --nnz, --width, --out-width N   --index, --out-index 32,64/32,64   --base, --out-base, --flags "
     "0,1\n";
 

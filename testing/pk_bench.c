@@ -6,7 +6,8 @@
 
 static const char USAGE[] = "usage: pk-bench ROUTINE... [OPTION...] [--csv]\n"
                             "Checks each case, then times it beside its peer and the machine's ceiling.\n"
-                            "Without sizes or a matrix, a routine runs on its standard workloads.\n";
+                            "Without sizes or a matrix, a routine runs on its standard workloads.\n"
+ "The name 'crossovers' measures where the small products give way to the vendor's.\n";
 
 typedef struct {
     const char *name;
@@ -107,6 +108,10 @@ static bool bench_case(pk_context *ctx, const element_type *type, const routine_
 
 static bool bench_routine(pk_context *ctx, const options *given, const char *name, bool on_gpu)
 {
+    if (strcmp(name, "crossovers") == 0) {
+        measure_crossovers(ctx, given, on_gpu);
+        return true;
+    }
     int index = 0;
     while (strcmp(registry[0]->routines[index].name, name) != 0)
         index++;
@@ -129,11 +134,12 @@ static bool bench_routine(pk_context *ctx, const options *given, const char *nam
 int main(int argc, char **argv)
 {
     options o = parse_options(argc - 1, argv + 1, USAGE);
-    check_names(&o, NULL);
+    check_names(&o, "crossovers");
     if (o.routines.count == 0)
         give_up("name a routine, as in 'pk-bench gemm --n 1024'; see --help");
 
-    print_header(o.csv);
+    if (o.routines.count > 1 || strcmp(o.routines.values[0].text, "crossovers") != 0)
+        print_header(o.csv);
     bool right = true;
     for (pk_backend backend = PK_BACKEND_CPU; backend <= PK_BACKEND_HIP; backend++) {
         pk_context *const ctx = backend_is_chosen(&o, backend) ? open_backend(&o, backend) : NULL;

@@ -35,7 +35,7 @@ static double long_double_error(const element_type *type, const expression *e, p
     return isnan(off.re) || isnan(off.im) ? INFINITY : (double)fmaxl(fabsl(off.re), fabsl(off.im));
 }
 
-static double magnitude(pk_wide x) { return fabs(pk_wide_to_double(x.re)) + fabs(pk_wide_to_double(x.im)); }
+double wide_magnitude(pk_wide x) { return fabs(pk_wide_to_double(x.re)) + fabs(pk_wide_to_double(x.im)); }
 
 pk_wide rounded_to(const element_type *type, pk_wide x)
 {
@@ -50,7 +50,7 @@ static double last_power(const element_type *type, int beyond)
     int held = 0;
     while (held - beyond > 1 || beyond - held > 1) {
         const int middle = (held + beyond) / 2;
-        *(magnitude(rounded_to(type, pk_wide_make(ldexp(1, middle), 0))) == ldexp(1, middle) ? &held : &beyond) =
+        *(wide_magnitude(rounded_to(type, pk_wide_make(ldexp(1, middle), 0))) == ldexp(1, middle) ? &held : &beyond) =
             middle;
     }
     return ldexp(1, held);
@@ -64,16 +64,16 @@ double share_of_bound(const element_type *type, const expression *e, pk_wide fou
     const double error = needs_mpfr(type) ? exact_error(type, e, found) : long_double_error(type, e, found);
     if (error == 0 || isinf(error))
         return error;
-    double size = 0;
+    double size = e->hidden_size;
     for (int64_t i = 0; i < e->count; i++)
-        size += magnitude(e->x[i]) * (e->y ? magnitude(e->y[i]) : 1);
-    size = magnitude(e->alpha) * size + magnitude(e->beta) * magnitude(e->c);
+        size += wide_magnitude(e->x[i]) * (e->y ? wide_magnitude(e->y[i]) : 1);
+    size = wide_magnitude(e->alpha) * size + wide_magnitude(e->beta) * wide_magnitude(e->c);
 
     const double roundings = (double)e->count + 4;
     double bound = roundings * type->scalar_epsilon * size;
     if (type->scalar_epsilon < type->epsilon)
-        bound += type->epsilon / 2 * (magnitude(found) + e->early_roundings * size);
+        bound += type->epsilon / 2 * (wide_magnitude(found) + e->early_roundings * size);
     if (error > bound) /* each product that underflows may be off by the least positive value */
-        bound += roundings * (1 + magnitude(e->alpha)) * least_power(type);
+        bound += roundings * (1 + wide_magnitude(e->alpha)) * least_power(type);
     return error / bound;
 }

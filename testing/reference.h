@@ -10,12 +10,16 @@ typedef struct {
     const pk_wide *x, *y;
     pk_wide alpha, beta, c;
     int early_roundings; /* how often a type that is stored narrow may round before the end */
+    double hidden_size;  /* what |x| |y| lacks, where x is itself a sum that has cancelled */
 } expression;
 
 /** How far `found` is from the expression, as a share of what rounding in this type allows:
  *  (count + 4) eps (|alpha| |x| |y| + |beta| |c|), with the eps of its arithmetic, and half an ulp more if it is stored
  *  narrow. NaN is infinitely far. */
 double share_of_bound(const element_type *type, const expression *e, pk_wide found);
+
+/** |re| + |im|. */
+double wide_magnitude(pk_wide x);
 
 pk_wide rounded_to(const element_type *type, pk_wide x);
 

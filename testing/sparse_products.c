@@ -8,7 +8,7 @@
 static dense add_operand(trial *t, const sparse_product *s, const char *name, array_role role, int64_t rows, option ld)
 {
     if (ld == OPTION_COUNT)
-        return (dense){add_elements(t, name, role, rows), rows, 1, rows, true, false, 0, false};
+        return (dense){add_elements(t, name, role, rows), rows, 1, rows, .by_columns = true};
     return add_dense(t, name, role, rows, t->settled.of[OPT_N].number, s->layout, PK_NO_TRANS, ld);
 }
 
@@ -90,7 +90,7 @@ static double check_row(trial *t, const sparse_product *s, int64_t row, int64_t 
         const expression e = {
             count,    terms,   terms + count,
             s->alpha, s->beta, wide_is_zero(s->beta) ? s->beta : t->type->get(s->y.storage->before, at),
-            0};
+            .early_roundings = 0};
         const double share = share_of_bound(t->type, &e, t->type->get(s->y.storage->after, at));
         if (share > 1)
             trial_fail(t, "Y(%" PRId64 ", %" PRId64 ") is off by %.3g times the bound", row, col, share);

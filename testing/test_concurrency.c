@@ -10,6 +10,15 @@
 /* Large enough for threads, and for the vendor's routines. */
 static const char CASE[] = "--m 300 --n 290 --k 80 --rows 300 --cols 290 --nnz 3000 --threads 2 --alpha 1 --shift 0";
 
+/* Still large enough to be halved. */
+static void shrink_for_batch(settings *s)
+{
+    s->of[OPT_M].number = 52;
+    s->of[OPT_N].number = 50;
+    s->of[OPT_K].number = 9;
+    s->of[OPT_COUNT] = (setting){true, 9, NULL};
+}
+
 typedef void step(trial *t);
 
 /* Runs `more`, if any, on a checked trial of each routine; failures go to `t`. */
@@ -27,6 +36,8 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
     settings s;
     for (const routine_entry *routine = (*entry)->routines; routine->name; routine++) {
         for (int64_t number = 0; routine->tester && case_number(&o, number, &s); number++) {
+            if (routine->tester->takes_batch)
+                shrink_for_batch(&s);
             trial inner = trial_begin(ctx, t->type, routine->tester, &s, false);
             trial_run(&inner);
             if (more && trial_is_alive(&inner) && inner.expected == PK_SUCCESS && !routine->tester->waits)

@@ -15,4 +15,7 @@ timings time_trial(trial *t);
 /** Frees the arrays that the copy rate is measured on. */
 void end_timing(pk_context *ctx);
 
+/** Prints the rows of the table of crossovers for this back end. */
+void measure_crossovers(pk_context *ctx, const options *o, bool on_gpu);
+
 #endif

@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "device.h"
 #include "exact.h"
 #include "random.h"
 
@@ -93,7 +94,9 @@ static array *add_array(trial *t, array x, size_t size, size_t alignment, int64_
     if (x.role != OUTPUT)
         fill_bytes(x.before - x.lead, x.poison, x.total);
 
-    const pk_status status = pk_malloc(t->ctx, (void **)&x.block, x.total);
+    x.copies = pk_max(t->next_copies, 1);
+    t->next_copies = 0;
+    const pk_status status = pk_malloc(t->ctx, (void **)&x.block, x.total + (x.copies - 1) * x.bytes);
     if (status == PK_OUT_OF_MEMORY)
         t->skipped = "the arrays do not fit the back end's memory";
     else
@@ -149,11 +152,41 @@ void expect_on_device(trial *t, const void *memory, const void *expected, size_t
     free(found);
 }
 
+static void copy_within(trial *t, char *to, const char *from, size_t bytes)
+{
+    if (t->backend == PK_BACKEND_CPU)
+        memcpy(to, from, bytes);
+    else
+        EXPECT(tools_of(t->backend)->copy(to, from, bytes));
+}
+
+/* Doubles the copies until all are there, and moves the second band to their end. */
+static void replicate(trial *t, const array *x)
+{
+    char *const data = x->block + x->lead;
+    for (int64_t done = 1; done < x->copies; done *= 2)
+        copy_within(t, data + done * x->bytes, data, pk_min(done, x->copies - done) * x->bytes);
+    EXPECT_OK(pk_upload(t->ctx, data + x->copies * x->bytes, x->before + x->bytes, x->total - x->lead - x->bytes));
+}
+
+/* The first copy stands for all, and the last must have its bits. */
+static void download(trial *t, const array *x)
+{
+    const char *const last = x->block + x->lead + (x->copies - 1) * x->bytes;
+    EXPECT_OK(pk_download(t->ctx, x->after - x->lead, x->block, x->total));
+    if (x->copies > 1) {
+        expect_on_device(t, last, x->after, x->bytes);
+        EXPECT_OK(pk_download(t->ctx, x->after + x->bytes, last + x->bytes, x->total - x->lead - x->bytes));
+    }
+}
+
 static void upload(trial *t, array *x)
 {
     if (x->role == OUTPUT)
         fill_bytes(x->before - x->lead, x->poison, x->total);
     EXPECT_OK(pk_upload(t->ctx, x->block, x->before - x->lead, x->total));
+    if (x->copies > 1)
+        replicate(t, x);
 }
 
 void trial_upload(trial *t)
@@ -187,7 +220,7 @@ uint64_t trial_collect(trial *t, pk_status returned)
     for (array *x = t->arrays; x < t->arrays + t->array_count; x++) {
         if (t->timing && x->role == INPUT)
             continue;
-        EXPECT_OK(pk_download(t->ctx, x->after - x->lead, x->block, x->total));
+        download(t, x);
         if (!is_poison(x, x->after - x->lead, x->lead) ||
             !is_poison(x, x->after + x->bytes, x->total - x->lead - x->bytes))
             trial_fail(t, "the guard band of %s was written", x->name);

@@ -18,6 +18,7 @@ typedef struct {
     array_role role;
     unsigned char poison;
     size_t lead, bytes, total; /* the guard band before the data; the data; all with both bands */
+    int64_t copies;            /* of the data, one after another, in the back end's memory */
     char *before, *after;      /* the data on the host, before and after the call; an OUTPUT has one image */
     char *block;               /* in the back end's memory, from the first band */
     void *data;                /* what the routine gets; NULL if empty */
@@ -52,6 +53,7 @@ struct trial {
 
     array arrays[MOST_ARRAYS];
     int array_count;
+    int64_t next_copies; /* for the next array that is added; 0 is 1 */
     pk_status expected; /* from the call or the next wait */
     bool unspecified;   /* only the guard bands and the padding can be checked */
     enum { BY_NOTHING, BY_THREADS, BY_CHANCE } bits_vary;

@@ -60,7 +60,7 @@ void check_map(trial *t, pk_wide alpha, const vector *x, bool adds, const vector
                               alpha,
                               pk_wide_make(adds, 0),
                               adds ? value_of(t, y, i) : pk_wide_make(0, 0),
-                              0};
+                              .early_roundings = 0};
         worst = fmax(worst, share_of_bound(t->type, &e, t->type->get(found, 0)));
     }
     t->error = worst;

@@ -13,6 +13,7 @@ PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return a + b; }
 PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return -a; }
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return a * b; }
 PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b) { return a / b; }
+PK_INLINE pk_z_t pk_z_magnitude(pk_z_t a) { return a < 0 ? -a : a; }
 PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return a == b; }
 
 /* One of Newton's steps from the root of a long double, which has the same range. */

@@ -12,7 +12,7 @@ from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
 
 _REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
-_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "gpu": bool, "fits_double": bool, "cblas": str, "gpu_blas": str}
+_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "gpu": bool, "fits_double": bool, "builtin": bool, "cblas": str, "gpu_blas": str}
 _REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
@@ -31,6 +31,7 @@ class ElementType:
     complex: bool = False
     gpu: bool = True  # its operations compile for a GPU
     fits_double: bool = False  # a double holds every value, or each part of a complex one
+    builtin: bool = False  # its scalars are float or double, or complex of them, with the usual arithmetic
     cblas: str = ""  # its letter in CBLAS's names, if it has routines there
     gpu_blas: str = ""  # likewise in cuBLAS and rocBLAS
 

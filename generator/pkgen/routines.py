@@ -13,7 +13,7 @@ _DEFINITION = re.compile(
     r"(?:^/\*\*(?P<doc>(?:(?!\*/).)*)\*/\s*)?^PK_API\s+pk_status\s+pk_z(?P<name>\w+)\((?P<parameters>[^)]*)\)\s*\{",
     re.MULTILINE | re.DOTALL,
 )
-_PARAMETER = re.compile(r"(?P<const>const )?(?P<base>\w+) ?(?P<pointer>\*{0,2}) ?\b(?P<name>\w+)")
+_PARAMETER = re.compile(r"(?P<const>const )?(?P<base>\w+) ?(?P<pointer>\*const \*|\*{0,2}) ?\b(?P<name>\w+)")
 _TAG = re.compile(r"^@(\w+) *(.*)$")
 _TAGS = ("generic", "real", "untimed")
 
@@ -25,12 +25,27 @@ class Parameter:
     name: str
     base: str
     const: bool
-    pointer: int  # its stars
+    stars: str
+
+    @property
+    def pointer(self) -> int:
+        """How many stars it has."""
+        return self.stars.count("*")
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it is an array of pointers, as in `pk_z_t *const *c`."""
+        return "const" in self.stars
+
+    @property
+    def type(self) -> str:
+        """Its type as C writes it."""
+        return f"{'const ' * self.const}{self.base} {self.stars}"
 
     @property
     def declaration(self) -> str:
         """The parameter as C writes it."""
-        return f"{'const ' * self.const}{self.base} {'*' * self.pointer}{self.name}"
+        return self.type + self.name
 
 
 @dataclass(frozen=True)
@@ -75,7 +90,7 @@ def _routine(match: re.Match[str], origin: Origin) -> Routine:
     if unknown := sorted(tags.keys() - _TAGS):
         raise GeneratorError(origin, f"unknown tag @{unknown[0]}; the tags are @{', @'.join(_TAGS)}")
     parameters = tuple(_parameter(text, origin) for text in match["parameters"].split(","))
-    typed = {p.name: p for p in parameters if p.pointer == 1 and p.base.startswith("pk_z")}
+    typed = {p.name: p for p in parameters if (p.pointer == 1 or p.is_list) and p.base.startswith("pk_z")}
     if tags.get("generic") not in typed:
         raise GeneratorError(origin, f"its comment needs '@generic NAME', with one of: {', '.join(typed)}")
     return Routine(
@@ -93,4 +108,4 @@ def _parameter(text: str, origin: Origin) -> Parameter:
     match = _PARAMETER.fullmatch(" ".join(text.split()))
     if not match:
         raise GeneratorError(origin, f"cannot read the parameter '{text.strip()}'; write it as [const] TYPE [*]NAME")
-    return Parameter(match["name"], match["base"], bool(match["const"]), len(match["pointer"]))
+    return Parameter(match["name"], match["base"], bool(match["const"]), match["pointer"])

@@ -74,6 +74,13 @@ static pk_status copy(pk_context *ctx, void *dst, const void *src, size_t bytes)
     return PK_SUCCESS;
 }
 
+static pk_status clear(pk_context *ctx, void *memory, size_t bytes)
+{
+    (void)ctx;
+    memset(memory, 0, bytes);
+    return PK_SUCCESS;
+}
+
 const pk_backend_ops *pk_backend_cpu(void)
 {
     static const pk_backend_ops ops = {
@@ -86,6 +93,7 @@ const pk_backend_ops *pk_backend_cpu(void)
         .allocate = allocate,
         .release = release,
         .copy = copy,
+        .clear = clear,
         .sparse = &pk_structure_cpu,
     };
     return &ops;

@@ -18,14 +18,18 @@ struct loaded_vendor : vendor {
     bool present;
     gemm_function *gemm[FORMAT_COUNT] = {};
     trmm_function *trmm[FORMAT_COUNT] = {};
+    strided_function *strided[FORMAT_COUNT] = {};
+    listed_function *listed[FORMAT_COUNT] = {};
 
     loaded_vendor() : vendor(), present(load())
     {
         for (size_t f = 0; present && f < FORMAT_COUNT; f++) {
             if (FORMATS[f].storage) /* the routine of that name would add in the narrow type */
                 continue;
-            find(FORMATS[f].letter, "gemm", gemm[f]);
-            find(FORMATS[f].letter, "trmm", trmm[f]);
+            find(FORMATS[f].letter, GEMM, gemm[f]);
+            find(FORMATS[f].letter, TRMM, trmm[f]);
+            find(FORMATS[f].letter, STRIDED, strided[f]);
+            find(FORMATS[f].letter, LISTED, listed[f]);
         }
     }
 };
@@ -125,6 +129,31 @@ pk_status gemm(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, i
                                                 &alpha, a, b, &beta, c));
     return checked(ctx, function(handle_of(ctx), vendor::constant(transa), vendor::constant(transb), (int)m, (int)n,
                                  (int)k, &alpha, a.data, (int)a.ld, b.data, (int)b.ld, &beta, c.data, (int)c.ld));
+}
+
+pk_status gemm_batch(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
+                     const scalar &alpha, matrices a, matrices b, const scalar &beta, matrices c, int64_t count)
+{
+    const format *const f = accepted(ctx, letter, m | n | k | count, {a, b, c});
+    if (!f)
+        return DECLINED;
+    vendor::strided_function *const strided = api().strided[f - FORMATS];
+    vendor::listed_function *const listed = api().listed[f - FORMATS];
+    /* The host cannot see whether listed matrices have more than their C type's alignment, which only real ones need not. */
+    if (c.pointers ? !listed || (letter != 's' && letter != 'd') : !strided && !f->storage)
+        return DECLINED;
+    PK_TRY(open(ctx));
+    PK_ON_DEVICE();
+    const auto opa = vendor::constant(transa);
+    const auto opb = vendor::constant(transb);
+    if (c.pointers)
+        return checked(ctx, listed(handle_of(ctx), opa, opb, (int)m, (int)n, (int)k, &alpha, a.pointers, (int)a.ld,
+                                   b.pointers, (int)b.ld, &beta, c.pointers, (int)c.ld, (int)count));
+    if (!strided)
+        return checked(ctx, api().strided_in_float(handle_of(ctx), f->storage, transa, transb, (int)m, (int)n, (int)k,
+                                                   &alpha, a, b, &beta, c, (int)count));
+    return checked(ctx, strided(handle_of(ctx), opa, opb, (int)m, (int)n, (int)k, &alpha, a.data, (int)a.ld, a.stride,
+                                b.data, (int)b.ld, b.stride, &beta, c.data, (int)c.ld, c.stride, (int)count));
 }
 
 pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,

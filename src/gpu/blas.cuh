@@ -22,6 +22,12 @@ struct matrix {
     int64_t ld;
 };
 
+/** Those of a batch: `stride` apart, or at the pointers of an array. */
+struct matrices : matrix {
+    int64_t stride;
+    const void *pointers;
+};
+
 /** A copy of alpha or beta, as well aligned as the vendors' complex types. */
 struct alignas(16) scalar {
     unsigned char bytes[16] = {};
@@ -39,6 +45,9 @@ void close(pk_context *ctx);
 
 pk_status gemm(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
                const scalar &alpha, matrix a, matrix b, const scalar &beta, matrix c);
+
+pk_status gemm_batch(pk_context *ctx, char letter, pk_trans transa, pk_trans transb, int64_t m, int64_t n, int64_t k,
+                     const scalar &alpha, matrices a, matrices b, const scalar &beta, matrices c, int64_t count);
 
 /** The least order at which the vendor's trmm out of place beats the library's own. */
 int64_t trmm_wins_from(char letter);

@@ -22,7 +22,13 @@ struct vendor {
                                  const void *, int, const void *, int, const void *, const void *, int);
     using trmm_function = result(handle, cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int,
                                  int, const void *, const void *, int, const void *, int, const void *, int);
+    using strided_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                                    const void *, int, int64_t, const void *, int, int64_t, const void *, const void *,
+                                    int, int64_t, int);
+    using listed_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                                   const void *, int, const void *, int, const void *, const void *, int, int);
 
+    static constexpr const char *GEMM = "gemm_v2", *TRMM = "trmm_v2", *STRIDED = "gemmStridedBatched", *LISTED = "gemmBatched";
     static constexpr const char *NAME = "cuBLAS";
     static constexpr result NO_MEMORY = CUBLAS_STATUS_ALLOC_FAILED;
     /* What cuBLAS asks for on Hopper. With a workspace of its own, a handle never allocates, even under capture. */
@@ -37,6 +43,9 @@ struct vendor {
     result (*gemm_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int, int,
                       const void *, int, int, const void *, const void *, int, int, cublasComputeType_t,
                       cublasGemmAlgo_t);
+    result (*strided_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int, int,
+                         int64_t, const void *, int, int, int64_t, const void *, const void *, int, int, int64_t, int,
+                         cublasComputeType_t, cublasGemmAlgo_t);
     void *library;
 
     bool load()
@@ -49,13 +58,13 @@ struct vendor {
                pk_find_symbol(library, "cublasSetStream_v2", set_stream) &&
                pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace) &&
                pk_find_symbol(library, "cublasSetMathMode", set_math_mode) &&
-               pk_find_symbol(library, "cublasGemmEx", gemm_ex);
+               pk_find_symbol(library, "cublasGemmEx", gemm_ex) && pk_find_symbol(library, "cublasGemmStridedBatchedEx", strided_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const
     {
-        char name[32];
-        snprintf(name, sizeof name, "cublas%c%s_v2", letter - 'a' + 'A', routine);
+        char name[64];
+        snprintf(name, sizeof name, "cublas%c%s", letter - 'a' + 'A', routine);
         pk_find_symbol(library, name, function);
     }
 
@@ -72,6 +81,14 @@ struct vendor {
     {
         return gemm_ex(h, constant(transa), constant(transb), m, n, k, alpha, a.data, storage, (int)a.ld, b.data,
                        storage, (int)b.ld, beta, c.data, storage, (int)c.ld, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+    }
+
+    result strided_in_float(handle h, int storage, pk_trans transa, pk_trans transb, int m, int n, int k,
+                            const void *alpha, matrices a, matrices b, const void *beta, matrices c, int count) const
+    {
+        return strided_ex(h, constant(transa), constant(transb), m, n, k, alpha, a.data, storage, (int)a.ld, a.stride,
+                          b.data, storage, (int)b.ld, b.stride, beta, c.data, storage, (int)c.ld, c.stride, count,
+                          CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
     }
 
     static cublasOperation_t constant(pk_trans x)

@@ -84,6 +84,16 @@ template <typename T, typename Join> __device__ inline T join_lanes(T value, int
     return value;
 }
 
+/** Gives each group of SIZE neighbouring lanes the greatest of its numbers. */
+template <int SIZE> __device__ inline int greatest_in_team(int number)
+{
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 800
+    if (SIZE == LANES)
+        return __reduce_max_sync(~0U, number);
+#endif
+    return join_lanes(number, SIZE, [](int a, int b) { return a > b ? a : b; });
+}
+
 /** Joins the values of a block's threads, and gives all of them the result. */
 template <typename T, typename Join> __device__ inline T join_threads(T value, Join join)
 {

@@ -8,26 +8,70 @@ namespace pk_gpu {
 
 /** Within every GPU's limit. A kernel goes from blockIdx.x through its work in steps of gridDim.x. */
 constexpr int64_t MOST_BLOCKS = 65535;
+constexpr int64_t MOST_SHAPED_BLOCKS = 1 << 22; /* AMD counts threads in 32 bits */
 
 template <typename T> struct exactly {
     using type = T;
 };
 
+/** What every GPU gives a block unasked, less a little for a kernel's own variables. */
+constexpr int64_t MOST_SHARED_BYTES = (48 << 10) - 512;
+
+/** For a kernel that chooses its number of threads, up to THREADS, and its shared memory. */
+struct launch_shape {
+    int64_t blocks;
+    int threads;
+    size_t shared_bytes;
+};
+
+__device__ inline void *dynamic_shared_memory()
+{
+    extern __shared__ uint4 memory[];
+    return memory;
+}
+
 /** Queues a kernel on the context's stream, with a block for each piece of work as far as the grid allows. */
+template <typename... Parameters>
+pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), launch_shape shape,
+                 typename exactly<Parameters>::type... arguments)
+{
+    if (shape.blocks == 0)
+        return PK_SUCCESS;
+    PK_ON_DEVICE();
+    void *addresses[] = {&arguments...};
+    const dim3 grid(static_cast<unsigned>(pk_min(shape.blocks, MOST_SHAPED_BLOCKS)));
+    return check(ctx,
+                 PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(shape.threads), addresses,
+                                      shape.shared_bytes, stream_of(ctx)),
+                 "starting a kernel");
+}
+
 template <typename... Parameters>
 pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
                  typename exactly<Parameters>::type... arguments)
 {
-    if (pieces == 0)
-        return PK_SUCCESS;
-    PK_ON_DEVICE();
-    void *addresses[] = {&arguments...};
-    const dim3 grid(static_cast<unsigned>(pk_min(pieces, MOST_BLOCKS)));
-    return check(
-        ctx,
-        PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(THREADS), addresses, 0, stream_of(ctx)),
-        "starting a kernel");
+    return launch(ctx, kernel, launch_shape{pk_min(pieces, MOST_BLOCKS), THREADS, 0}, arguments...);
 }
+
+/** For a kernel whose blocks take one piece each. It is started as often as it takes, and told its first piece. */
+template <typename Plan> pk_status launch_each(pk_context *ctx, void (*kernel)(Plan, int64_t), launch_shape shape, const Plan &plan)
+{
+    for (int64_t first = 0; first < shape.blocks; first += MOST_SHAPED_BLOCKS)
+        PK_TRY(launch(ctx, kernel, launch_shape{shape.blocks - first, shape.threads, shape.shared_bytes}, plan, first));
+    return PK_SUCCESS;
+}
+
+/** Divides by one multiplication. It is exact if the number times the divisor is below 2^31, or the quotient is 0 and the
+ *  number at most THREADS. */
+class divider {
+    uint32_t inverse = 0;
+
+public:
+    divider() = default;
+    explicit divider(int divisor) : inverse(divisor > 0 ? (uint32_t)(INT32_MAX / divisor) + 1 : 0) {}
+
+    __device__ int operator()(int number) const { return (int)__umulhi(2 * number, inverse); }
+};
 
 /** Asks that a kernel's shared memory take only this much of what it splits with the first-level cache, where it does.
  */

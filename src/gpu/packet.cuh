@@ -89,6 +89,42 @@ __device__ inline void prefetch([[maybe_unused]] const void *address)
 #endif
 }
 
+/** Copies in words of WORD_BYTES, for which both sides are aligned. */
+template <size_t WORD_BYTES, size_t BYTES> __device__ inline void copy_words(void *to, const void *from)
+{
+    using wide = typename word<WORD_BYTES>::type;
+#pragma unroll
+    for (size_t w = 0; w < BYTES / WORD_BYTES; w++)
+        static_cast<wide *>(to)[w] = static_cast<const wide *>(from)[w];
+}
+
+/** Starts such a copy to shared memory. Where the GPU can, it needs no registers, and so any amount may be under way. */
+template <size_t WORD_BYTES, size_t BYTES> __device__ inline void start_copy(void *to, const void *from)
+{
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 800
+    if constexpr (WORD_BYTES >= 4) {
+#pragma unroll
+        for (unsigned at = 0; at < BYTES; at += WORD_BYTES) {
+            const unsigned target = (unsigned)__cvta_generic_to_shared(to) + at;
+            const char *const source = static_cast<const char *>(from) + at;
+            if constexpr (WORD_BYTES == WIDEST_ACCESS) /* only these can pass the first-level cache by */
+                asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(target), "l"(source) : "memory");
+            else
+                asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" : : "r"(target), "l"(source), "n"(WORD_BYTES) : "memory");
+        }
+    } else
+#endif
+        copy_words<WORD_BYTES, BYTES>(to, from);
+}
+
+/** Waits for this thread's copies. */
+__device__ inline void finish_copies()
+{
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
 /** Stores a packet, or as many of its elements as there is room for. */
 template <typename T, int N> __device__ inline void store(T *to, const packet<T, N> &values, int room = N)
 {

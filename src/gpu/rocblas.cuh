@@ -25,7 +25,12 @@ struct vendor {
                                  const void *, const void *, int);
     using trmm_function = result(handle, int, int, int, int, int, int, const void *, const void *, int, const void *,
                                  int, const void *, int);
+    using strided_function = result(handle, int, int, int, int, int, const void *, const void *, int, int64_t,
+                                    const void *, int, int64_t, const void *, const void *, int, int64_t, int);
+    using listed_function = result(handle, int, int, int, int, int, const void *, const void *, int, const void *, int,
+                                   const void *, const void *, int, int);
 
+    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *STRIDED = "gemm_strided_batched", *LISTED = "gemm_batched";
     static constexpr const char *NAME = "rocBLAS";
     static constexpr result NO_MEMORY = 5;
     static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */
@@ -41,6 +46,9 @@ struct vendor {
     result (*get_version)(char *, size_t);
     result (*gemm_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, const void *, int, int,
                       const void *, const void *, int, int, const void *, int, int, int, int, int32_t, uint32_t);
+    result (*strided_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, int64_t, const void *, int,
+                         int, int64_t, const void *, const void *, int, int, int64_t, const void *, int, int, int64_t, int,
+                         int, int, int32_t, uint32_t);
     void *library;
 
     bool load()
@@ -58,16 +66,16 @@ struct vendor {
                pk_find_symbol(library, "rocblas_set_stream", set_stream) &&
                pk_find_symbol(library, "rocblas_set_atomics_mode", set_atomics_mode) &&
                pk_find_symbol(library, "rocblas_get_version_string", get_version) &&
-               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex);
+               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex) && pk_find_symbol(library, "rocblas_gemm_strided_batched_ex", strided_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const
     {
-        char name[32];
+        char name[64];
         char version[256] = "";
         snprintf(name, sizeof name, "rocblas_%c%s", letter, routine);
         get_version(version, sizeof version);
-        if (strcmp(routine, "trmm") != 0 || strtol(version, nullptr, 10) >= FIRST_VERSION_WITH_THREE_MATRIX_TRMM)
+        if (strcmp(routine, TRMM) != 0 || strtol(version, nullptr, 10) >= FIRST_VERSION_WITH_THREE_MATRIX_TRMM)
             pk_find_symbol(library, name, function);
     }
 
@@ -82,6 +90,14 @@ struct vendor {
     {
         return gemm_ex(h, transa, transb, m, n, k, alpha, a.data, storage, (int)a.ld, b.data, storage, (int)b.ld, beta,
                        c.data, storage, (int)c.ld, c.data, storage, (int)c.ld, F32, STANDARD_ALGORITHM, 0, 0);
+    }
+
+    result strided_in_float(handle h, int storage, pk_trans transa, pk_trans transb, int m, int n, int k,
+                            const void *alpha, matrices a, matrices b, const void *beta, matrices c, int count) const
+    {
+        return strided_ex(h, transa, transb, m, n, k, alpha, a.data, storage, (int)a.ld, a.stride, b.data, storage,
+                          (int)b.ld, b.stride, beta, c.data, storage, (int)c.ld, c.stride, c.data, storage, (int)c.ld,
+                          c.stride, count, F32, STANDARD_ALGORITHM, 0, 0);
     }
 
     /* Its constants have CBLAS's values, as ours do. */
@@ -116,8 +132,11 @@ PK_SAME_CALL(describe, rocblas_status_to_string);
 PK_SAME_CALL(set_stream, rocblas_set_stream);
 PK_SAME_CALL(set_atomics_mode, rocblas_set_atomics_mode);
 PK_SAME_CALL(gemm_ex, rocblas_gemm_ex);
+PK_SAME_CALL(strided_ex, rocblas_gemm_strided_batched_ex);
 PK_SAME_CALL(get_version, rocblas_get_version_string);
 static_assert(called_alike(static_cast<vendor::gemm_function *>(nullptr), decltype(&rocblas_zgemm){}));
+static_assert(called_alike(static_cast<vendor::strided_function *>(nullptr), decltype(&rocblas_zgemm_strided_batched){}));
+static_assert(called_alike(static_cast<vendor::listed_function *>(nullptr), decltype(&rocblas_zgemm_batched){}));
 #if ROCBLAS_VERSION_MAJOR >= 4
 static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), decltype(&rocblas_ztrmm){}));
 #endif

@@ -1,4 +1,4 @@
-#include "zentry.h"
+#include "dense/zshapes.h"
 
 /**
  * C = alpha op(A) op(B) + beta C, where C is m x n and the inner dimension is k.
@@ -12,16 +12,8 @@ PK_API pk_status pk_zgemm(pk_context *ctx, pk_layout layout, pk_trans transa, pk
                           pk_z_scalar_t beta, pk_z_t *c, int64_t ldc)
 {
     PK_ENTER(pk_zgemm);
-    PK_REQUIRE_LAYOUT(layout);
-    PK_REQUIRE_TRANS(transa);
-    PK_REQUIRE_TRANS(transb);
-    PK_REQUIRE_SIZE(m);
-    PK_REQUIRE_SIZE(n);
-    PK_REQUIRE_SIZE(k);
+    PK_TRY(pk_z_check_product(ctx, layout, transa, transb, m, n, k, lda, ldb, ldc));
     const bool by_columns = layout == PK_COL_MAJOR;
-    PK_REQUIRE_LD(lda, a, sizeof *a, m, k, by_columns == (transa == PK_NO_TRANS));
-    PK_REQUIRE_LD(ldb, b, sizeof *b, k, n, by_columns == (transb == PK_NO_TRANS));
-    PK_REQUIRE_LD(ldc, c, sizeof *c, m, n, by_columns);
     if (m == 0 || n == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(c);

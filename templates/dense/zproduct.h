@@ -38,6 +38,38 @@ PK_INLINE pk_z_product pk_zgemm_product(const pk_zgemm_problem *p)
     return product;
 }
 
+PK_INLINE pk_z_product pk_z_member_product(const pk_zgemm_batch_problem *p, int64_t member)
+{
+    const pk_z_factor a = {pk_z_matrix(&p->a, member), p->a.down, p->a.across, p->a.conjugate, 0, false};
+    const pk_z_factor b = {pk_z_matrix(&p->b, member), p->b.across, p->b.down, p->b.conjugate, 0, false};
+    const pk_z_product product = {p->m, p->n, p->k, a, b, p->alpha, p->beta, pk_z_matrix(&p->c, member), p->c.across};
+    return product;
+}
+
+/** False if no transposition and leading dimension describe these matrices. */
+PK_INLINE bool pk_z_in_blas_terms(const pk_z_matrices *x, int64_t rows, int64_t cols, pk_trans *trans, int64_t *ld)
+{
+    const bool is_plain = x->down == 1 && x->across >= rows && !x->conjugate;
+    *trans = is_plain ? PK_NO_TRANS : x->conjugate ? PK_CONJ_TRANS : PK_TRANS;
+    *ld = is_plain ? x->across : x->down;
+    return is_plain || (x->across == 1 && x->down >= cols);
+}
+
+/** Likewise for a batch's members. This sets all but the three arrays. */
+PK_INLINE bool pk_z_batch_in_blas_terms(const pk_zgemm_batch_problem *p, pk_zgemm_problem *each)
+{
+    const pk_zgemm_problem sizes = {PK_NO_TRANS, PK_NO_TRANS, p->m, p->n, p->k, p->alpha, NULL, 0, NULL, 0, p->beta, NULL, p->c.across};
+    *each = sizes;
+    return p->k > 0 && pk_z_in_blas_terms(&p->a, p->m, p->k, &each->transa, &each->lda) &&
+           pk_z_in_blas_terms(&p->b, p->k, p->n, &each->transb, &each->ldb);
+}
+
+/** What one core takes, roughly. */
+PK_INLINE double pk_z_product_nanoseconds(double m, double n, double k)
+{
+    return m * n * k * (double)(sizeof(pk_z_scalar_t) * sizeof(pk_z_scalar_t)) / sizeof(pk_z_part_t) / 128;
+}
+
 /** The product that writes B, reading B's old value from `source`. */
 PK_INLINE pk_z_product pk_ztrmm_product(const pk_ztrmm_problem *p, const pk_z_t *source, int64_t ld)
 {
@@ -75,6 +107,10 @@ PK_BEGIN_C
 enum { PK_Z_CPU_IN_PLACE_ORDER = 192 };
 
 pk_status pk_z_multiply_cpu(pk_context *ctx, const pk_z_product *p);
+
+/** The same on the calling thread alone, with so many bytes of room. */
+size_t pk_z_multiply_room(const pk_context *ctx, int64_t m, int64_t n, int64_t k);
+void pk_z_multiply_alone(const pk_context *ctx, const pk_z_product *p, void *room);
 
 /** Takes now the workspace that any product up to this size will need. */
 pk_status pk_z_multiply_cpu_reserve(pk_context *ctx, int64_t m, int64_t n, int64_t k);

@@ -16,7 +16,7 @@ enum {
     TALLEST_TILE = 2 + 2 * PK_VECTOR_BYTES_AVX512 / sizeof(pk_z_part_t),
 
     /* A block is rounded up to whole tiles. A packed slice of A takes half of Zen 3's 512 KiB second-level cache. */
-    WIDENS = sizeof(pk_z_t) < sizeof(pk_z_scalar_t), /* packing costs more then, so larger blocks do it less often */
+    WIDENS = PK_Z_IS_NARROW, /* packing costs more then, so larger blocks do it less often */
     BLOCK_ROWS = (1 + WIDENS) * PK_Z_CPU_IN_PLACE_ORDER,
     BLOCK_COLS = (1 + WIDENS) * 384,
     STEPS_AHEAD = 6, /* a slice's runs are too short for the processor to prefetch */
@@ -261,7 +261,7 @@ static footprint footprint_of(const pk_context *ctx, int64_t m, int64_t n, int64
     const int64_t rows = pk_round_up(pk_min(m, BLOCK_ROWS), kernel.height);
     const int64_t cols = pk_round_up(pk_min(n, BLOCK_COLS), kernel.width);
     const int64_t step_bytes = pk_min(k, SLICE) * (int64_t)sizeof(pk_z_scalar_t);
-    const double nanoseconds = (double)m * (double)n * (double)k * SCALAR_PARTS * sizeof(pk_z_scalar_t) / 128;
+    const double nanoseconds = pk_z_product_nanoseconds((double)m, (double)n, (double)k);
     return (footprint){pk_threads_for_time(ctx, nanoseconds), pk_round_up(rows * step_bytes, PK_CACHE_LINE),
                        pk_round_up(cols * step_bytes, PK_CACHE_LINE),
                        pk_round_up(rows * cols * (int64_t)sizeof(pk_z_acc_t), PK_CACHE_LINE)};
@@ -297,6 +297,30 @@ static pk_span piece(int64_t size, int tile, int64_t count, int64_t index)
     return (pk_span){pk_min(begin * tile, size), pk_min(end * tile, size)};
 }
 
+/* Block `index` of down x across. */
+static void multiply_block(const pk_z_product *p, block_kernel kernel, const footprint *need, char *room, int64_t index,
+                           int64_t down, int64_t across)
+{
+    const block at = {piece(p->m, kernel.height, down, index % down), piece(p->n, kernel.width, across, index / down),
+                      (void *)room, (void *)(room + need->a), (void *)(room + need->a + need->b)};
+    kernel.multiply(p, &at);
+}
+
+size_t pk_z_multiply_room(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
+{
+    const footprint need = footprint_of(ctx, m, n, k);
+    return need.a + need.b + need.sums;
+}
+
+void pk_z_multiply_alone(const pk_context *ctx, const pk_z_product *p, void *room)
+{
+    const footprint need = footprint_of(ctx, p->m, p->n, p->k);
+    const int64_t down = pk_divide_up(p->m, BLOCK_ROWS);
+    const int64_t across = pk_divide_up(p->n, BLOCK_COLS);
+    for (int64_t index = 0; index < down * across; index++)
+        multiply_block(p, PK_FOR_ISA(ctx, kernel), &need, room, index, down, across);
+}
+
 pk_status pk_z_multiply_cpu(pk_context *ctx, const pk_z_product *p)
 {
     PK_TRY(pk_z_multiply_cpu_reserve(ctx, p->m, p->n, p->k));
@@ -309,10 +333,7 @@ pk_status pk_z_multiply_cpu(pk_context *ctx, const pk_z_product *p)
     PK_PARALLEL_FOR(need.threads, schedule(dynamic))
     for (int64_t index = 0; index < down * across; index++) {
         char *const mine = (char *)ctx->workspace + pk_thread_index() * (need.a + need.b + need.sums);
-        const block at = {piece(p->m, kernel.height, down, index % down),
-                          piece(p->n, kernel.width, across, index / down), (void *)mine, (void *)(mine + need.a),
-                          (void *)(mine + need.a + need.b)};
-        kernel.multiply(p, &at);
+        multiply_block(p, kernel, &need, mine, index, down, across);
     }
     return PK_SUCCESS;
 }

@@ -1,4 +1,4 @@
-#include "zentry.h"
+#include "dense/zshapes.h"
 
 /**
  * B = alpha op(A) B or alpha B op(A), in place, where B is m x n and A is triangular.
@@ -12,18 +12,7 @@ PK_API pk_status pk_ztrmm(pk_context *ctx, pk_layout layout, pk_side side, pk_up
                           int64_t ldb)
 {
     PK_ENTER(pk_ztrmm);
-    PK_REQUIRE_LAYOUT(layout);
-    PK_REQUIRE_SIDE(side);
-    PK_REQUIRE_UPLO(uplo);
-    PK_REQUIRE_TRANS(trans);
-    PK_REQUIRE_DIAG(diag);
-    PK_REQUIRE_SIZE(m);
-    PK_REQUIRE_SIZE(n);
-    if (side == PK_LEFT)
-        PK_REQUIRE_RUNS(lda, a, sizeof *a, m, m);
-    else
-        PK_REQUIRE_RUNS(lda, a, sizeof *a, n, n);
-    PK_REQUIRE_LD(ldb, b, sizeof *b, m, n, layout == PK_COL_MAJOR);
+    PK_TRY(pk_z_check_triangular(ctx, layout, side, uplo, trans, diag, m, n, lda, ldb));
     if (m == 0 || n == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(b);

@@ -2,6 +2,7 @@
 //% set description = "bfloat16, computed in float"
 //% set epsilon = 2.0 ** -7
 //% set fits_double = true
+//% set builtin = true
 //% set gpu_blas = "b"
 
 /** The upper half of a float. */

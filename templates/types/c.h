@@ -3,6 +3,7 @@
 //% set epsilon = 2.0 ** -23
 //% set complex = true
 //% set fits_double = true
+//% set builtin = true
 //% set cblas = "c"
 //% set gpu_blas = "c"
 

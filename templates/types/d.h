@@ -2,6 +2,7 @@
 //% set description = "double precision"
 //% set epsilon = 2.0 ** -52
 //% set fits_double = true
+//% set builtin = true
 //% set cblas = "d"
 //% set gpu_blas = "d"
 

@@ -16,6 +16,7 @@ PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_twofold_neg(a); }
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_twofold_normal(pk_twofold_product(a, b)); }
 PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b) { return pk_twofold_div(a, b); }
 PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_twofold_sqrt(a); }
+PK_INLINE double pk_z_magnitude(pk_z_t a) { return fabs(a.hi); }
 PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a, b); }
 
 /* An accumulator is a pair that need not be normal. */

@@ -2,6 +2,7 @@
 //% set description = "IEEE half precision, computed in float"
 //% set epsilon = 2.0 ** -10
 //% set fits_double = true
+//% set builtin = true
 //% set gpu_blas = "h"
 
 typedef struct {

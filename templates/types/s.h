@@ -2,6 +2,7 @@
 //% set description = "single precision"
 //% set epsilon = 2.0 ** -23
 //% set fits_double = true
+//% set builtin = true
 //% set cblas = "s"
 //% set gpu_blas = "s"
 

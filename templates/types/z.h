@@ -3,6 +3,7 @@
 //% set epsilon = 2.0 ** -52
 //% set complex = true
 //% set fits_double = true
+//% set builtin = true
 //% set cblas = "z"
 //% set gpu_blas = "z"
 

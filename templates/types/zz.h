@@ -59,6 +59,7 @@ PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b)
 }
 
 PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_z_make(pk_twofold_sqrt(a.re), pk_twofold_of(0, 0)); }
+PK_INLINE double pk_z_magnitude(pk_z_t a) { return fabs(a.re.hi) + fabs(a.im.hi); }
 
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_z_make(pk_twofold_from_wide(x.re), pk_twofold_from_wide(x.im)); }
 

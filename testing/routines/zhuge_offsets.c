@@ -42,6 +42,31 @@ static void test_products(trial *t, pk_z_t *x)
     expect_matrix(t, x + B, (int[]){23, 24, 31, 32});
 }
 
+/* With `far`, the columns are far apart, and else the two members are: each is then a column of x. */
+static void test_batches(trial *t, pk_z_t *x, bool far)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    const int64_t n = far ? 2 : 1;
+    const int64_t count = far ? 1 : 2;
+    put(t, x + A, LD, (int[]){1, 2, 3, 4});
+    put(t, x + B, LD, (int[]){5, 6, 7, 8});
+    EXPECT_OK(pk_zgemm_batch_strided(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, 2, n, n, one, x + A, LD, LD, x + B, LD, LD,
+                                     pk_z_zero(), x + C, LD, LD, count));
+    expect_matrix(t, x + C, far ? (int[]){23, 34, 31, 46} : (int[]){5, 10, 21, 28});
+    EXPECT_OK(pk_ztrmm_batch_strided(t->ctx, PK_COL_MAJOR, PK_RIGHT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, n, one, x + A, LD,
+                                     LD, x + B, LD, LD, count));
+    expect_matrix(t, x + B, far ? (int[]){5, 6, 43, 50} : (int[]){5, 6, 21, 24});
+    if (!PK_Z_HAS_DIV || !PK_Z_HAS_SQRT || !PK_Z_HAS_MAGNITUDE)
+        return;
+    int32_t *const integers = add_integers(t, "the pivots and info", OUTPUT, 4, sizeof *integers)->data;
+    put(t, x + A, LD, (int[]){1, 1, 4, 5});
+    EXPECT_OK(pk_zpotrf_batch_strided(t->ctx, PK_COL_MAJOR, PK_LOWER, n, x + A, LD, LD, integers, count));
+    expect_matrix(t, x + A, far ? (int[]){1, 1, 4, 2} : (int[]){1, 1, 2, 5});
+    put(t, x + A, LD, (int[]){0, 2, 3, -3});
+    EXPECT_OK(pk_zgetrf_batch_strided(t->ctx, PK_COL_MAJOR, 2, n, x + A, LD, LD, integers, n, integers + 2, count));
+    expect_matrix(t, x + A, far ? (int[]){2, 0, -3, 3} : (int[]){2, 0, 3, -1});
+}
+
 static void test_expansion(trial *t, pk_z_t *x)
 {
     static const int32_t structure[] = {0, 1, 3, /* indices */ 1, 0, 1};
@@ -71,6 +96,8 @@ void pk_z_test_huge_offsets(trial *t)
     }
     pk_context_set_vendor(t->ctx, 1);
     test_products(t, memory);
+    test_batches(t, memory, true);
+    test_batches(t, memory, false);
     test_expansion(t, memory);
     if (t->backend == PK_BACKEND_CPU)
         munmap(memory, bytes);

@@ -7,6 +7,7 @@ PK_INLINE pk_z_scalar_t pk_z_neg(pk_z_scalar_t a) { return -a; }
 PK_INLINE pk_z_scalar_t pk_z_mul(pk_z_scalar_t a, pk_z_scalar_t b) { return a * b; }
 PK_INLINE pk_z_scalar_t pk_z_div(pk_z_scalar_t a, pk_z_scalar_t b) { return a / b; }
 PK_INLINE pk_z_scalar_t pk_z_sqrt(pk_z_scalar_t a) { return (pk_z_scalar_t)sqrt((double)a); }
+PK_INLINE pk_z_scalar_t pk_z_magnitude(pk_z_scalar_t a) { return (pk_z_scalar_t)fabs((double)a); }
 PK_INLINE bool pk_z_equal(pk_z_scalar_t a, pk_z_scalar_t b) { return a == b; }
 PK_INLINE pk_wide pk_z_to_wide(pk_z_scalar_t x) { return pk_wide_make(x, 0); }
 

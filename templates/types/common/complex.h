@@ -24,13 +24,19 @@ PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b)
 PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b)
 {
     const bool mostly_real = fabs((double)pk_z_re(b)) >= fabs((double)pk_z_im(b));
-    const pk_z_t turn = mostly_real ? pk_z_make(1, -(pk_z_im(b) / pk_z_re(b))) : pk_z_make(pk_z_re(b) / pk_z_im(b), -1);
+    const pk_z_real_t ratio = (mostly_real ? pk_z_im(b) : pk_z_re(b)) / (mostly_real ? pk_z_re(b) : pk_z_im(b));
+    const pk_z_t turn = pk_z_make(mostly_real ? 1 : ratio, -(mostly_real ? ratio : 1));
     const pk_z_t turned = pk_z_mul(a, turn);
     const pk_z_real_t size = pk_z_re(pk_z_mul(b, turn));
     return pk_z_make(pk_z_re(turned) / size, pk_z_im(turned) / size);
 }
 
 PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_z_make((pk_z_real_t)sqrt((double)pk_z_re(a)), 0); }
+
+PK_INLINE pk_z_real_t pk_z_magnitude(pk_z_t a)
+{
+    return (pk_z_real_t)fabs((double)pk_z_re(a)) + (pk_z_real_t)fabs((double)pk_z_im(a));
+}
 
 /* Adding from the left makes this four fused multiply-adds. */
 PK_INLINE pk_z_t pk_z_accumulate(pk_z_t sum, pk_z_t a, pk_z_t b)

@@ -1,0 +1,43 @@
+/* Where the small products give way to the vendor's, or without one to the library's own blocked product.
+ * `pk-bench crossovers` measures the rows again, and prints them in this form. */
+#ifndef PK_SRC_CROSSOVERS_H
+#define PK_SRC_CROSSOVERS_H
+
+#include "integers.h"
+
+typedef enum { PK_CPU_SINGLE, PK_CPU_BATCH, PK_GPU_BATCH } pk_crossover_kind;
+
+typedef struct {
+    pk_crossover_kind kind;
+    char letter;        /* the type's, in the vendors' names */
+    int16_t orders[16]; /* at each, the other one takes over; the small product has the first turn */
+} pk_crossovers;
+
+/* Measured on two Zen 3 cores against OpenBLAS, and on an H100 against cuBLAS. */
+static const pk_crossovers pk_crossover_table[] = {
+    {PK_CPU_SINGLE, 's', {49}},
+    {PK_CPU_SINGLE, 'd', {49}},
+    {PK_CPU_SINGLE, 'c', {33}},
+    {PK_CPU_SINGLE, 'z', {33}},
+    {PK_CPU_BATCH, 's', {200}},
+    {PK_CPU_BATCH, 'd', {200}},
+    {PK_CPU_BATCH, 'c', {200}},
+    {PK_CPU_BATCH, 'z', {200}},
+    {PK_GPU_BATCH, 's', {33}},
+    {PK_GPU_BATCH, 'd', {33}},
+    {PK_GPU_BATCH, 'c', {33}},
+    {PK_GPU_BATCH, 'z', {33}},
+};
+
+/** A product counts as the cube of the same volume. Without a row, the small product takes all that it can. */
+static inline bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t m, int64_t n, int64_t k)
+{
+    bool wins = true;
+    for (size_t row = 0; row < sizeof pk_crossover_table / sizeof *pk_crossover_table; row++)
+        if (pk_crossover_table[row].kind == kind && pk_crossover_table[row].letter == letter)
+            for (const int16_t *order = pk_crossover_table[row].orders; *order && m * n * k >= (int64_t)*order * *order * *order; order++)
+                wins = !wins;
+    return wins;
+}
+
+#endif

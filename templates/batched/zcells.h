@@ -1,0 +1,162 @@
+/* What the small factorisations and solves compute on. On a GPU a cell is one scalar. On the CPU it holds the same
+ * element of several matrices, as one plane for each part, so that the type's own operations vectorise across them. */
+#ifndef PK_Z_CELLS_H
+#define PK_Z_CELLS_H
+
+#include "zkernels.h"
+
+#ifdef PK_GPU_SOURCE
+#include "gpu/packet.cuh"
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define PK_UNROLL _Pragma("unroll")
+#define PK_UNROLL_A_LITTLE _Pragma("unroll 4")
+#else
+#define PK_UNROLL
+#define PK_UNROLL_A_LITTLE
+#endif
+#define PK_EACH_WAY(way) if (const int way = 0; true)
+
+typedef pk_gpu::packet<pk_z_scalar_t, 1> pk_z_cell;
+typedef int pk_z_step;
+
+PK_INLINE pk_z_scalar_t pk_z_get(const pk_z_cell *cell, int /* way */) { return pk_z_cell(*cell).element[0]; }
+PK_INLINE void pk_z_put(pk_z_cell *cell, int /* way */, pk_z_scalar_t value) { *cell = pk_z_cell{{value}}; }
+
+#else
+#include "cpu/isa.h"
+
+/* Wider cells would gain little, as gathering them is half of the work, and would outgrow the cache sooner. */
+enum {
+    PK_Z_PARTS = sizeof(pk_z_scalar_t) / sizeof(pk_z_part_t),
+    PK_Z_WAYS = sizeof(pk_z_part_t) <= sizeof(double) ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1,
+};
+
+#define PK_UNROLL_A_LITTLE
+#define PK_EACH_WAY(way) PK_VECTORIZE for (int way = 0; way < PK_Z_WAYS; way++)
+
+typedef struct {
+    pk_z_part_t plane[PK_Z_PARTS][PK_Z_WAYS];
+} pk_z_cell;
+typedef int64_t pk_z_step;
+
+typedef union {
+    pk_z_scalar_t scalar;
+    pk_z_part_t part[PK_Z_PARTS];
+} pk_z_parted;
+
+PK_INLINE pk_z_scalar_t pk_z_get(const pk_z_cell *cell, int way)
+{
+    pk_z_parted value;
+    PK_UNROLL
+    for (int part = 0; part < PK_Z_PARTS; part++)
+        value.part[part] = cell->plane[part][way];
+    return value.scalar;
+}
+
+PK_INLINE void pk_z_put(pk_z_cell *cell, int way, pk_z_scalar_t scalar)
+{
+    const pk_z_parted value = {scalar};
+    PK_UNROLL
+    for (int part = 0; part < PK_Z_PARTS; part++)
+        cell->plane[part][way] = value.part[part];
+}
+#endif
+
+/* The entries refuse a type that lacks an operation, so what stands in for it here is never used. */
+
+PK_INLINE pk_z_scalar_t pk_z_quotient(pk_z_scalar_t a, pk_z_scalar_t b)
+{
+    //% if "div" in type.defined
+    if (PK_Z_HAS_DIV)
+        return pk_z_div(a, b);
+    //% endif
+    return pk_z_mul(a, b);
+}
+
+PK_INLINE pk_z_scalar_t pk_z_root(pk_z_scalar_t a)
+{
+    //% if "sqrt" in type.defined
+    if (PK_Z_HAS_SQRT)
+        return pk_z_sqrt(a);
+    //% endif
+    return a;
+}
+
+//% if "magnitude" not in type.defined
+#if !PK_Z_HAS_MAGNITUDE
+PK_INLINE float pk_z_magnitude(pk_z_scalar_t a) { return !pk_z_is_zero(a); }
+#endif
+//% endif
+
+typedef __typeof__(pk_z_magnitude(pk_z_zero())) pk_z_size;
+
+/** sum + a b, in one step if the type's sums are scalars. */
+PK_INLINE pk_z_scalar_t pk_z_multiply_add(pk_z_scalar_t sum, pk_z_scalar_t a, pk_z_scalar_t b)
+{
+    //% if "acc_t" not in type.defined
+    if (sizeof(pk_z_acc_t) == sizeof sum)
+        return pk_z_tidy(pk_z_accumulate(sum, a, b));
+    //% endif
+    return pk_z_add(sum, pk_z_mul(a, b));
+}
+
+#define PK_CELLWISE(result, value)                                                                                     \
+    do {                                                                                                               \
+        PK_EACH_WAY(way) pk_z_put(result, way, value);                                                                 \
+    } while (0)
+
+PK_INLINE void pk_z_assign(pk_z_cell *x, const pk_z_cell *from) { PK_CELLWISE(x, pk_z_get(from, way)); }
+PK_INLINE void pk_z_conjugate(pk_z_cell *x) { PK_CELLWISE(x, pk_z_conj(pk_z_get(x, way))); }
+PK_INLINE void pk_z_take_root(pk_z_cell *x) { PK_CELLWISE(x, pk_z_root(pk_z_get(x, way))); }
+PK_INLINE void pk_z_scale_by(pk_z_cell *x, pk_z_scalar_t by) { PK_CELLWISE(x, pk_z_mul(pk_z_get(x, way), by)); }
+
+PK_INLINE void pk_z_multiply_by(pk_z_cell *x, const pk_z_cell *by)
+{
+    PK_CELLWISE(x, pk_z_mul(pk_z_get(x, way), pk_z_get(by, way)));
+}
+
+PK_INLINE void pk_z_divide_by(pk_z_cell *x, const pk_z_cell *by)
+{
+    PK_CELLWISE(x, pk_z_quotient(pk_z_get(x, way), pk_z_get(by, way)));
+}
+
+PK_INLINE void pk_z_invert(pk_z_cell *x, const pk_z_cell *from)
+{
+    PK_CELLWISE(x, pk_z_quotient(pk_z_one(), pk_z_get(from, way)));
+}
+
+typedef enum { PK_Z_ADDED, PK_Z_SUBTRACTED, PK_Z_SUBTRACTED_CONJUGATE } pk_z_term;
+
+/** sum + a b, sum - a b, or sum - conj(a) b. */
+PK_INLINE void pk_z_join(pk_z_cell *sum, pk_z_term how, const pk_z_cell *a, const pk_z_cell *b)
+{
+    PK_CELLWISE(sum, pk_z_multiply_add(pk_z_get(sum, way),
+                                       how == PK_Z_SUBTRACTED_CONJUGATE ? pk_z_conj(pk_z_get(a, way)) : pk_z_get(a, way),
+                                       how == PK_Z_ADDED ? pk_z_get(b, way) : pk_z_neg(pk_z_get(b, way))));
+}
+
+/** A matrix of cells, in a kernel's own room. Its steps may be negative. */
+typedef struct {
+    pk_z_cell *origin;
+    pk_z_step down, across;
+} pk_z_grid;
+
+PK_INLINE pk_z_cell *pk_z_at(pk_z_grid x, pk_z_step i, pk_z_step j) { return x.origin + (i * x.down + j * x.across); }
+
+PK_INLINE pk_z_grid pk_z_grid_of(pk_z_cell *origin, pk_z_step down, pk_z_step across)
+{
+    const pk_z_grid x = {origin, down, across};
+    return x;
+}
+
+PK_INLINE void pk_z_swap_rows(pk_z_grid x, pk_z_step columns, int way, pk_z_step one, pk_z_step other)
+{
+    for (pk_z_step j = 0; j < columns; j++) {
+        const pk_z_scalar_t held = pk_z_get(pk_z_at(x, one, j), way);
+        pk_z_put(pk_z_at(x, one, j), way, pk_z_get(pk_z_at(x, other, j), way));
+        pk_z_put(pk_z_at(x, other, j), way, held);
+    }
+}
+
+#endif

@@ -1,0 +1,282 @@
+/* Gaussian elimination with partial pivoting. */
+#include "gpu/blas.cuh"
+#include "gpu/lanes.cuh"
+
+#include "batched/zhalving.h"
+#include "batched/zstaging.cuh"
+
+namespace {
+
+/* LAPACK takes the first of the largest. A row that is no candidate has a negative size. */
+struct candidate {
+    pk_z_size size;
+    int row;
+
+    static __device__ candidate none() { return {-1, INT32_MAX}; }
+
+    /* NaN would compare as neither better nor worse, and the threads could disagree. */
+    static __device__ candidate of(pk_z_scalar_t value, int row)
+    {
+        const pk_z_size size = pk_z_magnitude(value);
+        return {size >= 0 ? size : (pk_z_size)INFINITY, row};
+    }
+};
+
+struct better {
+    __device__ candidate operator()(candidate a, candidate b) const
+    {
+        return a.size > b.size || (a.size == b.size && a.row < b.row) ? a : b;
+    }
+};
+
+/* A small matrix stays in the registers of TEAM lanes, a row in each. Rows never move: a lane keeps the place that its
+ * row has by now, and the pivot's lane publishes its row through shared memory. */
+
+constexpr int SMALL_THREADS = 128;
+
+struct small_plan {
+    pk_zeliminate_problem p;
+    bool is_staged; /* rows that are contiguous would be read a sector for each element */
+    staging a;
+};
+
+template <int TEAM> __device__ __noinline__ int break_tie(candidate mine) { return join_lanes(mine, TEAM, better()).row; }
+
+/* The leading bits of the sizes nearly always decide. */
+template <int TEAM> __device__ bool holds_pivot(candidate mine)
+{
+    const int key = __float_as_int((float)mine.size);
+    const bool leads = key == greatest_in_team<TEAM>(key);
+    if (count_lanes(lanes_where(leads)) == LANES / TEAM)
+        return leads;
+    return break_tie<TEAM>(mine) == mine.row;
+}
+
+template <int COLS> struct published {
+    using piece = packet<pk_z_scalar_t>;
+    piece pieces[COLS / piece::COUNT];
+    int place;
+
+    __device__ void write(const pk_z_scalar_t (&row)[COLS], int from)
+    {
+#pragma unroll
+        for (int c = from / piece::COUNT * piece::COUNT; c < COLS; c += piece::COUNT) {
+            piece some;
+#pragma unroll
+            for (int e = 0; e < piece::COUNT; e++)
+                some.element[e] = row[c + e];
+            pieces[c / piece::COUNT] = some;
+        }
+    }
+
+    __device__ void eliminate(pk_z_scalar_t (&row)[COLS], int j) const
+    {
+        const pk_z_scalar_t factor = pk_z_neg(row[j]);
+#pragma unroll
+        for (int c = (j + 1) / piece::COUNT * piece::COUNT; c < COLS; c += piece::COUNT) {
+            const piece some = pieces[c / piece::COUNT];
+#pragma unroll
+            for (int e = 0; e < piece::COUNT; e++)
+                if (c + e > j)
+                    row[c + e] = pk_z_multiply_add(row[c + e], factor, some.element[e]);
+        }
+    }
+
+    __device__ pk_z_scalar_t at(int j) const { return pieces[j / piece::COUNT].element[j % piece::COUNT]; }
+};
+
+/* Lane j learns pivot j. */
+struct outcome {
+    int place, pivot, failed;
+};
+
+template <int TEAM, int COLS> __device__ outcome factor_rows(pk_z_scalar_t (&row)[COLS], int m, int n)
+{
+    __shared__ published<COLS> boards[2][SMALL_THREADS / TEAM];
+    const int rank = (int)threadIdx.x % TEAM;
+    outcome mine = {rank, 0, 0};
+#pragma unroll
+    for (int j = 0; j < COLS; j++) {
+        if (j >= m || j >= n)
+            break;
+        published<COLS> &board = boards[j % 2][threadIdx.x / TEAM];
+        const bool is_pivot = holds_pivot<TEAM>(mine.place >= j && rank < m ? candidate::of(row[j], mine.place) : candidate::none());
+        if (is_pivot) {
+            board.write(row, j);
+            board.place = mine.place;
+        }
+        sync_lanes();
+        const int from = board.place;
+        const pk_z_scalar_t pivot = board.at(j);
+        mine.pivot = rank == j ? from : mine.pivot;
+        mine.place = is_pivot ? j : mine.place == j ? from : mine.place;
+        if (pk_z_is_zero(pivot)) { /* and so is the rest of the column */
+            mine.failed = mine.failed ? mine.failed : j + 1;
+        } else if (mine.place > j && rank < m) {
+            row[j] = pk_z_quotient(row[j], pivot);
+            board.eliminate(row, j);
+        }
+    }
+    return mine;
+}
+
+constexpr int small_resident(size_t row_bytes) { return !PK_Z_IS_BUILTIN || row_bytes > 384 ? 2 : row_bytes > 256 ? 3 : row_bytes > 128 ? 5 : 8; }
+
+template <int TEAM, int COLS>
+__global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk_z_scalar_t)))
+    eliminate_small(const PK_GRID_CONSTANT small_plan s, int64_t first_group)
+{
+    const pk_zeliminate_problem &p = s.p;
+    const int teams = (int)blockDim.x / TEAM;
+    const int64_t first = (first_group + blockIdx.x) * teams;
+    const group g = {first, (int)pk_min(teams, p.count - first)};
+    const int team = (int)threadIdx.x / TEAM;
+    const int rank = (int)threadIdx.x % TEAM;
+    const bool has_row = team < g.members && rank < p.m;
+    pk_z_t *const matrix = p.a.first + (first + team) * p.a.stride;
+    const pk_z_grid staged = s.a.grid(shared_room(), team);
+
+    pk_z_scalar_t row[COLS];
+    if (s.is_staged) {
+        fetch_group<true>(s.a, g, shared_room());
+        await_groups();
+#pragma unroll
+        for (int j = 0; j < COLS; j++)
+            row[j] = has_row && j < p.n ? pk_z_get(pk_z_at(staged, rank, 0) + j, 0) : pk_z_zero();
+    } else {
+#pragma unroll
+        for (int j = 0; j < COLS; j++)
+            row[j] = has_row && j < p.n ? pk_z_widen(matrix[rank + j * p.a.across]) : pk_z_zero();
+    }
+    const outcome mine = factor_rows<TEAM>(row, (int)p.m, (int)p.n);
+    if (has_row && rank < p.n)
+        p.pivots.first[(first + team) * p.pivots.stride + p.done + rank] = (int32_t)p.done + mine.pivot + 1;
+    if (has_row && rank == 0)
+        pk_record_info(p.info + first + team, p.done, mine.failed);
+    if (s.is_staged) {
+#pragma unroll
+        for (int j = 0; j < COLS; j++)
+            if (has_row && j < p.n)
+                pk_z_put(pk_z_at(staged, mine.place, 0) + j, 0, row[j]);
+        store_group<true>(s.a, g, shared_room());
+    } else {
+#pragma unroll
+        for (int j = 0; j < COLS; j++)
+            if (has_row && j < p.n)
+                store(matrix + mine.place + j * p.a.across, pk_z_narrow(row[j]));
+    }
+}
+
+struct small_kernel {
+    int rows, cols;
+    void (*kernel)(small_plan, int64_t);
+};
+
+/* Written out, a type with costly arithmetic would be too long beyond the first sizes. */
+template <int TEAM, int COLS> constexpr small_kernel small_of()
+{
+    if constexpr (PK_Z_IS_BUILTIN || COLS * sizeof(pk_z_scalar_t) <= 128)
+        return {TEAM, COLS, eliminate_small<TEAM, COLS>};
+    return {0, 0, nullptr};
+}
+
+const small_kernel SMALL_KERNELS[] = {small_of<4, 4>(),   small_of<8, 8>(),   small_of<16, 12>(),
+                                      small_of<16, 16>(), small_of<32, 24>(), small_of<32, 32>()};
+
+pk_status launch_small(pk_context *ctx, const pk_zeliminate_problem &p, small_kernel small)
+{
+    const small_plan s = {p, p.a.down != 1, stage(p.a, p.m, p.n, pk_z_everything(), {small.rows, true})};
+    const bool fits = !s.is_staged || s.a.end(SMALL_THREADS / small.rows) <= MOST_CELLS * 3 / 4;
+    const int threads = TUNE("THREADS", fits ? SMALL_THREADS : SMALL_THREADS / 2);
+    const int teams = threads / small.rows;
+    return launch_each(ctx, small.kernel, {pk_divide_up(p.count, teams), threads, s.is_staged ? s.a.end(teams) * sizeof(pk_z_cell) : 0}, s);
+}
+
+/* Any other matrix takes a block, which works in its room. */
+
+struct plan {
+    pk_zeliminate_problem p;
+    staging a;
+    spill where;
+};
+
+__device__ int find_pivot(pk_z_grid a, int m, int j)
+{
+    candidate best = candidate::none();
+    for (int i = j + (int)threadIdx.x; i < m; i += THREADS)
+        best = better()(best, candidate::of(pk_z_get(pk_z_at(a, i, j), 0), i));
+    return join_threads(best, better()).row;
+}
+
+/* Neighbouring threads take neighbouring rows; those left over share out the columns. */
+__device__ void eliminate_below(pk_z_grid a, int m, int n, int j)
+{
+    const pk_z_cell pivot = *pk_z_at(a, j, j);
+    for (int i = j + 1 + (int)threadIdx.x; i < m; i += THREADS)
+        pk_z_divide_by(pk_z_at(a, i, j), &pivot);
+    __syncthreads();
+    const int down = min(max(m - j - 1, 1), THREADS);
+    const int across = THREADS / down;
+    const int first_column = (int)threadIdx.x / down;
+    for (int i = j + 1 + (int)threadIdx.x % down; i < m && first_column < across; i += down) {
+        const pk_z_cell factor = *pk_z_at(a, i, j);
+        for (int c = j + 1 + first_column; c < n; c += across)
+            pk_z_join(pk_z_at(a, i, c), PK_Z_SUBTRACTED, pk_z_at(a, j, c), &factor);
+    }
+}
+
+__global__ void PK_LAUNCH_BOUNDS(PK_Z_IS_BUILTIN ? 4 : 2) eliminate(const PK_GRID_CONSTANT plan s)
+{
+    const pk_zeliminate_problem &p = s.p;
+    pk_z_cell *const room = s.where.room<true>();
+    const pk_z_grid a = s.a.grid(room, 0);
+    const int m = (int)p.m;
+    const int n = (int)p.n;
+    for (int64_t member = blockIdx.x; member < p.count; member += gridDim.x) {
+        fetch_group<false>(s.a, {member, 1}, room);
+        int failed = 0;
+        for (int j = 0; j < min(m, n); j++) {
+            __syncthreads();
+            const int row = find_pivot(a, m, j);
+            for (int c = (int)threadIdx.x; c < n; c += THREADS)
+                pk_z_swap_rows(pk_z_grid_of(pk_z_at(a, 0, c), a.down, 0), 1, 0, j, row);
+            if (threadIdx.x == 0)
+                p.pivots.first[member * p.pivots.stride + p.done + j] = (int32_t)p.done + row + 1;
+            __syncthreads();
+            if (pk_z_is_zero(pk_z_get(pk_z_at(a, j, j), 0)))
+                failed = failed ? failed : j + 1;
+            else
+                eliminate_below(a, m, n, j);
+        }
+        if (threadIdx.x == 0)
+            pk_record_info(p.info + member, p.done, failed);
+        store_group<false>(s.a, {member, 1}, room);
+    }
+}
+
+int64_t cells_of(int64_t m, int64_t n) { return (m + 1) * (n + 1) + WIDE; }
+
+} // namespace
+
+pk_status pk_zeliminate_gpu(pk_context *ctx, const pk_zeliminate_problem *p)
+{
+    for (const small_kernel &small : SMALL_KERNELS)
+        if (p->m <= small.rows && p->n <= small.cols)
+            return launch_small(ctx, *p, small);
+
+    const bool is_halved = p->n > PK_Z_NARROWEST_HALF && cells_of(p->m, p->n) > TUNE("MODE", MOST_CELLS) && !PK_Z_IS_NARROW;
+    const int64_t widest = is_halved ? PK_Z_NARROWEST_HALF : p->n;
+    PK_TRY(check_room(ctx, p->m, widest));
+    if (is_halved) {
+        if (const int64_t cells = cells_of(p->m, widest); cells > MOST_CELLS) {
+            const int64_t bytes = cells * (int64_t)sizeof(pk_z_cell);
+            PK_TRY(pk_need_workspace(ctx, pk_max(bytes, pk_min(p->count * bytes, SPILL_BYTES))));
+        }
+        PK_TRY(PK_Z_GPU_BLAS ? blas::open(ctx) : PK_SUCCESS);
+        return pk_zeliminate_by_halves(ctx, p, p->count);
+    }
+    plan s = {*p, stage(p->a, p->m, p->n, pk_z_everything(), {1, true}), {}};
+    launch_shape shape = {p->count, THREADS, 0};
+    PK_TRY(find_room(ctx, s.a.end(1), &shape, &s.where));
+    return launch(ctx, eliminate, shape, s);
+}

@@ -1,0 +1,192 @@
+/* Products that fit shared memory. A block stages a group of them. Each thread keeps a tile of sums in registers, whose
+ * rows and columns interleave with its neighbours'. */
+#include "gpu/blas.cuh"
+
+#include "batched/zgemm_batch_gpu.cuh"
+#include "batched/zstaging.cuh"
+#include "crossovers.h"
+#include "dense/zproduct.h"
+
+namespace {
+
+struct plan {
+    int m, n, k;
+    int64_t count;
+    pk_z_scalar_t alpha, beta;
+    teams team;
+    int down, across; /* threads */
+    divider by_down;
+    staging a, b, c; /* unless it is read, C takes the place of the others */
+    int cells;
+};
+
+__device__ void conjugate_group(const staging &s, int members, pk_z_cell *room)
+{
+    if (!s.x.conjugate)
+        return;
+    for (int e = (int)threadIdx.x; e < members * s.stride; e += (int)blockDim.x)
+        pk_z_conjugate(room + s.start + e);
+    __syncthreads();
+}
+
+/* Past the edge, a thread repeats the last row or column. */
+template <int ROWS, int COLS>
+__device__ void accumulate(const plan &p, pk_z_grid a, pk_z_grid b, int row, int col, pk_z_acc_t (&sums)[COLS][ROWS])
+{
+    const pk_z_cell *rows[ROWS];
+    const pk_z_cell *cols[COLS];
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+        rows[r] = pk_z_at(a, min(row + r * p.down, p.m - 1), 0);
+#pragma unroll
+    for (int c = 0; c < COLS; c++)
+        cols[c] = pk_z_at(b, 0, min(col + c * p.across, p.n - 1));
+    constexpr int UNROLLED = PK_Z_IS_BUILTIN ? 4 : 1;
+#pragma unroll UNROLLED
+    for (int l = 0; l < p.k; l++) {
+        pk_z_scalar_t left[ROWS];
+#pragma unroll
+        for (int r = 0; r < ROWS; r++)
+            left[r] = pk_z_get(rows[r] + l * a.across, 0);
+#pragma unroll
+        for (int c = 0; c < COLS; c++) {
+            const pk_z_scalar_t right = pk_z_get(cols[c] + l * b.down, 0);
+#pragma unroll
+            for (int r = 0; r < ROWS; r++) {
+                sums[c][r] = pk_z_accumulate(sums[c][r], left[r], right);
+                if (l % 32 == 31)
+                    sums[c][r] = pk_z_tidy(sums[c][r]);
+            }
+        }
+    }
+}
+
+template <int ROWS, int COLS>
+__device__ void update(const plan &p, pk_z_grid c, int row, int col, const pk_z_acc_t (&sums)[COLS][ROWS])
+{
+    const bool scales = !pk_z_is_one(p.alpha);
+    const bool adds = !pk_z_is_zero(p.beta);
+#pragma unroll
+    for (int e = 0; e < ROWS * COLS; e++) {
+        const int i = row + e % ROWS * p.down;
+        const int j = col + e / ROWS * p.across;
+        if (i >= p.m || j >= p.n)
+            continue;
+        pk_z_scalar_t value = pk_z_finish(sums[e / ROWS][e % ROWS]);
+        if (scales)
+            value = pk_z_mul(p.alpha, value);
+        if (adds)
+            value = pk_z_add(value, pk_z_times(p.beta, pk_z_get(pk_z_at(c, i, j), 0)));
+        pk_z_put(pk_z_at(c, i, j), 0, value);
+    }
+}
+
+constexpr int blocks_resident(size_t sums_bytes) { return sums_bytes <= 64 ? 4 : sums_bytes <= 256 ? 2 : 1; }
+
+template <int ROWS, int COLS>
+__global__ void PK_LAUNCH_BOUNDS(blocks_resident(sizeof(pk_z_acc_t) * ROWS * COLS * (PK_Z_IS_BUILTIN ? 1 : 4)))
+    multiply(const PK_GRID_CONSTANT plan p, int64_t first_group)
+{
+    pk_z_cell *const room = shared_room();
+    const group g = p.team.group_at(first_group + blockIdx.x, p.count);
+    fetch_group<true>(p.a, g, room);
+    fetch_group<true>(p.b, g, room);
+    if (!pk_z_is_zero(p.beta))
+        fetch_group<true>(p.c, g, room);
+    await_groups();
+    if (PK_Z_IS_COMPLEX) {
+    conjugate_group(p.a, g.members, room);
+    conjugate_group(p.b, g.members, room);
+}
+
+    const int member = p.team.member();
+    const int col = p.by_down(p.team.rank());
+    const int row = p.team.rank() - col * p.down;
+    pk_z_acc_t sums[COLS][ROWS];
+#pragma unroll
+    for (int e = 0; e < ROWS * COLS; e++)
+        sums[e / ROWS][e % ROWS] = pk_z_acc_zero();
+    if (member < g.members)
+        accumulate(p, p.a.grid(room, member), p.b.grid(room, member), row, col, sums);
+    __syncthreads();
+    if (member < g.members)
+        update(p, p.c.grid(room, member), row, col, sums);
+    store_group<true>(p.c, g, room);
+}
+
+struct tile {
+    int rows, cols;
+    void (*kernel)(plan, int64_t);
+};
+
+template <int ROWS, int COLS> constexpr tile tile_of()
+{
+    /* A type with costly arithmetic gains nothing from larger ones. */
+    if constexpr (PK_Z_IS_BUILTIN || ROWS * COLS <= 4)
+        return {ROWS, COLS, multiply<ROWS, COLS>};
+    return {2, 2, multiply<2, 2>};
+}
+
+const tile TILES[] = {tile_of<1, 1>(), tile_of<2, 2>(), tile_of<3, 3>(), tile_of<4, 2>(), tile_of<4, 4>()};
+
+tile choose_tile(const pk_zgemm_batch_problem &p)
+{
+    const int64_t size = p.m * p.n;
+    return TILES[TUNE("TILE", size == 1 ? 0 : size <= 100 ? 1 : size <= 400 ? 2 : 4)];
+}
+
+/* Its team has no members if the product does not fit. */
+plan make_plan(const pk_zgemm_batch_problem &p, tile shape)
+{
+    const int down = (int)pk_divide_up(p.m, shape.rows);
+    const int across = (int)pk_divide_up(p.n, shape.cols);
+    const int mode = TUNE("MODE", 1);
+    const bool wide = mode >= 1;
+    const bool flat = mode == 2;
+    staging a = stage(p.a, p.m, p.k, pk_z_everything(), {down, true}, wide, flat);
+    staging b = stage(p.b, p.k, p.n, pk_z_everything(), {across, false}, wide, flat);
+    staging c = stage(p.c, p.m, p.n, pk_z_everything(), {1, false}, wide, flat);
+    const bool reads_c = !pk_z_is_zero(p.beta);
+    const int cells_each = reads_c ? a.stride + b.stride + c.stride : (int)pk_max(a.stride + b.stride, c.stride);
+    const teams team = form_teams(down * across, TUNE("THREADS", 128), cells_each);
+    b.start = a.end(team.count);
+    c.start = reads_c ? b.end(team.count) : 0;
+    return {(int)p.m, (int)p.n, (int)p.k, p.count, p.alpha, p.beta, team, down, across, divider(down),
+            a, b, c, (int)pk_max(b.end(team.count), c.end(team.count))};
+}
+
+pk_status multiply_small(pk_context *ctx, const pk_zgemm_batch_problem &p)
+{
+    if ((p.m | p.n | p.k) > 2 * MOST_CELLS || p.m * p.n > MOST_CELLS || (p.m + p.n) * p.k > MOST_CELLS)
+        return blas::DECLINED;
+    const tile shape = choose_tile(p);
+    const plan how = make_plan(p, shape);
+    if (how.cells > MOST_CELLS || how.team.size > THREADS)
+        return blas::DECLINED;
+    return launch_each(ctx, shape.kernel, {pk_divide_up(p.count, how.team.count), how.team.threads(), how.cells * sizeof(pk_z_cell)}, how);
+}
+
+blas::matrices for_vendor(const pk_z_matrices &x, int64_t ld) { return {{x.first, ld}, x.stride, x.pointers}; }
+
+pk_status by_vendor(pk_context *ctx, const pk_zgemm_batch_problem &p)
+{
+    pk_zgemm_problem each;
+    if (!pk_z_batch_in_blas_terms(&p, &each))
+        return blas::DECLINED;
+    return blas::gemm_batch(ctx, PK_Z_GPU_BLAS, each.transa, each.transb, p.m, p.n, p.k, p.alpha,
+                            for_vendor(p.a, each.lda), for_vendor(p.b, each.ldb), p.beta, for_vendor(p.c, each.ldc),
+                            p.count);
+}
+
+} // namespace
+
+pk_status pk_zgemm_batch_gpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
+{
+    const bool is_tiny = (p->m | p->n | p->k) < INT16_MAX && pk_small_kernel_wins(PK_GPU_BATCH, PK_Z_GPU_BLAS, p->m, p->n, p->k);
+    pk_status status = is_tiny ? multiply_small(ctx, *p) : blas::DECLINED;
+    if (status == blas::DECLINED)
+        status = by_vendor(ctx, *p);
+    if (status == blas::DECLINED && !is_tiny)
+        status = multiply_small(ctx, *p);
+    return status == blas::DECLINED ? pk_z_multiply_tiled(ctx, *p) : status;
+}

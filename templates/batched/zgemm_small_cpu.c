@@ -1,0 +1,402 @@
+/* Small products in a built-in type, straight from their arrays.
+ *
+ * There is a kernel for each width of vector, and each tile of so many vectors by so many columns that the registers
+ * hold. Rows that do not fill a vector need no mask: the last vector moves back, and overlaps the one before. A complex
+ * column counts as two, its real and its imaginary parts, whose sums are joined at the end.
+ *
+ * A batch goes in rounds of as many members as fit the first-level cache. Meanwhile, each tile asks for its share of
+ * the next round. */
+#include "batched/zgemm_batch_cpu.h"
+#include "cpu/stream.h"
+
+//% if type.builtin
+#if PK_Z_IS_BUILTIN
+typedef pk_z_scalar_t scalar;
+typedef pk_z_part_t part;
+
+/* Measured on Zen 3. */
+enum {
+    PARTS = sizeof(scalar) / sizeof(part),
+    MOST_VECTORS = 4,
+    MOST_COLUMNS = 6,
+    MOST_MEMBERS = 64, /* of a round */
+    ROUND_BYTES = 6 << 10,
+    ASKS_FROM_BYTES = 128,   /* for each member; the processor keeps up with smaller ones by itself */
+    STREAMS_UP_TO_TERMS = 64, /* real ones in each part of C; longer sums hide the reading of C */
+};
+
+enum { A, B, C, OPERANDS };
+
+/* Steps count parts. */
+typedef struct {
+    int64_t k, lda, b_down, b_across, ldc;
+    scalar alpha, beta;
+    bool is_plain; /* alpha is 1, and beta 0 */
+    bool conjugates_b;
+    int members;
+    void *const *matrices[OPERANDS];
+    void *const *next[OPERANDS];
+    int64_t asking_step[OPERANDS]; /* in bytes */
+    int lines;                     /* that each tile asks for, of each operand */
+} round_of_members;
+
+/* Tiles of one shape side by side, in each member of a round. */
+typedef struct {
+    int64_t row, last_vector; /* in parts; the latter from the former */
+    int64_t column, tiles;
+    int64_t earlier_tiles;
+} strip;
+
+typedef void strip_kernel(const round_of_members *r, const strip *s);
+
+PK_INLINE void ask_ahead(const round_of_members *r, int member, int64_t tile)
+{
+    for (int64_t line = tile * r->lines; line < (tile + 1) * r->lines; line++) {
+        PK_UNROLL
+        for (int x = A; x < OPERANDS; x++)
+            __builtin_prefetch((const char *)r->next[x][member] + line * r->asking_step[x]);
+    }
+}
+
+enum { W4 = 4, W8 = 8, W16 = 16, W32 = 32, W64 = 64 };
+enum { V1 = 1, V2, V3, V4 };
+enum { C1 = 1, C2, C3, C4, C5, C6 };
+
+/* A narrow vector serves only columns of less than two of its kind. */
+#define IS_NEEDED(registers, widest, width, vectors, columns)                                                          \
+    ((width) >= sizeof(scalar) && (width) <= (int)(widest) && (vectors) <= ((width) == (int)(widest) ? MOST_VECTORS : 2) &&      \
+     (vectors) * (columns)*PARTS <= (registers)*3 / 4 && (vectors) <= 2 + (registers) / 16)
+
+//% set widths = {"portable": ["w4", "w8", "w16"], "avx2": ["w4", "w8", "w16", "w32"], "avx512": ["w64"]}
+//% for isa in instruction_sets
+//% call each(avx2=[isa])
+//% call each(w32=widths[isa])
+typedef part vector_avx2_w32 __attribute__((vector_size(W32 < sizeof(scalar) ? sizeof(scalar) : W32)));
+typedef vector_avx2_w32 loose_avx2_w32 __attribute__((aligned(1), may_alias));
+
+/* x + i y, or x - i y, of vectors of complex numbers. */
+PK_INLINE PK_TARGET_AVX2 vector_avx2_w32 join_avx2_w32(vector_avx2_w32 x, vector_avx2_w32 y, part sign)
+{
+    vector_avx2_w32 turned = y;
+    vector_avx2_w32 signs = y;
+    PK_UNROLL
+    for (size_t i = 0; i < sizeof y / sizeof sign; i++) {
+        turned[i] = y[i ^ (PARTS - 1)];
+        signs[i] = i % 2 ? 1 : -1;
+    }
+    return x + turned * (signs * sign);
+}
+
+PK_INLINE PK_TARGET_AVX2 vector_avx2_w32 times_avx2_w32(const scalar *factor, vector_avx2_w32 x)
+{
+    const part *const parts = (const part *)factor;
+    return PARTS == 1 ? x * parts[0] : join_avx2_w32(x * parts[0], x * parts[PARTS - 1], 1);
+}
+
+PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const part *a, const part *b, part *c,
+                                            int64_t last_vector, int vectors, int columns)
+{
+    typedef vector_avx2_w32 vector;
+#define AT(column, v) ((column) + ((v) == vectors - 1 ? last_vector : (v) * (int64_t)(sizeof(vector) / sizeof(part))))
+    vector sums[MOST_COLUMNS * PARTS][MOST_VECTORS];
+    PK_UNROLL
+    for (int e = 0; e < columns * PARTS * vectors; e++)
+        sums[e / vectors][e % vectors] = (vector){0};
+    for (int64_t l = r->k; l > 0; l--, a += r->lda, b += r->b_down) {
+        vector left[MOST_VECTORS];
+        PK_UNROLL
+        for (int v = 0; v < vectors; v++)
+            left[v] = *(const loose_avx2_w32 *)AT(a, v);
+        PK_UNROLL
+        for (int j = 0; j < columns * PARTS; j++) {
+            PK_UNROLL
+            for (int v = 0; v < vectors; v++)
+                sums[j][v] += left[v] * b[j / PARTS * r->b_across + j % PARTS];
+        }
+    }
+    PK_UNROLL
+    for (int e = 0; e < columns * vectors; e++) {
+        const int j = e / vectors * PARTS;
+        const int v = e % vectors;
+        sums[e / vectors][v] =
+            PARTS == 1 ? sums[j][v] : join_avx2_w32(sums[j][v], sums[j + PARTS - 1][v], r->conjugates_b ? -1 : 1);
+    }
+    if (!r->is_plain) {
+        if (!pk_z_is_one(r->alpha)) {
+            PK_UNROLL
+            for (int e = 0; e < columns * vectors; e++)
+                sums[e / vectors][e % vectors] = times_avx2_w32(&r->alpha, sums[e / vectors][e % vectors]);
+        }
+        if (!pk_z_is_zero(r->beta)) {
+            PK_UNROLL
+            for (int e = 0; e < columns * vectors; e++) {
+                const vector old = *(const loose_avx2_w32 *)AT(c + e / vectors * r->ldc, e % vectors);
+                sums[e / vectors][e % vectors] += PARTS > 1 && pk_z_is_one(r->beta) ? old : times_avx2_w32(&r->beta, old);
+            }
+        }
+    }
+    PK_UNROLL
+    for (int e = 0; e < columns * vectors; e++)
+        *(loose_avx2_w32 *)AT(c + e / vectors * r->ldc, e % vectors) = sums[e / vectors][e % vectors];
+#undef AT
+}
+
+//% call each(v2=["v1", "v2", "v3", "v4"])
+//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6"])
+__attribute__((unused)) PK_TARGET_AVX2 static void strip_avx2_w32_v2_c3(const round_of_members *given, const strip *s)
+{
+    const round_of_members r = *given;
+    for (int member = 0; member < r.members; member++) {
+        const part *const a = (const part *)r.matrices[A][member] + s->row;
+        const part *b = (const part *)r.matrices[B][member] + s->column * r.b_across;
+        part *c = (part *)r.matrices[C][member] + s->row + s->column * r.ldc;
+        for (int64_t tile = 0; tile < s->tiles; tile++, b += C3 * r.b_across, c += C3 * r.ldc) {
+            ask_ahead(given, member, s->earlier_tiles + tile);
+            tile_avx2_w32(&r, a, b, c, V2 == 1 ? 0 : s->last_vector, V2, C3);
+        }
+    }
+}
+
+//% endcall
+//% endcall
+//% endcall
+//% endcall
+//% endfor
+typedef strip_kernel *const strips_by_shape[MOST_VECTORS][MOST_COLUMNS];
+
+/* By the width's logarithm, less 2. */
+static strips_by_shape kernels[][5] = {
+//% for isa in instruction_sets
+//% call each(avx2=[isa])
+//% call each(w32=widths[isa])
+//% call each(v2=["v1", "v2", "v3", "v4"])
+//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6"])
+    [PK_ISA_AVX2][(W32 > 4) + (W32 > 8) + (W32 > 16) + (W32 > 32)][V2 - 1][C3 - 1] =
+        IS_NEEDED(PK_REGISTERS_AVX2, PK_VECTOR_BYTES_AVX2, W32, V2, C3) ? strip_avx2_w32_v2_c3 : NULL,
+//% endcall
+//% endcall
+//% endcall
+//% endcall
+//% endfor
+};
+
+/* `count` things in the fewest pieces of at most `most`; the last `longer` of them have one more than `each`. */
+typedef struct {
+    uint32_t pieces, each, longer;
+} division;
+
+static division divide(uint32_t count, uint32_t most)
+{
+    if (count <= most)
+        return (division){1, count, 0};
+    const uint32_t pieces = (count + most - 1) / most;
+    return (division){pieces, count / pieces, count % pieces};
+}
+
+typedef struct {
+    strips_by_shape *kernels;
+    int64_t height, lanes; /* in parts */
+    division vectors, columns;
+} tiling;
+
+static tiling tile(pk_isa isa, int64_t m, int64_t n)
+{
+    const int widest = isa == PK_ISA_AVX512 ? 6 : isa == PK_ISA_AVX2 ? 5 : 4;
+    const int width = (int)pk_min(widest, 63 - __builtin_clzll(m * sizeof(scalar)));
+    const bool has_many_registers = width == 6;
+    const uint32_t vectors = (uint32_t)((m * sizeof(scalar) - 1) >> width) + 1;
+    tiling t = {&kernels[has_many_registers ? PK_ISA_AVX512 : pk_min(isa, PK_ISA_AVX2)][width - 2], m * PARTS,
+                (int64_t)(((size_t)1 << width) / sizeof(part)), divide(vectors, has_many_registers ? 4 : 3), {0, 0, 0}};
+    const uint32_t sums = (has_many_registers ? PK_REGISTERS_AVX512 : PK_REGISTERS_AVX2) * 3 / 4 / PARTS;
+    t.columns = divide((uint32_t)n, (uint32_t)pk_min(MOST_COLUMNS, sums / (t.vectors.each + (t.vectors.longer > 0))));
+    return t;
+}
+
+PK_INLINE void multiply_round(const tiling *t, const round_of_members *r)
+{
+    const division columns = t->columns;
+    const int64_t narrow = columns.pieces - columns.longer;
+    int64_t row = 0;
+    for (uint32_t piece = 0; piece < t->vectors.pieces; piece++) {
+        const int64_t vectors = t->vectors.each + (piece + t->vectors.longer >= t->vectors.pieces);
+        strip_kernel *const *const by_columns = (*t->kernels)[vectors - 1];
+        const int64_t last_vector = pk_min((vectors - 1) * t->lanes, t->height - row - t->lanes);
+        const int64_t earlier = (int64_t)piece * columns.pieces;
+        by_columns[columns.each - 1](r, &(strip){row, last_vector, 0, narrow, earlier});
+        if (columns.longer > 0)
+            by_columns[columns.each](r, &(strip){row, last_vector, narrow * columns.each, columns.longer, earlier + narrow});
+        row += vectors * t->lanes;
+    }
+}
+
+/* An operand that the kernels cannot take as it lies goes through the room, as whole columns of scalars. */
+typedef struct {
+    const pk_z_matrices *x;
+    int64_t rows, cols;
+    bool is_staged;
+} operand;
+
+typedef struct {
+    operand of[OPERANDS];
+    int members; /* of a round */
+    bool streams;
+} staging;
+
+static int64_t size_of(const operand *o) { return o->rows * o->cols; }
+
+PK_INLINE staging stage(const pk_zgemm_batch_problem *p)
+{
+    const int64_t bytes = (p->m * p->k + p->k * p->n + p->m * p->n) * (int64_t)sizeof(scalar);
+    staging s = {{{&p->a, p->m, p->k, PK_Z_IS_NARROW || (p->a.down != 1 && p->m > 1) || p->a.conjugate},
+                  {&p->b, p->k, p->n, PK_Z_IS_NARROW},
+                  {&p->c, p->m, p->n, PK_Z_IS_NARROW}},
+                 1,
+                 false};
+    if (p->count == 1)
+        return s;
+    s.members = (int)pk_clamp(ROUND_BYTES / bytes, 1, MOST_MEMBERS);
+    const int64_t c_bytes = p->m * p->n * (int64_t)sizeof(pk_z_t);
+    s.streams = !PK_Z_IS_NARROW && pk_z_is_zero(p->beta) && p->k * PARTS <= STREAMS_UP_TO_TERMS && !p->c.pointers &&
+                p->c.across == p->m && p->c.stride == p->m * p->n && p->count * c_bytes >= PK_STREAM_FROM_BYTES &&
+                s.members * c_bytes >= PK_CACHE_LINE;
+    s.of[C].is_staged |= s.streams;
+    return s;
+}
+
+/* Each starts with the line that streaming keeps between its pieces. */
+static int64_t staged_bytes(const staging *s, int x)
+{
+    const int64_t bytes = s->members * size_of(&s->of[x]) * (int64_t)sizeof(scalar);
+    return s->of[x].is_staged ? PK_CACHE_LINE + pk_round_up(bytes, PK_CACHE_LINE) : 0;
+}
+
+size_t pk_z_small_room(const pk_zgemm_batch_problem *p)
+{
+    const staging s = stage(p);
+    return staged_bytes(&s, A) + staged_bytes(&s, B) + staged_bytes(&s, C);
+}
+
+typedef void copier(const operand *o, void *const *matrices, int members, scalar *room, bool inward);
+
+//% call each(avx2=cell_instruction_sets)
+PK_TARGET_AVX2 static void copy_avx2(const operand *o, void *const *matrices, int members, scalar *restrict room,
+                                     bool inward)
+{
+    const pk_z_matrices x = *o->x;
+    const bool is_one_run = x.down == 1 && x.across == o->rows;
+    const int64_t rows = is_one_run ? size_of(o) : o->rows;
+    const int64_t cols = is_one_run ? 1 : o->cols;
+    for (int member = 0; member < members; member++) {
+        for (int64_t j = 0; j < cols; j++, room += rows) {
+            pk_z_t *const column = (pk_z_t *)matrices[member] + j * x.across;
+            if (PK_Z_IS_NARROW && !inward)
+                for (int64_t i = 0; i < rows; i++)
+                    column[i] = pk_z_narrow(room[i]);
+            else if (PK_Z_IS_NARROW && x.down == 1)
+                for (int64_t i = 0; i < rows; i++)
+                    room[i] = pk_z_widen(column[i]);
+            else
+                for (int64_t i = 0; i < rows; i++)
+                    room[i] = x.conjugate ? pk_z_conj(pk_z_widen(column[i * x.down])) : pk_z_widen(column[i * x.down]);
+        }
+    }
+}
+
+//% endcall
+static copier *const copiers[] = {
+    //% call each(avx2=cell_instruction_sets)
+    [PK_ISA_AVX2] = copy_avx2,
+    //% endcall
+};
+
+/* Past the end, the list repeats the last matrix. */
+PK_INLINE void list_matrices(const pk_z_matrices *given, int64_t first, int members, int64_t end, void **list)
+{
+    const pk_z_matrices x = *given;
+    if (first + members <= end && !x.pointers)
+        for (int i = 0; i < members; i++)
+            list[i] = x.first + (first + i) * x.stride;
+    else
+        for (int i = 0; i < members; i++)
+            list[i] = pk_z_matrix(&x, pk_min(first + i, end - 1));
+}
+
+/* Spreads the lines of a member over its tiles. Of a matrix that is mostly padding, only the start is asked for. */
+static void plan_asking(const staging *s, const tiling *t, round_of_members *r)
+{
+    int64_t bytes[OPERANDS];
+    int64_t most = 0;
+    for (int x = A; x < OPERANDS; x++) {
+        const operand *const o = &s->of[x];
+        const int64_t extent = (o->rows - 1) * o->x->down + (o->cols - 1) * o->x->across + 1;
+        bytes[x] = (x == C && s->streams) || extent > 2 * size_of(o) ? 0 : pk_max(extent, 0) * (int64_t)sizeof(pk_z_t);
+        most = pk_max(most, bytes[x]);
+    }
+    const int64_t tiles = (int64_t)t->vectors.pieces * t->columns.pieces;
+    r->lines = bytes[A] + bytes[B] + bytes[C] < ASKS_FROM_BYTES ? 0 : (int)pk_divide_up(most, tiles * PK_CACHE_LINE);
+    for (int x = A; x < OPERANDS && r->lines > 0; x++)
+        r->asking_step[x] = bytes[x] / (tiles * r->lines);
+}
+
+void pk_z_multiply_small(const pk_context *ctx, const pk_zgemm_batch_problem *p, pk_span members, void *room)
+{
+    const staging s = stage(p);
+    const tiling t = tile(ctx->isa, p->m, p->n);
+    copier *const copy = copiers[pk_min(ctx->isa, PK_ISA_AVX2)];
+    round_of_members r = {.k = p->k,
+                          .lda = PARTS * (s.of[A].is_staged ? p->m : p->a.across),
+                          .b_down = PARTS * (s.of[B].is_staged ? 1 : p->b.down),
+                          .b_across = PARTS * (s.of[B].is_staged ? p->k : p->b.across),
+                          .ldc = PARTS * (s.of[C].is_staged ? p->m : p->c.across),
+                          .alpha = p->alpha,
+                          .beta = p->beta,
+                          .is_plain = pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta),
+                          .conjugates_b = p->b.conjugate};
+    if (members.end - members.begin > s.members)
+        plan_asking(&s, &t, &r);
+
+    void *lists[2][OPERANDS][MOST_MEMBERS];
+    void *staged[OPERANDS][MOST_MEMBERS];
+    for (int x = A; x < OPERANDS; x++) {
+        list_matrices(s.of[x].x, members.begin, s.members, members.end, lists[0][x]);
+        for (int i = 0; s.of[x].is_staged && i < s.members; i++)
+            staged[x][i] = (scalar *)((char *)room + PK_CACHE_LINE) + i * size_of(&s.of[x]);
+        room = s.of[x].is_staged ? (char *)room + staged_bytes(&s, x) : room;
+    }
+    for (int64_t first = members.begin, side = 0; first < members.end; first += s.members, side ^= 1) {
+        const bool is_last = first + s.members >= members.end;
+        r.members = (int)pk_min(s.members, members.end - first);
+        r.lines = is_last ? 0 : r.lines;
+        for (int x = A; x < OPERANDS; x++) {
+            r.matrices[x] = s.of[x].is_staged ? staged[x] : lists[side][x];
+            r.next[x] = x == C && s.streams ? staged[x] : lists[side ^ 1][x];
+            if (!is_last)
+                list_matrices(s.of[x].x, first + s.members, s.members, members.end, lists[side ^ 1][x]);
+            if (s.of[x].is_staged && (x != C || !pk_z_is_zero(p->beta)))
+                copy(&s.of[x], lists[side][x], r.members, staged[x][0], true);
+        }
+        multiply_round(&t, &r);
+        if (s.streams)
+            pk_stream_piece(lists[side][C][0], staged[C][0], r.members * size_of(&s.of[C]) * sizeof(scalar),
+                            first == members.begin, is_last);
+        else if (s.of[C].is_staged)
+            copy(&s.of[C], lists[side][C], r.members, staged[C][0], false);
+    }
+    if (s.streams)
+        pk_stream_fence();
+}
+
+pk_status pk_z_multiply_one_small(pk_context *ctx, const pk_zgemm_problem *p)
+{
+    const pk_zgemm_batch_problem one = {p->m, p->n, p->k, 1, p->alpha, p->beta,
+                                        pk_z_matrices_of(p->transa, p->a, p->lda, 0),
+                                        pk_z_matrices_of(p->transb, p->b, p->ldb, 0),
+                                        pk_z_matrices_of(PK_NO_TRANS, p->c, p->ldc, 0)};
+    const size_t bytes = pk_z_small_room(&one);
+    if (bytes > 0)
+        PK_TRY(pk_need_workspace(ctx, bytes));
+    pk_z_multiply_small(ctx, &one, (pk_span){0, 1}, ctx->workspace);
+    return PK_SUCCESS;
+}
+#endif
+//% endif

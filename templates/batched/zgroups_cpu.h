@@ -1,0 +1,101 @@
+/* The CPU takes a batch in groups, with a matrix for each way of a cell. A thread gathers a group into its room, works
+ * there, and scatters the results. */
+#ifndef PK_Z_GROUPS_CPU_H
+#define PK_Z_GROUPS_CPU_H
+
+#include "batched/zhalving.h"
+#include "batched/zsmall.h"
+#include "cpu/threads.h"
+
+enum {
+    /* A larger matrix is halved: its cells outgrow the first-level cache, and gemm is faster (measured on Zen 3). */
+    PK_Z_CPU_LEAF_ORDER = 48,
+    PK_Z_GROUPS_AHEAD = 2, /* how far ahead memory is asked for */
+    PK_Z_IN_A_LINE = (PK_CACHE_LINE + sizeof(pk_z_t) - 1) / sizeof(pk_z_t),
+};
+
+/** The last group repeats its last member. Such ways compute the same values, and write them to the same place. */
+typedef struct {
+    int64_t member[PK_Z_WAYS];
+    int64_t ahead; /* members */
+} pk_z_group;
+
+PK_INLINE pk_z_group pk_z_group_at(int64_t index, int64_t count)
+{
+    pk_z_group group;
+    for (int way = 0; way < PK_Z_WAYS; way++)
+        group.member[way] = pk_min(index * PK_Z_WAYS + way, count - 1);
+    group.ahead = pk_min((int64_t)PK_Z_GROUPS_AHEAD * PK_Z_WAYS, count - 1 - group.member[PK_Z_WAYS - 1]);
+    return group;
+}
+
+typedef enum { PK_Z_GATHER, PK_Z_SCATTER } pk_z_direction;
+
+PK_INLINE void pk_z_move_run(pk_z_direction direction, pk_z_t *const *matrices, int64_t start, pk_span run,
+                             pk_z_grid cells)
+{
+    for (int64_t i = run.begin; i < run.end; i++) {
+        pk_z_cell *const cell = pk_z_at(cells, i, 0);
+        PK_UNROLL
+        for (int way = 0; way < PK_Z_WAYS; way++)
+            if (direction == PK_Z_GATHER)
+                pk_z_put(cell, way, pk_z_widen(matrices[way][start + i]));
+            else
+                matrices[way][start + i] = pk_z_narrow(pk_z_get(cell, way));
+    }
+}
+
+/** Moves a region of a group's matrices, in the order of their memory. */
+PK_INLINE void pk_z_move(pk_z_direction direction, const pk_z_group *group, pk_z_matrices x, int64_t rows, int64_t cols,
+                         pk_z_region region, pk_z_grid cells)
+{
+    const bool by_columns = x.down == 1;
+    const int64_t length = by_columns ? rows : cols;
+    const bool before = by_columns ? region.above : region.below;
+    const bool after = by_columns ? region.below : region.above;
+    const pk_z_grid runs = by_columns ? cells : pk_z_grid_of(cells.origin, cells.across, cells.down);
+    pk_z_t *matrices[PK_Z_WAYS];
+    for (int way = 0; way < PK_Z_WAYS; way++)
+        matrices[way] = x.first + group->member[way] * x.stride;
+
+    for (int64_t j = 0; j < (by_columns ? cols : rows); j++) {
+        const int64_t start = j * (by_columns ? x.across : x.down);
+        const pk_span run = {before ? 0 : j + !region.diagonal, after ? length : j + region.diagonal};
+        for (int64_t i = run.begin; direction == PK_Z_GATHER && i < run.end; i += PK_Z_IN_A_LINE) {
+            PK_UNROLL
+            for (int way = 0; way < PK_Z_WAYS; way++)
+                __builtin_prefetch(matrices[way] + group->ahead * x.stride + start + i, 0, 2);
+        }
+        pk_z_move_run(direction, matrices, start, run, pk_z_grid_of(pk_z_at(runs, 0, j), runs.down, 0));
+    }
+}
+
+/** Works through some of a problem's groups. */
+typedef void pk_z_group_kernel(const void *problem, pk_span groups, pk_z_cell *room);
+
+typedef struct {
+    pk_z_group_kernel *const *kernels; /* by instruction set, up to AVX2 */
+    const void *problem;
+    int64_t count;
+    int64_t cells;      /* of room */
+    double operations; /* for each matrix */
+} pk_z_group_work;
+
+static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
+{
+    const int64_t groups = pk_divide_up(work.count, PK_Z_WAYS);
+    const double nanoseconds = (double)groups * (work.operations + 8 * (double)work.cells) * PK_Z_PARTS / 2;
+    const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), groups);
+    const int64_t apart = pk_round_up(work.cells * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE);
+    pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, PK_ISA_AVX2)];
+    PK_TRY(pk_need_workspace(ctx, threads * apart));
+    PK_PARALLEL_FOR(threads, if (threads > 1))
+    for (int part = 0; part < threads; part++)
+        kernel(work.problem, pk_part_of(groups, part, threads), (void *)((char *)ctx->workspace + part * apart));
+    return PK_SUCCESS;
+}
+
+/** Takes the workspace for any step of a halving of m x n matrices, and chooses as many as stay in the caches. */
+pk_status pk_z_prepare_halving_cpu(pk_context *ctx, int64_t m, int64_t n, int64_t count, int64_t *at_once);
+
+#endif
