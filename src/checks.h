@@ -46,7 +46,8 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
             PK_REQUIRE_RUNS(ld, array, bytes, cols, rows);                                                             \
     } while (0)
 
-/** `count` matrices, `stride` apart, of `runs` contiguous runs of elements of so many bytes; their ld has been checked. */
+/** `count` matrices, `stride` apart, of `runs` contiguous runs of elements of so many bytes; their ld has been checked.
+ */
 typedef struct {
     int64_t run, runs, ld, stride, count;
     size_t bytes;

@@ -15,27 +15,22 @@ typedef struct {
 
 /* Measured on two Zen 3 cores against OpenBLAS, and on an H100 against cuBLAS. */
 static const pk_crossovers pk_crossover_table[] = {
-    {PK_CPU_SINGLE, 's', {49}},
-    {PK_CPU_SINGLE, 'd', {49}},
-    {PK_CPU_SINGLE, 'c', {33}},
-    {PK_CPU_SINGLE, 'z', {33}},
-    {PK_CPU_BATCH, 's', {200}},
-    {PK_CPU_BATCH, 'd', {200}},
-    {PK_CPU_BATCH, 'c', {200}},
-    {PK_CPU_BATCH, 'z', {200}},
-    {PK_GPU_BATCH, 's', {33}},
-    {PK_GPU_BATCH, 'd', {33}},
-    {PK_GPU_BATCH, 'c', {33}},
-    {PK_GPU_BATCH, 'z', {33}},
+    {PK_CPU_SINGLE, 's', {49}}, {PK_CPU_SINGLE, 'd', {49}}, {PK_CPU_SINGLE, 'c', {33}}, {PK_CPU_SINGLE, 'z', {33}},
+    {PK_CPU_BATCH, 's', {200}}, {PK_CPU_BATCH, 'd', {200}}, {PK_CPU_BATCH, 'c', {200}}, {PK_CPU_BATCH, 'z', {200}},
+    {PK_GPU_BATCH, 's', {56}},  {PK_GPU_BATCH, 'd', {40}},  {PK_GPU_BATCH, 'c', {56}},  {PK_GPU_BATCH, 'z', {48}},
 };
 
 /** A product counts as the cube of the same volume. Without a row, the small product takes all that it can. */
-static inline bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t m, int64_t n, int64_t k)
+PK_INLINE bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t m, int64_t n, int64_t k)
 {
     bool wins = true;
+#ifndef __cplusplus /* written out, the search is over before the program runs */
+#pragma GCC unroll 32
+#endif
     for (size_t row = 0; row < sizeof pk_crossover_table / sizeof *pk_crossover_table; row++)
         if (pk_crossover_table[row].kind == kind && pk_crossover_table[row].letter == letter)
-            for (const int16_t *order = pk_crossover_table[row].orders; *order && m * n * k >= (int64_t)*order * *order * *order; order++)
+            for (const int16_t *order = pk_crossover_table[row].orders;
+                 *order && m * n * k >= (int64_t)*order * *order * *order; order++)
                 wins = !wins;
     return wins;
 }

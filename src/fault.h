@@ -1,5 +1,6 @@
-/* What a kernel found wrong with a sparse matrix or a batch, as one number; for the host and the device. Threads keep the least
- * fault, so the one reported does not depend on their timing: the first kind below, in the first place that has it. */
+/* What a kernel found wrong with a sparse matrix or a batch, as one number; for the host and the device. Threads keep
+ * the least fault, so the one reported does not depend on their timing: the first kind below, in the first place that
+ * has it. */
 #ifndef PK_SRC_FAULT_H
 #define PK_SRC_FAULT_H
 

@@ -22,7 +22,8 @@ specimen make_specimen(trial *t, const char *routine)
     for (int i = 0; i < SPECIMEN_COUNT; i++) {
         ((int64_t *)s.lists->before)[i] = SPECIMEN_ORDER;
         ((void **)s.lists->before)[SPECIMEN_COUNT + i] = s.values->data;
-        ((void **)s.lists->before)[2 * SPECIMEN_COUNT + i] = (char *)s.output->data + i * SPECIMEN_STRIDE * t->type->bytes;
+        ((void **)s.lists->before)[2 * SPECIMEN_COUNT + i] =
+            (char *)s.output->data + i * SPECIMEN_STRIDE * t->type->bytes;
     }
     trial_upload(t);
 

@@ -12,7 +12,7 @@ typedef struct {
     array *counting;          /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
     array *values, *diagonal; /* the latter is that matrix, dense */
     array *output, *output_offsets, *output_indices;
-    array *lists; /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
+    array *lists;                    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     _Alignas(64) int64_t result[32]; /* room for any value that goes to the host */
     void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */

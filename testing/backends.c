@@ -71,7 +71,8 @@ void add_batch_peers(trial *t)
     for (const batch_peer *peer = batch_peers_of(t->backend); peer && peer->name; peer++) {
         void *const job = peer->begin(&call);
         if (job)
-            add_contender(t, (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
+            add_contender(t,
+                          (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
     }
 }
 

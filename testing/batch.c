@@ -35,18 +35,23 @@ batch add_batch(trial *t, const char *name, array_role role, int64_t rows, int64
     batch x = {shape_dense(t, rows, cols, layout, trans, ld), 0, size};
     const int64_t extent = dense_extent(&x.first);
     const int64_t drawn = draw_below(t, stride, COUNT_OF(gaps) + (role == INPUT));
-    x.stride = settle(t, stride, t->timing ? pk_round_up(extent, pk_max(x.first.ld, 1)) : drawn < COUNT_OF(gaps) ? extent + gaps[drawn] : 0);
+    x.stride = settle(t, stride,
+                      t->timing                ? pk_round_up(extent, pk_max(x.first.ld, 1))
+                      : drawn < COUNT_OF(gaps) ? extent + gaps[drawn]
+                                               : 0);
     if (size.held < size.count && x.stride > 0 && x.stride < extent)
         give_up("matrices that interleave need a --count");
     t->next_copies = x.stride > 0 && size.held < size.count ? size.count / size.held : 1;
-    x.first.storage = add_elements(t, name, role, t->next_copies > 1 ? size.held * x.stride : span_of(extent, x.stride, size.held));
+    x.first.storage =
+        add_elements(t, name, role, t->next_copies > 1 ? size.held * x.stride : span_of(extent, x.stride, size.held));
     return x;
 }
 
 array *add_batch_integers(trial *t, const char *name, array_role role, int64_t length, int64_t stride, batch_size size)
 {
     t->next_copies = stride > 0 && size.held < size.count ? size.count / size.held : 1;
-    return add_integers(t, name, role, t->next_copies > 1 ? size.held * stride : span_of(length, stride, size.held), sizeof(int32_t));
+    return add_integers(t, name, role, t->next_copies > 1 ? size.held * stride : span_of(length, stride, size.held),
+                        sizeof(int32_t));
 }
 
 static int64_t distinct_members(const batch *x) { return x->stride > 0 ? x->size.held : pk_min(x->size.held, 1); }
@@ -59,7 +64,10 @@ void fill_batch(trial *t, const batch *x, double scale)
     }
 }
 
-double data_scale(const trial *t) { return t->given.of[OPT_DATA].number == TINY_VALUES ? 0.125 / greatest_power(t->type) : 1; }
+double data_scale(const trial *t)
+{
+    return t->given.of[OPT_DATA].number == TINY_VALUES ? 0.125 / greatest_power(t->type) : 1;
+}
 
 void fill_triangles(trial *t, const batch *a, const batch *b)
 {
@@ -100,7 +108,9 @@ void check_coverage(trial *t, const batch *x, coverage how)
                 const pk_wide value = t->type->get(storage->after, dense_offset(&one, i, j));
                 is_inside[dense_offset(&one, i, j)] = true;
                 if (!may_be_nan && (isnan(value.re.hi) || isnan(value.im.hi)))
-                    trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") of member %" PRId64 " is NaN: poison was read, or it was not written",
+                    trial_fail(t,
+                               "%s(%" PRId64 ", %" PRId64 ") of member %" PRId64
+                               " is NaN: poison was read, or it was not written",
                                storage->name, i, j, member);
             }
         }

@@ -39,8 +39,14 @@ static void *find(void *library, char letter, const char *routine)
 
 static const char *const ROUTINES[] = {"gemm", "gemm", "trmm", "trsm", "potrf", "potrs", "getrf", "getrs"};
 
-static void *begin_loop(const batch_call *c) { return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), c->threads); }
-static void *begin_serial_loop(const batch_call *c) { return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), 1); }
+static void *begin_loop(const batch_call *c)
+{
+    return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), c->threads);
+}
+static void *begin_serial_loop(const batch_call *c)
+{
+    return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), 1);
+}
 
 static bool is_product(const batch_call *c) { return c->routine == GEMM_STRIDED || c->routine == GEMM_LISTED; }
 
@@ -52,7 +58,8 @@ static void *begin_mkl_loop(const batch_call *c)
 
 static void *begin_mkl_batch(const batch_call *c)
 {
-    void *const library = is_product(c) && pk_fit_int(c->count | c->a.stride | c->b.stride | c->c.stride) ? open_mkl(c->threads) : NULL;
+    void *const library =
+        is_product(c) && pk_fit_int(c->count | c->a.stride | c->b.stride | c->c.stride) ? open_mkl(c->threads) : NULL;
     return library ? begin_with(c, find(library, c->letter, "gemm_batch_strided"), c->threads) : NULL;
 }
 
@@ -73,8 +80,8 @@ static void run_member(const job *j, int64_t member)
         CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, a, INT(c->a.ld),
              matrix_of(c, c->b, member), INT(c->b.ld), c->beta, matrix_of(c, c->c, member), INT(c->c.ld));
     else if (c->routine == TRMM || c->routine == TRSM)
-        CALL(c->side == PK_LEFT ? "L" : "R", uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m), INT(c->n),
-             c->alpha, a, INT(c->a.ld), matrix_of(c, c->b, member), INT(c->b.ld));
+        CALL(c->side == PK_LEFT ? "L" : "R", uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m),
+             INT(c->n), c->alpha, a, INT(c->a.ld), matrix_of(c, c->b, member), INT(c->b.ld));
     else if (c->routine == POTRF)
         CALL(uplo, INT(c->n), a, INT(c->a.ld), c->info + member);
     else if (c->routine == POTRS)
@@ -112,12 +119,16 @@ static void *begin_xsmm_with(const batch_call *c, int prefetch)
         return NULL;
     const int flags = c->transb == PK_NO_TRANS ? LIBXSMM_GEMM_FLAG_NONE : LIBXSMM_GEMM_FLAG_TRANS_B;
 #define DISPATCH(function)                                                                                             \
-    (void *)function((int)c->m, (int)c->n, (int)c->k, INT(c->a.ld), INT(c->b.ld), INT(c->c.ld), c->alpha, c->beta, &flags, &prefetch)
+    (void *)function((int)c->m, (int)c->n, (int)c->k, INT(c->a.ld), INT(c->b.ld), INT(c->c.ld), c->alpha, c->beta,     \
+                     &flags, &prefetch)
     return begin_with(c, c->letter == 's' ? DISPATCH(libxsmm_smmdispatch) : DISPATCH(libxsmm_dmmdispatch), c->threads);
 }
 
 static void *begin_xsmm(const batch_call *c) { return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_NONE); }
-static void *begin_prefetching_xsmm(const batch_call *c) { return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C); }
+static void *begin_prefetching_xsmm(const batch_call *c)
+{
+    return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C);
+}
 
 static bool run_xsmm(void *begun)
 {

@@ -21,12 +21,24 @@ static dense member_with_sizes(const trial *t, const batch *x, int64_t member, o
     return one;
 }
 
-static dense own_a(const trial *t, int64_t member) { return member_with_sizes(t, &((const batch_product *)t->state)->a, member, OPT_M, OPT_K); }
-static dense own_b(const trial *t, int64_t member) { return member_with_sizes(t, &((const batch_product *)t->state)->b, member, OPT_K, OPT_N); }
-static dense own_c(const trial *t, int64_t member) { return member_with_sizes(t, &((const batch_product *)t->state)->c, member, OPT_M, OPT_N); }
+static dense own_a(const trial *t, int64_t member)
+{
+    return member_with_sizes(t, &((const batch_product *)t->state)->a, member, OPT_M, OPT_K);
+}
+static dense own_b(const trial *t, int64_t member)
+{
+    return member_with_sizes(t, &((const batch_product *)t->state)->b, member, OPT_K, OPT_N);
+}
+static dense own_c(const trial *t, int64_t member)
+{
+    return member_with_sizes(t, &((const batch_product *)t->state)->c, member, OPT_M, OPT_N);
+}
 
 /* A test lists the members backwards. */
-static int64_t place_in_list(const trial *t, int64_t member, int64_t count) { return t->timing ? member : count - 1 - member; }
+static int64_t place_in_list(const trial *t, int64_t member, int64_t count)
+{
+    return t->timing ? member : count - 1 - member;
+}
 
 static void list_pointers(trial *t, batch_product *s)
 {
@@ -76,7 +88,8 @@ void prepare_gemm_batch(trial *t, batch_routine routine, bool is_varied)
     const bool reads_c = !wide_is_zero(s->beta_value);
     s->a = add_batch(t, "A", INPUT, c->m, c->k, c->layout, c->transa, OPT_LDA, OPT_STRIDE_A, size);
     s->b = add_batch(t, "B", INPUT, c->k, c->n, c->layout, c->transb, OPT_LDB, OPT_STRIDE_B, size);
-    s->c = add_batch(t, "C", reads_c ? UPDATE : OUTPUT, c->m, c->n, c->layout, PK_NO_TRANS, OPT_LDC, OPT_STRIDE_C, size);
+    s->c =
+        add_batch(t, "C", reads_c ? UPDATE : OUTPUT, c->m, c->n, c->layout, PK_NO_TRANS, OPT_LDC, OPT_STRIDE_C, size);
     s->is_varied = is_varied;
     s->damaged = -1;
     c->a = operand_of(&s->a);
@@ -169,15 +182,20 @@ void check_triangular_batch(trial *t)
 const sweep strided_sweeps[] = {
     {"--n 0:34 --vendor all", 2, false},
     {"--n 3,12 --layout all --transa all --transb all", 1, false},
-    {"--m 1:26,31:33,47:49,65 --n 7 --k 5 --count 9 --vendor 0 --layout col --alpha 1", 1, false}, /* every height of tile */
+    {"--m 1:26,31:33,47:49,65 --n 7 --k 5 --count 9 --vendor 0 --layout col --alpha 1", 1,
+     false}, /* every height of tile */
     {"--m 2,3,5,9,17,24,50 --n 1:6,13 --k 3 --count 2 --vendor 0 --layout col --alpha -1", 1, false}, /* and width */
     {"--n 40,49,64,65,100,150 --count 3 --vendor all", 1, false},
     {"--m 3 --n 4 --k 2 --layout col --ldc 30 --stride_c 3 --count 10", 2, false}, /* C interleaves */
     {"--m 5 --n 3 --k 700,9000 --count 3 --vendor all --alpha 1", 1, false},
-    {"--m 330 --n 320 --k 200 --count 2 --vendor all --alpha 1", 1, false},       /* threads share a member */
+    {"--m 330 --n 320 --k 200 --count 2 --vendor all --alpha 1", 1, false}, /* threads share a member */
     {"--m 2 --n 2 --k 1 --count 70001 --vendor 0 --alpha 1", 1, false},
-    {"--m 8 --n 8 --k 8 --lda 8 --ldb 8 --ldc 8 --stride_a 64 --stride_b 64 --stride_c 64 --count 301 --shift 0,1 --beta 0,2", 2, false},
-    {"--m 7 --n 7 --k 7 --lda 7 --ldb 7 --ldc 7 --stride_a 49 --stride_b 49 --stride_c 49 --count 301 --shift 0,1 --beta 0,2", 2, false},
+    {"--m 8 --n 8 --k 8 --lda 8 --ldb 8 --ldc 8 --stride_a 64 --stride_b 64 --stride_c 64 --count 301 --shift 0,1 "
+     "--beta 0,2",
+     2, false},
+    {"--m 7 --n 7 --k 7 --lda 7 --ldb 7 --ldc 7 --stride_a 49 --stride_b 49 --stride_c 49 --count 301 --shift 0,1 "
+     "--beta 0,2",
+     2, false},
     {"--m 65 --n 1 --k 1 --layout col --count 70001 --vendor all --alpha 1", 1, true}, /* past a grid */
     {"--m 3000 --n 3000 --k 2 --count 2 --vendor 0 --alpha 1 --beta 0", 1, true},      /* a member fills a GPU */
     {0},
@@ -196,7 +214,8 @@ const sweep varied_sweeps[] = {
     {"--n 90 --count 11 --vendor all", 2, false},
     {"--m 400 --n 400 --k 400 --count 6 --alpha 1", 1, false},
     {"--m 2 --n 1 --k 2 --count 70001 --alpha 1", 1, false},
-    {"--m 1 --n 1 --k 1 --lda 1 --ldb 1 --ldc 1 --stride_a 1 --stride_b 0 --stride_c 1 --count 4200000 --alpha 1", 1, true}, /* two rounds */
+    {"--m 1 --n 1 --k 1 --lda 1 --ldb 1 --ldc 1 --stride_a 1 --stride_b 0 --stride_c 1 --count 4200000 --alpha 1", 1,
+     true}, /* two rounds */
     {"--n 5,70 --count 9 --damage low-index,high-index", 4, false},
     {0},
 };

@@ -54,12 +54,17 @@ static void print_row(pk_context *ctx, const type_entry *entry, const measuremen
     fflush(stdout);
 }
 
+static bool has_rival(const element_type *type, bool on_gpu)
+{
+    return type->blas_letter && (on_gpu || strchr("sdcz", type->blas_letter));
+}
+
 void measure_crossovers(pk_context *ctx, const options *o, bool on_gpu)
 {
     settings s;
     case_number(o, 0, &s);
     for (const measurement *how = measurements; how < measurements + COUNT_OF(measurements); how++)
         for (const type_entry *const *entry = registry; *entry && how->on_gpu == on_gpu; entry++)
-            if (is_chosen(&o->types, (*entry)->type->prefix) && (*entry)->type->blas_letter)
+            if (is_chosen(&o->types, (*entry)->type->prefix) && has_rival((*entry)->type, on_gpu))
                 print_row(ctx, *entry, how, &s);
 }

@@ -17,7 +17,8 @@ template <typename Handle> struct library {
     void *opened;
     Handle handle = nullptr;
 
-    library(const char *name, const char *creator) : opened(pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)))
+    library(const char *name, const char *creator)
+        : opened(pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)))
     {
         int (*create)(Handle *) = nullptr;
         if (pk_find_symbol(opened, creator, create))
@@ -119,21 +120,24 @@ cublasOperation_t operation(pk_trans trans) { return static_cast<cublasOperation
 
 bool multiply(const job &j, const element *alpha, const element *beta)
 {
-    using in_float = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
-                                    const void *, cudaDataType, int, int64_t, const void *, cudaDataType, int, int64_t,
-                                    const void *, void *, cudaDataType, int, int64_t, int, cublasComputeType_t, cublasGemmAlgo_t);
+    using in_float =
+        cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *,
+                       cudaDataType, int, int64_t, const void *, cudaDataType, int, int64_t, const void *, void *,
+                       cudaDataType, int, int64_t, int, cublasComputeType_t, cublasGemmAlgo_t);
     const batch_call &c = j.call;
     const cudaDataType narrow = c.letter == 'h' ? CUDA_R_16F : CUDA_R_16BF;
     if (c.routine == GEMM_LISTED)
-        return CALL(cublasZgemmBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha, j.a,
-                                        c.a.ld, j.b, c.b.ld, beta, j.c, c.c.ld, c.count) == 0;
+        return CALL(cublasZgemmBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha,
+                                        j.a, c.a.ld, j.b, c.b.ld, beta, j.c, c.c.ld, c.count) == 0;
     if (is_narrow(c))
-        return reinterpret_cast<in_float *>(j.function)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha,
-            c.a.first, narrow, c.a.ld, c.a.stride, c.b.first, narrow, c.b.ld, c.b.stride, beta, c.c.first, narrow, c.c.ld, c.c.stride,
-            c.count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
-    return CALL(cublasZgemmStridedBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha,
-        static_cast<element *>(c.a.first), c.a.ld, c.a.stride, static_cast<element *>(c.b.first), c.b.ld, c.b.stride, beta,
-        static_cast<element *>(c.c.first), c.c.ld, c.c.stride, c.count) == 0;
+        return reinterpret_cast<in_float *>(j.function)(
+                   cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha, c.a.first, narrow,
+                   c.a.ld, c.a.stride, c.b.first, narrow, c.b.ld, c.b.stride, beta, c.c.first, narrow, c.c.ld,
+                   c.c.stride, c.count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
+    return CALL(cublasZgemmStridedBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k,
+                                           alpha, static_cast<element *>(c.a.first), c.a.ld, c.a.stride,
+                                           static_cast<element *>(c.b.first), c.b.ld, c.b.stride, beta,
+                                           static_cast<element *>(c.c.first), c.c.ld, c.c.stride, c.count) == 0;
 }
 
 bool run(void *begun)
@@ -146,16 +150,19 @@ bool run(void *begun)
     switch (c.routine) {
     case TRSM:
         return CALL(cublasZtrsmBatched)(cublas().handle, c.side == PK_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, uplo,
-                                        operation(c.transa), c.diag == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,
-                                        c.m, c.n, alpha, j.a, c.a.ld, j.b, c.b.ld, c.count) == 0;
+                                        operation(c.transa),
+                                        c.diag == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, c.m, c.n, alpha,
+                                        j.a, c.a.ld, j.b, c.b.ld, c.count) == 0;
     case POTRF:
         return CALL(cusolverDnZpotrfBatched)(cusolver().handle, uplo, c.n, j.a, c.a.ld, c.info, c.count) == 0;
     case POTRS:
-        return CALL(cusolverDnZpotrsBatched)(cusolver().handle, uplo, c.m, 1, j.a, c.a.ld, j.b, c.b.ld, j.spare, c.count) == 0;
+        return CALL(cusolverDnZpotrsBatched)(cusolver().handle, uplo, c.m, 1, j.a, c.a.ld, j.b, c.b.ld, j.spare,
+                                             c.count) == 0;
     case GETRF:
         return CALL(cublasZgetrfBatched)(cublas().handle, c.n, j.a, c.a.ld, c.ipiv, c.info, c.count) == 0;
     case GETRS:
-        return CALL(cublasZgetrsBatched)(cublas().handle, operation(c.transa), c.m, c.n, j.a, c.a.ld, c.ipiv, j.b, c.b.ld, &info, c.count) == 0;
+        return CALL(cublasZgetrsBatched)(cublas().handle, operation(c.transa), c.m, c.n, j.a, c.a.ld, c.ipiv, j.b,
+                                         c.b.ld, &info, c.count) == 0;
     default:
         return multiply(j, alpha, static_cast<const element *>(c.beta));
     }
@@ -169,7 +176,8 @@ void *begin_cusolver(const batch_call *c) { return is_cholesky(c) ? begin(c) : n
 
 const batch_peer *PK_CUDA_OR_HIP(cuda_batch_peers, hip_batch_peers)(void)
 {
-    static const batch_peer peers[] = {{"cuBLAS", PEER, begin_cublas, run, end}, {"cuSOLVER", PEER, begin_cusolver, run, end}, {}};
+    static const batch_peer peers[] = {
+        {"cuBLAS", PEER, begin_cublas, run, end}, {"cuSOLVER", PEER, begin_cusolver, run, end}, {}};
     return peers;
 }
 

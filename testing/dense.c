@@ -65,7 +65,8 @@ void fill_random(trial *t, const dense *x, double scale)
     for (int64_t run = 0; run < run_count(x); run++)
         for (int64_t at = 0; at < run_length(x); at++)
             if (is_stored(x, x->by_columns ? at : run, x->by_columns ? run : at))
-                t->type->set(x->storage->before, x->offset + at + run * x->ld, random_element(t, x->storage, x->offset + at + run * x->ld, scale));
+                t->type->set(x->storage->before, x->offset + at + run * x->ld,
+                             random_element(t, x->storage, x->offset + at + run * x->ld, scale));
 }
 
 void settle_from_matrix(trial *t, option rows, option cols)

@@ -33,7 +33,8 @@ static sample take_sample(const trial *t, const dense *x, bool of_rows, int64_t 
 void record_share(trial *t, const dense *x, int64_t i, int64_t j, double share)
 {
     if (share > 1)
-        trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") from element %" PRId64 " is off by %.3g times the bound", x->storage->name, i, j, x->offset, share);
+        trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") from element %" PRId64 " is off by %.3g times the bound",
+                   x->storage->name, i, j, x->offset, share);
     t->error = fmax(t->error, share);
 }
 
@@ -69,7 +70,8 @@ static void check_claim(trial *t, claim x)
                               x.beta,
                               wide_is_zero(x.beta) ? x.beta : dense_value(t, x.c, x.rows_of_c ? x.rows_of_c[i] : i, j),
                               .early_roundings = x.early_roundings};
-        const pk_wide found = x.is_residual ? pk_wide_make(0, 0) : t->type->get(x.c->storage->after, dense_offset(x.c, i, j));
+        const pk_wide found =
+            x.is_residual ? pk_wide_make(0, 0) : t->type->get(x.c->storage->after, dense_offset(x.c, i, j));
         shares[at] = share_of_bound(t->type, &e, found);
     }
     for (int64_t at = 0; at < rows.count * cols.count; at++)
@@ -99,5 +101,6 @@ void check_member_product(trial *t, pk_wide alpha, const dense *a, const dense *
 
 void check_residual(trial *t, const dense *a, const dense *b, pk_wide alpha, const dense *c, const int64_t *rows)
 {
-    check_claim(t, (claim){pk_wide_make(-1, 0), alpha, a, b, c, rows, true, a->is_result + b->is_result, MOST_OF_A_MEMBER});
+    check_claim(
+        t, (claim){pk_wide_make(-1, 0), alpha, a, b, c, rows, true, a->is_result + b->is_result, MOST_OF_A_MEMBER});
 }

@@ -1,4 +1,5 @@
-/* A factorisation is judged by its residual. Among a test's members are some that must fail, beside ones that must not. */
+/* A factorisation is judged by its residual. Among a test's members are some that must fail, beside ones that must not.
+ */
 #include "factors.h"
 
 #include <math.h>
@@ -41,7 +42,10 @@ static void finish_preparing(trial *t, int64_t elements_each)
     t->calls_per_restore = 1;
 }
 
-static bool is_indefinite(const trial *t, int64_t member) { return kind_of(t, member) != REGULAR && kind_of(t, member) != TIED; }
+static bool is_indefinite(const trial *t, int64_t member)
+{
+    return kind_of(t, member) != REGULAR && kind_of(t, member) != TIED;
+}
 
 void prepare_potrf(trial *t)
 {
@@ -139,7 +143,8 @@ static void check_pivots(trial *t, int64_t member)
     const int64_t steps = pk_min(s->call.m, s->call.n);
     const int32_t *const pivots = (const int32_t *)s->pivots->after + member * s->call.stride_ipiv;
     for (int64_t j = 0; j < steps; j++)
-        if (pivots[j] <= j || pivots[j] > s->call.m || (kind_of(t, member) == TIED && pivots[j] != (j == 0 ? s->call.m : j + 1)))
+        if (pivots[j] <= j || pivots[j] > s->call.m ||
+            (kind_of(t, member) == TIED && pivots[j] != (j == 0 ? s->call.m : j + 1)))
             trial_fail(t, "ipiv[%" PRId64 "] of member %" PRId64 " is %d", j, member, pivots[j]);
     if (steps > 0 && member + 1 < s->a.size.held)
         EXPECT(is_poison(s->pivots, (const char *)(pivots + steps), (s->call.stride_ipiv - steps) * sizeof *pivots));
@@ -148,10 +153,12 @@ static void check_pivots(trial *t, int64_t member)
 /* Partial pivoting keeps the multipliers within 1, or complex ones within the root of 2. */
 static void check_multipliers(trial *t, const dense *l)
 {
-    const double most = (t->type->is_complex ? sqrt(2) : 1) * (1 + 4 * t->type->epsilon + (data_scale(t) < 1 ? 1e-3 : 0));
+    const double most =
+        (t->type->is_complex ? sqrt(2) : 1) * (1 + 4 * t->type->epsilon + (data_scale(t) < 1 ? 1e-3 : 0));
     for (int64_t j = 0; j < l->cols; j++)
         for (int64_t i = j + 1; i < l->rows; i++)
-            EXPECT(hypot(dense_value(t, l, i, j).re.hi, t->type->is_complex ? dense_value(t, l, i, j).im.hi : 0) <= most);
+            EXPECT(hypot(dense_value(t, l, i, j).re.hi, t->type->is_complex ? dense_value(t, l, i, j).im.hi : 0) <=
+                   most);
 }
 
 int64_t *rows_after(const int32_t *pivots, int64_t steps, int64_t rows)
@@ -175,11 +182,13 @@ void check_getrf(trial *t)
     for (int64_t member = 0; member < s->a.size.held; member++) {
         check_pivots(t, member);
         /* A coarse type's random matrix can be singular by chance; the residual still judges it. */
-        if (!has_nan(t, member) && (t->type->epsilon < 1e-5 || steps == 0 || kind_of(t, member) == ZERO_FIRST) && !t->timing)
+        if (!has_nan(t, member) && (t->type->epsilon < 1e-5 || steps == 0 || kind_of(t, member) == ZERO_FIRST) &&
+            !t->timing)
             expect_info(t, member, steps > 0 && is_singular(t, member) ? bad_column(t, member, steps) + 1 : 0);
     }
     const int64_t terms = s->call.m * s->call.n * steps;
-    for (int64_t index = 0, member = 0; steps > 0 && trial_is_alive(t) && (member = checked_member(t, &s->a, terms, index)) >= 0; index++) {
+    for (int64_t index = 0, member = 0;
+         steps > 0 && trial_is_alive(t) && (member = checked_member(t, &s->a, terms, index)) >= 0; index++) {
         if (has_nan(t, member))
             continue;
         const dense a = member_of(&s->a, member);
@@ -189,7 +198,8 @@ void check_getrf(trial *t)
         l.cols = u.rows = steps;
         l.triangle = -1;
         u.triangle = 1;
-        int64_t *const rows = rows_after((const int32_t *)s->pivots->after + member * s->call.stride_ipiv, steps, a.rows);
+        int64_t *const rows =
+            rows_after((const int32_t *)s->pivots->after + member * s->call.stride_ipiv, steps, a.rows);
         check_residual(t, &l, &u, pk_wide_make(1, 0), &a, rows);
         check_multipliers(t, &l);
         free(rows);
@@ -206,7 +216,8 @@ const sweep potrf_sweeps[] = {
 const sweep getrf_sweeps[] = {
     {"--n 0:34 --layout all", 2, false},
     {"--n 47:49,64,75,110,200 --count 7 --vendor all", 1, false},
-    {"--m 2000 --n 3,20 --count 5 --layout all", 1, false}, /* a panel outgrows shared memory */
+    {"--m 33,64,65,130,256,257 --n 1,16,17,32 --count 3", 1, false}, /* a row for each thread of a block */
+    {"--m 2000 --n 3,20 --count 5 --layout all", 1, false},          /* a panel outgrows shared memory */
     {"--m 3,20 --n 2000 --count 5 --layout all", 1, false},
     {"--n 3,9 --data tiny --count 7", 2, false},
     {"--m 2 --n 2 --count 70001", 1, false},

@@ -7,7 +7,7 @@
 static const char USAGE[] = "usage: pk-bench ROUTINE... [OPTION...] [--csv]\n"
                             "Checks each case, then times it beside its peer and the machine's ceiling.\n"
                             "Without sizes or a matrix, a routine runs on its standard workloads.\n"
- "The name 'crossovers' measures where the small products give way to the vendor's.\n";
+                            "The name 'crossovers' measures where the small products give way to the vendor's.\n";
 
 typedef struct {
     const char *name;

@@ -53,7 +53,6 @@ typedef struct {
     void (*clean_up)(trial *t);  /* may be NULL */
     bool waits;                  /* it returns a value to the host */
     bool takes_no_matrix;
-    bool takes_batch;
 } routine_tester;
 
 typedef struct {

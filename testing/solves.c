@@ -16,8 +16,9 @@ static void fill_factors(trial *t, const batch *a, bool is_cholesky)
             const int64_t i = at % n;
             const int64_t j = at / n;
             const pk_wide drawn = random_element(t, one.storage, dense_offset(&one, i, j), i == j ? 16 : 32);
-            const pk_wide value = i != j ? pk_wide_make(rint(drawn.re.hi) * unit, rint(drawn.im.hi) * unit)
-                                         : pk_wide_make(1.25 + rint(drawn.re.hi) / 64, is_cholesky ? 0 : rint(drawn.im.hi) / 64);
+            const pk_wide value =
+                i != j ? pk_wide_make(rint(drawn.re.hi) * unit, rint(drawn.im.hi) * unit)
+                       : pk_wide_make(1.25 + rint(drawn.re.hi) / 64, is_cholesky ? 0 : rint(drawn.im.hi) / 64);
             if (is_stored(&one, i, j))
                 t->type->set(one.storage->before, dense_offset(&one, i, j), value);
         }
@@ -59,7 +60,8 @@ void prepare_getrs(trial *t)
     s->call = (batch_call){GETRS, .transa = settle_choice(t, OPT_TRANS)};
     prepare_solve(t, false);
     const int64_t n = s->call.m;
-    s->call.stride_ipiv = settle(t, OPT_STRIDE_IPIV, s->a.stride == 0 ? 0 : n + (t->timing ? 0 : draw_below(t, OPT_STRIDE_IPIV, 3)));
+    s->call.stride_ipiv =
+        settle(t, OPT_STRIDE_IPIV, s->a.stride == 0 ? 0 : n + (t->timing ? 0 : draw_below(t, OPT_STRIDE_IPIV, 3)));
     s->pivots = add_batch_integers(t, "ipiv", INPUT, n, s->call.stride_ipiv, s->a.size);
     s->call.ipiv = s->pivots->data;
     int32_t *const pivots = (int32_t *)s->pivots->before;
@@ -69,7 +71,8 @@ void prepare_getrs(trial *t)
 
     if (n > 0 && s->call.n > 0 && (s->damaged = damaged_member(t, s->a.size, PK_INVALID_VALUE)) >= 0) {
         s->damaged = s->call.stride_ipiv == 0 ? 0 : s->damaged;
-        pivots[s->damaged * s->call.stride_ipiv + n / 2] = t->given.of[OPT_DAMAGE].number == LOW_INDEX ? 0 : (int32_t)n + 1;
+        pivots[s->damaged * s->call.stride_ipiv + n / 2] =
+            t->given.of[OPT_DAMAGE].number == LOW_INDEX ? 0 : (int32_t)n + 1;
     }
 }
 
@@ -121,8 +124,8 @@ static void check_member(trial *t, int64_t member)
     dense x = b;
     x.is_result = true;
     const bool has_pivots = s->call.routine == GETRS;
-    int64_t *const moved = rows_after(has_pivots ? (const int32_t *)s->pivots->before + member * s->call.stride_ipiv : NULL,
-                                      has_pivots ? n : 0, n);
+    int64_t *const moved = rows_after(
+        has_pivots ? (const int32_t *)s->pivots->before + member * s->call.stride_ipiv : NULL, has_pivots ? n : 0, n);
     const bool moves_x = has_pivots && s->call.transa != PK_NO_TRANS;
     pk_wide *const row = allocate(2 * n, sizeof *row);
     pk_wide *const column = row + n;
@@ -131,7 +134,13 @@ static void check_member(trial *t, int64_t member)
     for (int64_t i = n - 1; i >= 0; i -= 1 + n / MOST_CHECKED) {
         multiply_row(t, &lower, &upper, i, row, sizes);
         for (int64_t j = b.cols - 1; j >= 0; j -= 1 + b.cols / MOST_CHECKED) {
-            expression e = {n, row, column, pk_wide_make(1, 0), pk_wide_make(-1, 0), dense_value(t, &b, moves_x ? i : moved[i], j), .early_roundings = 1};
+            expression e = {n,
+                            row,
+                            column,
+                            pk_wide_make(1, 0),
+                            pk_wide_make(-1, 0),
+                            dense_value(t, &b, moves_x ? i : moved[i], j),
+                            .early_roundings = 1};
             for (int64_t l = 0; l < n; l++) {
                 column[l] = dense_value(t, &x, moves_x ? moved[l] : l, j);
                 e.hidden_size += sizes[l] * wide_magnitude(column[l]);

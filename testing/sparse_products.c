@@ -87,10 +87,13 @@ static double check_row(trial *t, const sparse_product *s, int64_t row, int64_t 
         for (int64_t i = 0; i < count; i++)
             terms[count + i] = t->type->get(s->x.storage->before, dense_offset(&s->x, s->op->indices[first + i], col));
         const int64_t at = dense_offset(&s->y, row, col);
-        const expression e = {
-            count,    terms,   terms + count,
-            s->alpha, s->beta, wide_is_zero(s->beta) ? s->beta : t->type->get(s->y.storage->before, at),
-            .early_roundings = 0};
+        const expression e = {count,
+                              terms,
+                              terms + count,
+                              s->alpha,
+                              s->beta,
+                              wide_is_zero(s->beta) ? s->beta : t->type->get(s->y.storage->before, at),
+                              .early_roundings = 0};
         const double share = share_of_bound(t->type, &e, t->type->get(s->y.storage->after, at));
         if (share > 1)
             trial_fail(t, "Y(%" PRId64 ", %" PRId64 ") is off by %.3g times the bound", row, col, share);

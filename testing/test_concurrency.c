@@ -36,7 +36,7 @@ static void for_each_routine(trial *t, pk_context *ctx, const char *variants, st
     settings s;
     for (const routine_entry *routine = (*entry)->routines; routine->name; routine++) {
         for (int64_t number = 0; routine->tester && case_number(&o, number, &s); number++) {
-            if (routine->tester->takes_batch)
+            if (strstr(routine->name, "_batch"))
                 shrink_for_batch(&s);
             trial inner = trial_begin(ctx, t->type, routine->tester, &s, false);
             trial_run(&inner);

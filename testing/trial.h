@@ -54,8 +54,8 @@ struct trial {
     array arrays[MOST_ARRAYS];
     int array_count;
     int64_t next_copies; /* for the next array that is added; 0 is 1 */
-    pk_status expected; /* from the call or the next wait */
-    bool unspecified;   /* only the guard bands and the padding can be checked */
+    pk_status expected;  /* from the call or the next wait */
+    bool unspecified;    /* only the guard bands and the padding can be checked */
     enum { BY_NOTHING, BY_THREADS, BY_CHANCE } bits_vary;
 
     double workspace_allowance; /* beyond what the manual allows every routine */

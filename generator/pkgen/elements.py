@@ -12,7 +12,14 @@ from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
 
 _REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
-_OPTIONAL_TRAITS: dict[str, type] = {"complex": bool, "gpu": bool, "fits_double": bool, "builtin": bool, "cblas": str, "gpu_blas": str}
+_OPTIONAL_TRAITS: dict[str, type] = {
+    "complex": bool,
+    "gpu": bool,
+    "fits_double": bool,
+    "builtin": bool,
+    "cblas": str,
+    "gpu_blas": str,
+}
 _REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))

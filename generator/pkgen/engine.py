@@ -89,7 +89,9 @@ class Engine:
             cache_size=-1,
         )
         self._jinja.library = library
-        self._jinja.globals.update(each=each, instruction_sets=INSTRUCTION_SETS, cell_instruction_sets=INSTRUCTION_SETS[:2])
+        self._jinja.globals.update(
+            each=each, instruction_sets=INSTRUCTION_SETS, cell_instruction_sets=INSTRUCTION_SETS[:2]
+        )
         self._jinja.filters.update(c_string=json.dumps, wrap_declaration=wrap_declaration)
 
     def render(self, path: Path, variables: Mapping[str, object]) -> tuple[str, dict[str, object]]:

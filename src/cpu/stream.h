@@ -21,26 +21,33 @@ PK_INLINE void pk_move_bytes(char *to, char *from, size_t bytes, bool wipes)
         memset(from, 0, bytes);
 }
 
+/** A whole cache line: a partial one would go to memory in pieces. */
+PK_INLINE void pk_stream_line(char *to, const char *from)
+{
+#ifdef __SSE2__
+    PK_UNROLL
+    for (int piece = 0; piece < PK_CACHE_LINE / 16; piece++)
+        _mm_stream_si128((__m128i *)to + piece, _mm_loadu_si128((const __m128i *)from + piece));
+#else
+    memcpy(to, from, PK_CACHE_LINE);
+#endif
+}
+
 /** Copies from a buffer in the cache. Wiping it with zero bytes costs nothing, as the loop waits for memory anyway.
  *  Call pk_stream_fence before another thread reads the result. */
 PK_INLINE void pk_stream(void *dst, void *buffer, size_t bytes, bool wipes)
 {
     char *to = dst;
     char *from = buffer;
-#ifdef __SSE2__
-    /* Only whole cache lines: a partial one would go to memory in pieces. */
     const size_t head = pk_min((int64_t)bytes, (int64_t)(-(uintptr_t)to % PK_CACHE_LINE));
     pk_move_bytes(to, from, head, wipes);
     for (to += head, from += head, bytes -= head; bytes >= PK_CACHE_LINE; bytes -= PK_CACHE_LINE) {
-        PK_UNROLL
-        for (int piece = 0; piece < PK_CACHE_LINE / 16; piece++)
-            _mm_stream_si128((__m128i *)to + piece, _mm_loadu_si128((__m128i *)from + piece));
+        pk_stream_line(to, from);
         if (wipes)
             memset(from, 0, PK_CACHE_LINE);
         to += PK_CACHE_LINE;
         from += PK_CACHE_LINE;
     }
-#endif
     pk_move_bytes(to, from, bytes, wipes);
 }
 
@@ -68,6 +75,41 @@ static inline void pk_stream_fence(void)
 #ifdef __SSE2__
     _mm_sfence();
 #endif
+}
+
+/** Such a series, streamed a few lines at a time between other work, which then hides the waiting. It starts as zeros.
+ */
+typedef struct {
+    char *to, *from;
+    int64_t bytes;
+} pk_trickle;
+
+PK_INLINE void pk_trickle_lines(pk_trickle *t, int64_t most)
+{
+    pk_trickle rest = *t;
+    for (; most > 0 && rest.bytes >= PK_CACHE_LINE; most--) {
+        pk_stream_line(rest.to, rest.from);
+        rest = (pk_trickle){rest.to + PK_CACHE_LINE, rest.from + PK_CACHE_LINE, rest.bytes - PK_CACHE_LINE};
+    }
+    *t = rest;
+}
+
+/** Finishes the last piece, and takes the next from another buffer. */
+PK_INLINE void pk_trickle_next(pk_trickle *t, char *dst, char *buffer, int64_t bytes)
+{
+    pk_trickle_lines(t, INT64_MAX);
+    const int64_t head = t->to ? -t->bytes : pk_min(bytes, (int64_t)(-(uintptr_t)dst % PK_CACHE_LINE));
+    if (t->to)
+        memcpy(buffer - PK_CACHE_LINE, t->from + t->bytes - PK_CACHE_LINE, PK_CACHE_LINE);
+    else
+        memcpy(dst, buffer, head);
+    *t = (pk_trickle){dst + head, buffer + head, bytes - head};
+}
+
+PK_INLINE void pk_trickle_end(pk_trickle *t)
+{
+    pk_stream(t->to, t->from, t->bytes, false);
+    pk_stream_fence();
 }
 
 #endif

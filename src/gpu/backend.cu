@@ -163,8 +163,9 @@ pk_status set_stream(pk_context *ctx, void *next)
 
 const pk_backend_ops *PK_CUDA_OR_HIP(pk_backend_cuda, pk_backend_hip)(void)
 {
-    static const pk_backend_ops ops = {
-        pk_gpu::device_count, pk_gpu::open,    pk_gpu::close, pk_gpu::blas::open_both, pk_gpu::set_stream, pk_gpu::sync,
-        pk_gpu::allocate,     pk_gpu::release, pk_gpu::copy, pk_gpu::clear, pk_gpu::structure_ops()};
+    static const pk_backend_ops ops = {pk_gpu::device_count,    pk_gpu::open,           pk_gpu::close,
+                                       pk_gpu::blas::open_both, pk_gpu::set_stream,     pk_gpu::sync,
+                                       pk_gpu::allocate,        pk_gpu::release,        pk_gpu::copy,
+                                       pk_gpu::clear,           pk_gpu::structure_ops()};
     return &ops;
 }

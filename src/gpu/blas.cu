@@ -139,7 +139,8 @@ pk_status gemm_batch(pk_context *ctx, char letter, pk_trans transa, pk_trans tra
         return DECLINED;
     vendor::strided_function *const strided = api().strided[f - FORMATS];
     vendor::listed_function *const listed = api().listed[f - FORMATS];
-    /* The host cannot see whether listed matrices have more than their C type's alignment, which only real ones need not. */
+    /* The host cannot see whether listed matrices have more than their C type's alignment, which only real ones need
+     * not. */
     if (c.pointers ? !listed || (letter != 's' && letter != 'd') : !strided && !f->storage)
         return DECLINED;
     PK_TRY(open(ctx));

@@ -28,7 +28,8 @@ struct vendor {
     using listed_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
                                    const void *, int, const void *, int, const void *, const void *, int, int);
 
-    static constexpr const char *GEMM = "gemm_v2", *TRMM = "trmm_v2", *STRIDED = "gemmStridedBatched", *LISTED = "gemmBatched";
+    static constexpr const char *GEMM = "gemm_v2", *TRMM = "trmm_v2", *STRIDED = "gemmStridedBatched",
+                                *LISTED = "gemmBatched";
     static constexpr const char *NAME = "cuBLAS";
     static constexpr result NO_MEMORY = CUBLAS_STATUS_ALLOC_FAILED;
     /* What cuBLAS asks for on Hopper. With a workspace of its own, a handle never allocates, even under capture. */
@@ -43,9 +44,9 @@ struct vendor {
     result (*gemm_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int, int,
                       const void *, int, int, const void *, const void *, int, int, cublasComputeType_t,
                       cublasGemmAlgo_t);
-    result (*strided_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int, int,
-                         int64_t, const void *, int, int, int64_t, const void *, const void *, int, int, int64_t, int,
-                         cublasComputeType_t, cublasGemmAlgo_t);
+    result (*strided_ex)(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, int,
+                         int, int64_t, const void *, int, int, int64_t, const void *, const void *, int, int, int64_t,
+                         int, cublasComputeType_t, cublasGemmAlgo_t);
     void *library;
 
     bool load()
@@ -58,7 +59,8 @@ struct vendor {
                pk_find_symbol(library, "cublasSetStream_v2", set_stream) &&
                pk_find_symbol(library, "cublasSetWorkspace_v2", set_workspace) &&
                pk_find_symbol(library, "cublasSetMathMode", set_math_mode) &&
-               pk_find_symbol(library, "cublasGemmEx", gemm_ex) && pk_find_symbol(library, "cublasGemmStridedBatchedEx", strided_ex);
+               pk_find_symbol(library, "cublasGemmEx", gemm_ex) &&
+               pk_find_symbol(library, "cublasGemmStridedBatchedEx", strided_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const

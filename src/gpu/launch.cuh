@@ -54,15 +54,16 @@ pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), int64_t pieces,
 }
 
 /** For a kernel whose blocks take one piece each. It is started as often as it takes, and told its first piece. */
-template <typename Plan> pk_status launch_each(pk_context *ctx, void (*kernel)(Plan, int64_t), launch_shape shape, const Plan &plan)
+template <typename Plan>
+pk_status launch_each(pk_context *ctx, void (*kernel)(Plan, int64_t), launch_shape shape, const Plan &plan)
 {
     for (int64_t first = 0; first < shape.blocks; first += MOST_SHAPED_BLOCKS)
         PK_TRY(launch(ctx, kernel, launch_shape{shape.blocks - first, shape.threads, shape.shared_bytes}, plan, first));
     return PK_SUCCESS;
 }
 
-/** Divides by one multiplication. It is exact if the number times the divisor is below 2^31, or the quotient is 0 and the
- *  number at most THREADS. */
+/** Divides by one multiplication. It is exact if the number times the divisor is below 2^31, or the quotient is 0 and
+ * the number at most THREADS. */
 class divider {
     uint32_t inverse = 0;
 

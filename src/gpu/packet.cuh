@@ -98,7 +98,8 @@ template <size_t WORD_BYTES, size_t BYTES> __device__ inline void copy_words(voi
         static_cast<wide *>(to)[w] = static_cast<const wide *>(from)[w];
 }
 
-/** Starts such a copy to shared memory. Where the GPU can, it needs no registers, and so any amount may be under way. */
+/** Starts such a copy to shared memory. Where the GPU can, it needs no registers, and so any amount may be under way.
+ */
 template <size_t WORD_BYTES, size_t BYTES> __device__ inline void start_copy(void *to, const void *from)
 {
 #if defined(__NVCC__) && __CUDA_ARCH__ >= 800
@@ -110,7 +111,10 @@ template <size_t WORD_BYTES, size_t BYTES> __device__ inline void start_copy(voi
             if constexpr (WORD_BYTES == WIDEST_ACCESS) /* only these can pass the first-level cache by */
                 asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(target), "l"(source) : "memory");
             else
-                asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" : : "r"(target), "l"(source), "n"(WORD_BYTES) : "memory");
+                asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                             :
+                             : "r"(target), "l"(source), "n"(WORD_BYTES)
+                             : "memory");
         }
     } else
 #endif

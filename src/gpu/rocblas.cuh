@@ -30,7 +30,8 @@ struct vendor {
     using listed_function = result(handle, int, int, int, int, int, const void *, const void *, int, const void *, int,
                                    const void *, const void *, int, int);
 
-    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *STRIDED = "gemm_strided_batched", *LISTED = "gemm_batched";
+    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *STRIDED = "gemm_strided_batched",
+                                *LISTED = "gemm_batched";
     static constexpr const char *NAME = "rocBLAS";
     static constexpr result NO_MEMORY = 5;
     static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */
@@ -46,9 +47,9 @@ struct vendor {
     result (*get_version)(char *, size_t);
     result (*gemm_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, const void *, int, int,
                       const void *, const void *, int, int, const void *, int, int, int, int, int32_t, uint32_t);
-    result (*strided_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, int64_t, const void *, int,
-                         int, int64_t, const void *, const void *, int, int, int64_t, const void *, int, int, int64_t, int,
-                         int, int, int32_t, uint32_t);
+    result (*strided_ex)(handle, int, int, int, int, int, const void *, const void *, int, int, int64_t, const void *,
+                         int, int, int64_t, const void *, const void *, int, int, int64_t, const void *, int, int,
+                         int64_t, int, int, int, int32_t, uint32_t);
     void *library;
 
     bool load()
@@ -66,7 +67,8 @@ struct vendor {
                pk_find_symbol(library, "rocblas_set_stream", set_stream) &&
                pk_find_symbol(library, "rocblas_set_atomics_mode", set_atomics_mode) &&
                pk_find_symbol(library, "rocblas_get_version_string", get_version) &&
-               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex) && pk_find_symbol(library, "rocblas_gemm_strided_batched_ex", strided_ex);
+               pk_find_symbol(library, "rocblas_gemm_ex", gemm_ex) &&
+               pk_find_symbol(library, "rocblas_gemm_strided_batched_ex", strided_ex);
     }
 
     template <typename Function> void find(char letter, const char *routine, Function *&function) const
@@ -135,7 +137,8 @@ PK_SAME_CALL(gemm_ex, rocblas_gemm_ex);
 PK_SAME_CALL(strided_ex, rocblas_gemm_strided_batched_ex);
 PK_SAME_CALL(get_version, rocblas_get_version_string);
 static_assert(called_alike(static_cast<vendor::gemm_function *>(nullptr), decltype(&rocblas_zgemm){}));
-static_assert(called_alike(static_cast<vendor::strided_function *>(nullptr), decltype(&rocblas_zgemm_strided_batched){}));
+static_assert(called_alike(static_cast<vendor::strided_function *>(nullptr),
+                           decltype(&rocblas_zgemm_strided_batched){}));
 static_assert(called_alike(static_cast<vendor::listed_function *>(nullptr), decltype(&rocblas_zgemm_batched){}));
 #if ROCBLAS_VERSION_MAJOR >= 4
 static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), decltype(&rocblas_ztrmm){}));

@@ -6,6 +6,10 @@
 
 #include <polykern/ztype.h>
 
+#ifdef __cplusplus
+#include <type_traits>
+#endif
+
 /** One matrix for each member of a batch. Element (i, j) is at i * down + j * across, and one of the steps is 1. */
 typedef struct {
     pk_z_t *first;
@@ -77,8 +81,12 @@ typedef struct {
     int32_t *info;
 } pk_zeliminate_problem;
 
-/** Such a type cannot keep its partial results in its own matrices, as that would round them. */
-enum { PK_Z_IS_NARROW = sizeof(pk_z_t) < sizeof(pk_z_scalar_t) };
+/* Such a type computes in another, and cannot keep partial results in its own matrices, as that would round them. */
+#ifdef __cplusplus
+enum { PK_Z_IS_NARROW = !std::is_same<pk_z_t, pk_z_scalar_t>::value };
+#else
+enum { PK_Z_IS_NARROW = !__builtin_types_compatible_p(pk_z_t, pk_z_scalar_t) };
+#endif
 
 PK_INLINE pk_z_t *pk_z_matrix(const pk_z_matrices *x, int64_t member)
 {

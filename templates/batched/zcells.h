@@ -17,23 +17,34 @@
 #endif
 #define PK_EACH_WAY(way) if (const int way = 0; true)
 
+enum { PK_Z_WORKS_ALONE = false };
+
 typedef pk_gpu::packet<pk_z_scalar_t, 1> pk_z_cell;
 typedef int pk_z_step;
 
 PK_INLINE pk_z_scalar_t pk_z_get(const pk_z_cell *cell, int /* way */) { return pk_z_cell(*cell).element[0]; }
 PK_INLINE void pk_z_put(pk_z_cell *cell, int /* way */, pk_z_scalar_t value) { *cell = pk_z_cell{{value}}; }
+PK_INLINE void pk_z_assign(pk_z_cell *x, const pk_z_cell *from) { *x = *from; }
 
 #else
 #include "cpu/isa.h"
 
 /* Wider cells would gain little, as gathering them is half of the work, and would outgrow the cache sooner. */
 enum {
+    PK_Z_WORKS_ALONE = true, /* no two threads share a matrix */
     PK_Z_PARTS = sizeof(pk_z_scalar_t) / sizeof(pk_z_part_t),
-    PK_Z_WAYS = sizeof(pk_z_part_t) <= sizeof(double) ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1,
+    PK_Z_LANES = sizeof(pk_z_part_t) <= sizeof(double) ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1,
+    PK_Z_VECTORS =
+        PK_Z_LANES == 4 && PK_Z_PARTS == 1 ? 2 : 1, /* four ways would hide too little of a root or a division */
+    PK_Z_WAYS = PK_Z_VECTORS * PK_Z_LANES,
 };
 
 #define PK_UNROLL_A_LITTLE
-#define PK_EACH_WAY(way) PK_VECTORIZE for (int way = 0; way < PK_Z_WAYS; way++)
+#define PK_EACH_WAY(way)                                                                                               \
+    PK_UNROLL                                                                                                          \
+    for (int first_way = 0; first_way < PK_Z_WAYS; first_way += PK_Z_LANES)                                            \
+        PK_VECTORIZE                                                                                                   \
+    for (int way = first_way; way < first_way + PK_Z_LANES; way++)
 
 typedef struct {
     pk_z_part_t plane[PK_Z_PARTS][PK_Z_WAYS];
@@ -60,6 +71,20 @@ PK_INLINE void pk_z_put(pk_z_cell *cell, int way, pk_z_scalar_t scalar)
     PK_UNROLL
     for (int part = 0; part < PK_Z_PARTS; part++)
         cell->plane[part][way] = value.part[part];
+}
+
+/* A plain copy would go in halves, and the whole vector that is loaded next would wait for both to reach the cache. */
+PK_INLINE void pk_z_assign(pk_z_cell *x, const pk_z_cell *from)
+{
+    typedef __typeof__(_Generic(x->plane[0][0], float : 0.0F, default : 0.0)) lane;
+    typedef lane plane __attribute__((vector_size(PK_VECTOR_BYTES_AVX2), aligned(1), may_alias));
+    if (sizeof x->plane[0] != PK_Z_VECTORS * sizeof(plane)) {
+        *x = *from;
+        return;
+    }
+    PK_UNROLL
+    for (int i = 0; i < PK_Z_PARTS * PK_Z_VECTORS; i++)
+        ((plane *)x)[i] = ((const plane *)from)[i];
 }
 #endif
 
@@ -91,6 +116,18 @@ PK_INLINE float pk_z_magnitude(pk_z_scalar_t a) { return !pk_z_is_zero(a); }
 
 typedef __typeof__(pk_z_magnitude(pk_z_zero())) pk_z_size;
 
+/* A row's or a column's. On the CPU it is as wide as a size, so that both vectorise alike. */
+#ifdef PK_GPU_SOURCE
+typedef int pk_z_number;
+#else
+typedef __typeof__(_Generic((pk_z_size)0, float : (int32_t)0, default : (int64_t)0)) pk_z_number;
+#endif
+
+PK_INLINE pk_z_number pk_z_choose(bool condition, pk_z_number yes, pk_z_number no)
+{
+    return (yes & -(pk_z_number)condition) | (no & ~-(pk_z_number)condition);
+}
+
 /** sum + a b, in one step if the type's sums are scalars. */
 PK_INLINE pk_z_scalar_t pk_z_multiply_add(pk_z_scalar_t sum, pk_z_scalar_t a, pk_z_scalar_t b)
 {
@@ -106,7 +143,6 @@ PK_INLINE pk_z_scalar_t pk_z_multiply_add(pk_z_scalar_t sum, pk_z_scalar_t a, pk
         PK_EACH_WAY(way) pk_z_put(result, way, value);                                                                 \
     } while (0)
 
-PK_INLINE void pk_z_assign(pk_z_cell *x, const pk_z_cell *from) { PK_CELLWISE(x, pk_z_get(from, way)); }
 PK_INLINE void pk_z_conjugate(pk_z_cell *x) { PK_CELLWISE(x, pk_z_conj(pk_z_get(x, way))); }
 PK_INLINE void pk_z_take_root(pk_z_cell *x) { PK_CELLWISE(x, pk_z_root(pk_z_get(x, way))); }
 PK_INLINE void pk_z_scale_by(pk_z_cell *x, pk_z_scalar_t by) { PK_CELLWISE(x, pk_z_mul(pk_z_get(x, way), by)); }
@@ -131,9 +167,10 @@ typedef enum { PK_Z_ADDED, PK_Z_SUBTRACTED, PK_Z_SUBTRACTED_CONJUGATE } pk_z_ter
 /** sum + a b, sum - a b, or sum - conj(a) b. */
 PK_INLINE void pk_z_join(pk_z_cell *sum, pk_z_term how, const pk_z_cell *a, const pk_z_cell *b)
 {
-    PK_CELLWISE(sum, pk_z_multiply_add(pk_z_get(sum, way),
-                                       how == PK_Z_SUBTRACTED_CONJUGATE ? pk_z_conj(pk_z_get(a, way)) : pk_z_get(a, way),
-                                       how == PK_Z_ADDED ? pk_z_get(b, way) : pk_z_neg(pk_z_get(b, way))));
+    PK_CELLWISE(sum,
+                pk_z_multiply_add(pk_z_get(sum, way),
+                                  how == PK_Z_SUBTRACTED_CONJUGATE ? pk_z_conj(pk_z_get(a, way)) : pk_z_get(a, way),
+                                  how == PK_Z_ADDED ? pk_z_get(b, way) : pk_z_neg(pk_z_get(b, way))));
 }
 
 /** A matrix of cells, in a kernel's own room. Its steps may be negative. */

@@ -5,17 +5,24 @@ PK_INLINE void factor_group(const pk_zcholesky_problem *p, const pk_z_group *gro
     const int64_t n = p->order;
     const pk_z_team alone = {0, 1};
     const pk_z_region lower = pk_z_region_of(true, true, false);
-    const pk_z_grid a = pk_z_grid_of(room, n, 1);
-    pk_z_move(PK_Z_GATHER, group, p->a, n, n, lower, a);
+    const pk_z_grid a = pk_z_grid_of(room, 1, pk_z_pitch(n));
+    pk_z_move(PK_Z_GATHER, group, p->a, n, n, lower, a, NULL);
     for (int64_t left = p->done; left > 0; left -= n) {
-        const pk_z_grid finished = pk_z_grid_of(room + n * n, n, 1);
-        pk_z_move(PK_Z_GATHER, group, pk_z_block(p->a, 0, -left), n, pk_min(n, left), pk_z_everything(), finished);
+        const pk_z_grid finished = pk_z_grid_of(room + n * a.across, 1, a.across);
+        pk_z_move(PK_Z_GATHER, group, pk_z_block(p->a, 0, -left), n, pk_min(n, left), pk_z_everything(), finished,
+                  NULL);
         pk_z_update_lower(a, n, finished, pk_min(n, left), alone);
     }
-    pk_z_factor_lower(a, n, alone);
-    pk_z_move(PK_Z_SCATTER, group, p->a, n, n, lower, a);
+    pk_z_lookahead ahead = pk_z_look_ahead(group, p->a, n * n, p->count, pk_divide_up(n, PK_Z_SUMS));
+    for (int64_t first = 0; first < n; first += PK_Z_SUMS) {
+        pk_z_ask_for_share(&ahead);
+        pk_z_factor_panel(a, n, first, alone);
+    }
+    pk_z_move(PK_Z_SCATTER, group, p->a, n, n, lower, a, NULL);
+    pk_z_number failed[PK_Z_WAYS];
+    pk_z_find_failures(a, n, failed);
     for (int way = 0; way < PK_Z_WAYS; way++)
-        pk_record_info(p->info + group->member[way], p->done, pk_z_failed_column(a, n, way));
+        pk_record_info(p->info + group->member[way], p->done, (int)failed[way]);
 }
 
 //% call each(avx2=cell_instruction_sets)
@@ -44,5 +51,6 @@ pk_status pk_zcholesky_cpu(pk_context *ctx, const pk_zcholesky_problem *p)
         return pk_zcholesky_by_halves(ctx, p, at_once);
     }
     const double operations = (double)n * (double)n * ((double)n / 6 + (double)p->done / 2);
-    return pk_z_run_groups(ctx, (pk_z_group_work){kernels, p, p->count, (p->done > 0 ? 2 : 1) * n * n, operations});
+    return pk_z_run_groups(
+        ctx, (pk_z_group_work){kernels, p, p->count, (p->done > 0 ? 2 : 1) * pk_z_pitch(n) * n, operations});
 }

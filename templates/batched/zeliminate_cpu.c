@@ -1,13 +1,10 @@
 /* Each column in turn receives all that the earlier ones give it, in registers, and then chooses its pivot. */
 #include "batched/zgroups_cpu.h"
 
-/* As wide as a size, so that both vectorise alike. */
-typedef __typeof__(_Generic((pk_z_size)0, float : (int32_t)0, default : (int64_t)0)) row_number;
-
 PK_INLINE void update_column(pk_z_grid a, int64_t m, int64_t j)
 {
-    const pk_z_grid x = pk_z_grid_of(pk_z_at(a, 0, j), a.down, 0);
-    pk_z_solve_lower(a, true, x, pk_min(j, m));
+    const pk_z_grid x = pk_z_column_of(a, j);
+    pk_z_apply_lower(a, true, false, x, pk_min(j, m), 1);
     for (int64_t first = j; first < m; first += PK_Z_SUMS) {
         pk_z_cell sums[PK_Z_SUMS];
         pk_z_load_sums(sums, x, first, m - 1);
@@ -17,20 +14,19 @@ PK_INLINE void update_column(pk_z_grid a, int64_t m, int64_t j)
 }
 
 /* The first of the largest, as LAPACK has it. */
-PK_INLINE void choose_pivots(pk_z_grid a, int64_t m, int64_t j, row_number *rows)
+PK_INLINE void choose_pivots(pk_z_grid a, int64_t m, int64_t j, pk_z_number *rows)
 {
     pk_z_size largest[PK_Z_WAYS];
     PK_EACH_WAY(way)
     {
         largest[way] = pk_z_magnitude(pk_z_get(pk_z_at(a, j, j), way));
-        rows[way] = (row_number)j;
+        rows[way] = (pk_z_number)j;
     }
     for (int64_t i = j + 1; i < m; i++) {
         PK_EACH_WAY(way)
         {
             const pk_z_size size = pk_z_magnitude(pk_z_get(pk_z_at(a, i, j), way));
-            const row_number is_larger = -(row_number)(size > largest[way]);
-            rows[way] = ((row_number)i & is_larger) | (rows[way] & ~is_larger);
+            rows[way] = pk_z_choose(size > largest[way], (pk_z_number)i, rows[way]);
             largest[way] = size > largest[way] ? size : largest[way];
         }
     }
@@ -38,20 +34,21 @@ PK_INLINE void choose_pivots(pk_z_grid a, int64_t m, int64_t j, row_number *rows
 
 PK_INLINE void factor_group(const pk_zeliminate_problem *p, const pk_z_group *group, pk_z_cell *room)
 {
-    const pk_z_grid a = pk_z_grid_of(room, p->n, 1);
+    const pk_z_grid a = pk_z_grid_of(room, 1, pk_z_pitch(p->m));
     int failed[PK_Z_WAYS] = {0};
-    pk_z_move(PK_Z_GATHER, group, p->a, p->m, p->n, pk_z_everything(), a);
+    pk_z_move(PK_Z_GATHER, group, p->a, p->m, p->n, pk_z_everything(), a, NULL);
+    pk_z_lookahead ahead = pk_z_look_ahead(group, p->a, p->m * p->n, p->count, p->n);
     for (int64_t j = 0; j < p->n; j++) {
+        pk_z_ask_for_share(&ahead);
         if (j > 0)
             update_column(a, p->m, j);
         if (j >= p->m)
             continue;
-        row_number rows[PK_Z_WAYS];
+        pk_z_number rows[PK_Z_WAYS];
         choose_pivots(a, p->m, j, rows);
-        for (int way = 0; way < PK_Z_WAYS; way++) {
+        for (int way = 0; way < PK_Z_WAYS; way++)
             p->pivots.first[group->member[way] * p->pivots.stride + p->done + j] = (int32_t)(p->done + rows[way] + 1);
-            pk_z_swap_rows(a, p->n, way, j, rows[way]);
-        }
+        pk_z_swap_each_way(a, p->n, j, rows);
         pk_z_cell divisor;
         pk_z_assign(&divisor, pk_z_at(a, j, j));
         for (int way = 0; way < PK_Z_WAYS; way++) {
@@ -63,7 +60,7 @@ PK_INLINE void factor_group(const pk_zeliminate_problem *p, const pk_z_group *gr
         for (int64_t i = j + 1; i < p->m; i++)
             pk_z_divide_by(pk_z_at(a, i, j), &divisor);
     }
-    pk_z_move(PK_Z_SCATTER, group, p->a, p->m, p->n, pk_z_everything(), a);
+    pk_z_move(PK_Z_SCATTER, group, p->a, p->m, p->n, pk_z_everything(), a, NULL);
     for (int way = 0; way < PK_Z_WAYS; way++)
         pk_record_info(p->info + group->member[way], p->done, failed[way]);
 }
@@ -94,5 +91,5 @@ pk_status pk_zeliminate_cpu(pk_context *ctx, const pk_zeliminate_problem *p)
         return pk_zeliminate_by_halves(ctx, p, at_once);
     }
     const double operations = (double)p->m * (double)p->n * (double)pk_min(p->m, p->n) / 2;
-    return pk_z_run_groups(ctx, (pk_z_group_work){kernels, p, p->count, p->m * p->n, operations});
+    return pk_z_run_groups(ctx, (pk_z_group_work){kernels, p, p->count, pk_z_pitch(p->m) * p->n, operations});
 }

@@ -12,7 +12,10 @@ struct candidate {
     pk_z_size size;
     int row;
 
-    static __device__ candidate none() { return {-1, INT32_MAX}; }
+    __device__ bool beats(candidate other) const
+    {
+        return size > other.size || (size == other.size && row < other.row);
+    }
 
     /* NaN would compare as neither better nor worse, and the threads could disagree. */
     static __device__ candidate of(pk_z_scalar_t value, int row)
@@ -23,16 +26,16 @@ struct candidate {
 };
 
 struct better {
-    __device__ candidate operator()(candidate a, candidate b) const
-    {
-        return a.size > b.size || (a.size == b.size && a.row < b.row) ? a : b;
-    }
+    __device__ candidate operator()(candidate a, candidate b) const { return a.beats(b) ? a : b; }
 };
 
 /* A small matrix stays in the registers of TEAM lanes, a row in each. Rows never move: a lane keeps the place that its
- * row has by now, and the pivot's lane publishes its row through shared memory. */
+ * row has by now, and the pivot's lane publishes its row through shared memory. A taller matrix takes a whole
+ * block, where each warp publishes its best row, so that one barrier serves both to choose and to hand over. */
 
 constexpr int SMALL_THREADS = 128;
+
+__host__ __device__ constexpr int threads_for(int team) { return team == THREADS ? THREADS : SMALL_THREADS; }
 
 struct small_plan {
     pk_zeliminate_problem p;
@@ -40,7 +43,10 @@ struct small_plan {
     staging a;
 };
 
-template <int TEAM> __device__ __noinline__ int break_tie(candidate mine) { return join_lanes(mine, TEAM, better()).row; }
+template <int TEAM> __device__ __noinline__ int break_tie(candidate mine)
+{
+    return join_lanes(mine, TEAM, better()).row;
+}
 
 /* The leading bits of the sizes nearly always decide. */
 template <int TEAM> __device__ bool holds_pivot(candidate mine)
@@ -55,7 +61,7 @@ template <int TEAM> __device__ bool holds_pivot(candidate mine)
 template <int COLS> struct published {
     using piece = packet<pk_z_scalar_t>;
     piece pieces[COLS / piece::COUNT];
-    int place;
+    candidate owner;
 
     __device__ void write(const pk_z_scalar_t (&row)[COLS], int from)
     {
@@ -90,26 +96,39 @@ struct outcome {
     int place, pivot, failed;
 };
 
+template <int COLS> __device__ const published<COLS> &best_of_warps(const published<COLS> *boards)
+{
+    __syncthreads();
+    int best = 0;
+#pragma unroll 1
+    for (int warp = 1; warp < (int)blockDim.x / LANES; warp++)
+        best = boards[warp].owner.beats(boards[best].owner) ? warp : best;
+    return boards[best];
+}
+
 template <int TEAM, int COLS> __device__ outcome factor_rows(pk_z_scalar_t (&row)[COLS], int m, int n)
 {
-    __shared__ published<COLS> boards[2][SMALL_THREADS / TEAM];
+    constexpr int RIVALS = TEAM == THREADS ? LANES : TEAM;
+    __shared__ published<COLS> boards[2][threads_for(TEAM) / RIVALS];
     const int rank = (int)threadIdx.x % TEAM;
     outcome mine = {rank, 0, 0};
 #pragma unroll
     for (int j = 0; j < COLS; j++) {
         if (j >= m || j >= n)
             break;
-        published<COLS> &board = boards[j % 2][threadIdx.x / TEAM];
-        const bool is_pivot = holds_pivot<TEAM>(mine.place >= j && rank < m ? candidate::of(row[j], mine.place) : candidate::none());
-        if (is_pivot) {
-            board.write(row, j);
-            board.place = mine.place;
+        published<COLS> &own = boards[j % 2][threadIdx.x / RIVALS];
+        const candidate bid =
+            mine.place >= j && rank < m ? candidate::of(row[j], mine.place) : candidate{-1, mine.place};
+        if (holds_pivot<RIVALS>(bid)) {
+            own.write(row, j);
+            own.owner = bid;
         }
         sync_lanes();
-        const int from = board.place;
+        const published<COLS> &board = TEAM == THREADS ? best_of_warps(boards[j % 2]) : own;
+        const int from = board.owner.row;
         const pk_z_scalar_t pivot = board.at(j);
         mine.pivot = rank == j ? from : mine.pivot;
-        mine.place = is_pivot ? j : mine.place == j ? from : mine.place;
+        mine.place = mine.place == from ? j : mine.place == j ? from : mine.place;
         if (pk_z_is_zero(pivot)) { /* and so is the rest of the column */
             mine.failed = mine.failed ? mine.failed : j + 1;
         } else if (mine.place > j && rank < m) {
@@ -120,14 +139,20 @@ template <int TEAM, int COLS> __device__ outcome factor_rows(pk_z_scalar_t (&row
     return mine;
 }
 
-constexpr int small_resident(size_t row_bytes) { return !PK_Z_IS_BUILTIN || row_bytes > 384 ? 2 : row_bytes > 256 ? 3 : row_bytes > 128 ? 5 : 8; }
+constexpr int small_resident(size_t row_bytes)
+{
+    return !PK_Z_IS_BUILTIN || row_bytes > 384 ? 2 : row_bytes > 256 ? 3 : row_bytes > 128 ? 5 : 8;
+}
 
 template <int TEAM, int COLS>
-__global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk_z_scalar_t)))
+__global__ void __launch_bounds__(threads_for(TEAM),
+                                  small_resident(COLS * sizeof(pk_z_scalar_t)) * SMALL_THREADS / threads_for(TEAM))
     eliminate_small(const PK_GRID_CONSTANT small_plan s, int64_t first_group)
 {
     const pk_zeliminate_problem &p = s.p;
-    const int teams = (int)blockDim.x / TEAM;
+    const int teams = TEAM == THREADS ? 1 : (int)blockDim.x / TEAM;
+    const bool is_staged = TEAM < THREADS && s.is_staged;
+    const int64_t down = TEAM < THREADS ? 1 : p.a.down;
     const int64_t first = (first_group + blockIdx.x) * teams;
     const group g = {first, (int)pk_min(teams, p.count - first)};
     const int team = (int)threadIdx.x / TEAM;
@@ -137,7 +162,7 @@ __global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk
     const pk_z_grid staged = s.a.grid(shared_room(), team);
 
     pk_z_scalar_t row[COLS];
-    if (s.is_staged) {
+    if (is_staged) {
         fetch_group<true>(s.a, g, shared_room());
         await_groups();
 #pragma unroll
@@ -146,14 +171,14 @@ __global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk
     } else {
 #pragma unroll
         for (int j = 0; j < COLS; j++)
-            row[j] = has_row && j < p.n ? pk_z_widen(matrix[rank + j * p.a.across]) : pk_z_zero();
+            row[j] = has_row && j < p.n ? pk_z_widen(matrix[rank * down + j * p.a.across]) : pk_z_zero();
     }
     const outcome mine = factor_rows<TEAM>(row, (int)p.m, (int)p.n);
     if (has_row && rank < p.n)
         p.pivots.first[(first + team) * p.pivots.stride + p.done + rank] = (int32_t)p.done + mine.pivot + 1;
     if (has_row && rank == 0)
         pk_record_info(p.info + first + team, p.done, mine.failed);
-    if (s.is_staged) {
+    if (is_staged) {
 #pragma unroll
         for (int j = 0; j < COLS; j++)
             if (has_row && j < p.n)
@@ -163,7 +188,7 @@ __global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk
 #pragma unroll
         for (int j = 0; j < COLS; j++)
             if (has_row && j < p.n)
-                store(matrix + mine.place + j * p.a.across, pk_z_narrow(row[j]));
+                store(matrix + mine.place * down + j * p.a.across, pk_z_narrow(row[j]));
     }
 }
 
@@ -180,16 +205,21 @@ template <int TEAM, int COLS> constexpr small_kernel small_of()
     return {0, 0, nullptr};
 }
 
-const small_kernel SMALL_KERNELS[] = {small_of<4, 4>(),   small_of<8, 8>(),   small_of<16, 12>(),
-                                      small_of<16, 16>(), small_of<32, 24>(), small_of<32, 32>()};
+const small_kernel SMALL_KERNELS[] = {small_of<4, 4>(),        small_of<8, 8>(),       small_of<16, 12>(),
+                                      small_of<16, 16>(),      small_of<32, 24>(),     small_of<32, 32>(),
+                                      small_of<THREADS, 16>(), small_of<THREADS, 32>()};
 
 pk_status launch_small(pk_context *ctx, const pk_zeliminate_problem &p, small_kernel small)
 {
+    if (small.rows == THREADS) /* whole warps, of either width */
+        return launch_each(ctx, small.kernel, {p.count, (int)pk_round_up(p.m, 64), 0}, {p, false, {}});
     const small_plan s = {p, p.a.down != 1, stage(p.a, p.m, p.n, pk_z_everything(), {small.rows, true})};
     const bool fits = !s.is_staged || s.a.end(SMALL_THREADS / small.rows) <= MOST_CELLS * 3 / 4;
-    const int threads = TUNE("THREADS", fits ? SMALL_THREADS : SMALL_THREADS / 2);
+    const int threads = fits ? SMALL_THREADS : SMALL_THREADS / 2;
     const int teams = threads / small.rows;
-    return launch_each(ctx, small.kernel, {pk_divide_up(p.count, teams), threads, s.is_staged ? s.a.end(teams) * sizeof(pk_z_cell) : 0}, s);
+    return launch_each(ctx, small.kernel,
+                       {pk_divide_up(p.count, teams), threads, s.is_staged ? s.a.end(teams) * sizeof(pk_z_cell) : 0},
+                       s);
 }
 
 /* Any other matrix takes a block, which works in its room. */
@@ -202,7 +232,7 @@ struct plan {
 
 __device__ int find_pivot(pk_z_grid a, int m, int j)
 {
-    candidate best = candidate::none();
+    candidate best = {-1, m};
     for (int i = j + (int)threadIdx.x; i < m; i += THREADS)
         best = better()(best, candidate::of(pk_z_get(pk_z_at(a, i, j), 0), i));
     return join_threads(best, better()).row;
@@ -264,7 +294,9 @@ pk_status pk_zeliminate_gpu(pk_context *ctx, const pk_zeliminate_problem *p)
         if (p->m <= small.rows && p->n <= small.cols)
             return launch_small(ctx, *p, small);
 
-    const bool is_halved = p->n > PK_Z_NARROWEST_HALF && cells_of(p->m, p->n) > TUNE("MODE", MOST_CELLS) && !PK_Z_IS_NARROW;
+    const bool halves_are_small = PK_Z_IS_BUILTIN && p->m <= THREADS;
+    const bool is_halved =
+        p->n > PK_Z_NARROWEST_HALF && (halves_are_small || cells_of(p->m, p->n) > MOST_CELLS) && !PK_Z_IS_NARROW;
     const int64_t widest = is_halved ? PK_Z_NARROWEST_HALF : p->n;
     PK_TRY(check_room(ctx, p->m, widest));
     if (is_halved) {

@@ -1,7 +1,8 @@
 #include "dense/zshapes.h"
 
 #define PK_REQUIRE_PIVOTS(access, length)                                                                              \
-    PK_TRY(pk_check_stride(ctx, "ipiv", access, (pk_strided_shape){length, 1, length, stride_ipiv, count, sizeof *ipiv}))
+    PK_TRY(                                                                                                            \
+        pk_check_stride(ctx, "ipiv", access, (pk_strided_shape){length, 1, length, stride_ipiv, count, sizeof *ipiv}))
 
 static pk_status check_square(pk_context *ctx, pk_layout layout, int64_t n, int64_t lda, int64_t count)
 {

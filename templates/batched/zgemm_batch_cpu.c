@@ -17,12 +17,19 @@ static double nanoseconds_each(const pk_zgemm_batch_problem *p)
     return 2 + pk_z_product_nanoseconds(m, n, k) + (m * k + k * n + m * n) * sizeof(pk_z_t) / 16;
 }
 
-static bool is_small(const pk_context *ctx, const pk_zgemm_batch_problem *p) { return pk_z_is_small(ctx, PK_CPU_BATCH, p->m, p->n, p->k); }
-static bool is_large(const pk_context *ctx, const pk_zgemm_batch_problem *p) { return !is_small(ctx, p) && nanoseconds_each(p) >= LARGE_NANOSECONDS; }
+static bool is_small(const pk_context *ctx, const pk_zgemm_batch_problem *p)
+{
+    return pk_z_is_small(ctx, PK_CPU_BATCH, p->m, p->n, p->k);
+}
+static bool is_large(const pk_context *ctx, const pk_zgemm_batch_problem *p)
+{
+    return !is_small(ctx, p) && nanoseconds_each(p) >= LARGE_NANOSECONDS;
+}
 
 static int64_t room_bytes(const pk_context *ctx, const pk_zgemm_batch_problem *p)
 {
-    const size_t bytes = PK_Z_IS_BUILTIN && is_small(ctx, p) ? pk_z_small_room(p) : pk_z_multiply_room(ctx, p->m, p->n, p->k);
+    const size_t bytes =
+        PK_Z_IS_BUILTIN && is_small(ctx, p) ? pk_z_small_room(p) : pk_z_multiply_room(ctx, p->m, p->n, p->k);
     return pk_round_up((int64_t)bytes, PK_CACHE_LINE);
 }
 

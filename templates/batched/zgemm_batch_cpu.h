@@ -8,7 +8,7 @@
 /* The small kernels do not block for the caches, so A must fit the second. */
 enum {
     PK_Z_SMALL_ELEMENTS = (256 << 10) / sizeof(pk_z_scalar_t),
-    PK_Z_MOST_SMALL_ROOM = (3 * 256 + 1) << 10,
+    PK_Z_MOST_SMALL_ROOM = (6 * 256 + 1) << 10,
 };
 
 /** Whether the small kernels can take such a product, and are not known to lose to the BLAS. Alone, it is work for

@@ -95,9 +95,9 @@ __global__ void PK_LAUNCH_BOUNDS(blocks_resident(sizeof(pk_z_acc_t) * ROWS * COL
         fetch_group<true>(p.c, g, room);
     await_groups();
     if (PK_Z_IS_COMPLEX) {
-    conjugate_group(p.a, g.members, room);
-    conjugate_group(p.b, g.members, room);
-}
+        conjugate_group(p.a, g.members, room);
+        conjugate_group(p.b, g.members, room);
+    }
 
     const int member = p.team.member();
     const int col = p.by_down(p.team.rank());
@@ -127,32 +127,119 @@ template <int ROWS, int COLS> constexpr tile tile_of()
     return {2, 2, multiply<2, 2>};
 }
 
-const tile TILES[] = {tile_of<1, 1>(), tile_of<2, 2>(), tile_of<3, 3>(), tile_of<4, 2>(), tile_of<4, 4>()};
+const tile TILES[] = {tile_of<2, 2>(), tile_of<3, 3>(), tile_of<4, 2>(), tile_of<4, 4>()};
+
+/* The threads of a member, down and across. */
+struct layout_of_threads {
+    int down, across;
+
+    layout_of_threads(const pk_zgemm_batch_problem &p, tile shape)
+        : down((int)pk_divide_up(p.m, shape.rows)), across((int)pk_divide_up(p.n, shape.cols))
+    {
+    }
+
+    int size() const { return down * across; }
+};
+
+/* The most cells that 32 neighbouring threads ask of one bank, if their rows and columns lie so far apart. */
+int crowding(layout_of_threads threads, int stride, int row_step, int col_step)
+{
+    constexpr int BANKS = sizeof(pk_z_cell) < 128 ? 128 / sizeof(pk_z_cell) : 1;
+    int asked[BANKS] = {};
+    int most = 0;
+    for (int thread = 0, member = 0; thread < 32; member++)
+        for (int col = 0; col < threads.across && thread < 32; col++)
+            for (int row = 0; row < threads.down && thread < 32; row++, thread++)
+                if ((row == 0 || row_step > 0) && (col == 0 || col_step > 0))
+                    most = (int)pk_max(most, ++asked[(member * stride + row * row_step + col * col_step) % BANKS]);
+    return most;
+}
+
+/* Flat copies are the fastest, and are worth up to four times the least waiting for banks (measured on an H100). */
+staging stage_operand(const pk_z_matrices &x, int64_t rows, int64_t cols, layout_of_threads threads, bool shares_rows,
+                      bool shares_cols)
+{
+    const readers by = {shares_rows == shares_cols ? 1 : shares_rows ? threads.down : threads.across, !shares_cols};
+    const int mode = TUNE("MODE", 3);
+    const staging flat = stage(x, rows, cols, pk_z_everything(), by,
+                               mode == 0   ? PADDED
+                               : mode == 1 ? PADDED_WIDE
+                                           : FLAT);
+    const bool is_crowded =
+        mode == 3 && flat.is_flat &&
+        crowding(threads, flat.stride, shares_rows * flat.down, shares_cols * flat.across) >= (int)sizeof(pk_z_cell);
+    return is_crowded ? stage(x, rows, cols, pk_z_everything(), by, PADDED_WIDE) : flat;
+}
+
+/* A flat group must end with a whole piece, which may take more threads. */
+bool splits_a_piece(const pk_zgemm_batch_problem &p, int members)
+{
+    return (members * p.m * p.k | members * p.k * p.n | members * p.m * p.n) % WIDE != 0;
+}
+
+teams form_product_teams(const pk_zgemm_batch_problem &p, layout_of_threads threads, int64_t cells_each)
+{
+    const teams usual = form_teams(threads.size(), TUNE("THREADS", THREADS / 2), cells_each);
+    const teams larger = form_teams(threads.size(), THREADS, cells_each);
+    return TUNE("THREADS", 0) == 0 && splits_a_piece(p, usual.count) && !splits_a_piece(p, larger.count) ? larger
+                                                                                                         : usual;
+}
+
+/* The instructions for one term of a member. The weights were fitted on an H100. */
+double cost_of(const pk_zgemm_batch_problem &p, tile shape)
+{
+    constexpr double LOAD = 3;
+    constexpr double SPLIT_PIECES = 1.5;
+    constexpr double FEWER_BLOCKS = 1.2;
+    const layout_of_threads threads(p, shape);
+    if (threads.size() > THREADS)
+        return INFINITY;
+    const teams team = form_product_teams(p, threads, pk_max((p.m + p.n) * p.k, p.m * p.n));
+    const int sums = shape.rows * shape.cols;
+    return (double)team.threads() / team.count * (sums + LOAD * (shape.rows + shape.cols)) *
+           (splits_a_piece(p, team.count) ? SPLIT_PIECES : 1) * (sums * sizeof(pk_z_acc_t) > 144 ? FEWER_BLOCKS : 1);
+}
 
 tile choose_tile(const pk_zgemm_batch_problem &p)
 {
-    const int64_t size = p.m * p.n;
-    return TILES[TUNE("TILE", size == 1 ? 0 : size <= 100 ? 1 : size <= 400 ? 2 : 4)];
+    if (TUNE("TILE", 9) < 9)
+        return TILES[TUNE("TILE", 9)];
+    tile best = TILES[0];
+    double least = INFINITY;
+    for (const tile &shape : TILES) {
+        if (const double cost = cost_of(p, shape); cost < least) {
+            least = cost;
+            best = shape;
+        }
+    }
+    return best;
 }
 
-/* Its team has no members if the product does not fit. */
 plan make_plan(const pk_zgemm_batch_problem &p, tile shape)
 {
-    const int down = (int)pk_divide_up(p.m, shape.rows);
-    const int across = (int)pk_divide_up(p.n, shape.cols);
-    const int mode = TUNE("MODE", 1);
-    const bool wide = mode >= 1;
-    const bool flat = mode == 2;
-    staging a = stage(p.a, p.m, p.k, pk_z_everything(), {down, true}, wide, flat);
-    staging b = stage(p.b, p.k, p.n, pk_z_everything(), {across, false}, wide, flat);
-    staging c = stage(p.c, p.m, p.n, pk_z_everything(), {1, false}, wide, flat);
+    const layout_of_threads threads(p, shape);
+    const staging a = stage_operand(p.a, p.m, p.k, threads, true, false);
+    staging b = stage_operand(p.b, p.k, p.n, threads, false, true);
+    staging c = stage_operand(p.c, p.m, p.n, threads, true, true);
     const bool reads_c = !pk_z_is_zero(p.beta);
     const int cells_each = reads_c ? a.stride + b.stride + c.stride : (int)pk_max(a.stride + b.stride, c.stride);
-    const teams team = form_teams(down * across, TUNE("THREADS", 128), cells_each);
+    const teams team = form_product_teams(p, threads, cells_each);
     b.start = a.end(team.count);
     c.start = reads_c ? b.end(team.count) : 0;
-    return {(int)p.m, (int)p.n, (int)p.k, p.count, p.alpha, p.beta, team, down, across, divider(down),
-            a, b, c, (int)pk_max(b.end(team.count), c.end(team.count))};
+    return {(int)p.m,
+            (int)p.n,
+            (int)p.k,
+            p.count,
+            p.alpha,
+            p.beta,
+            team,
+            threads.down,
+            threads.across,
+            divider(threads.down),
+            a,
+            b,
+            c,
+            (int)pk_max(b.end(team.count), c.end(team.count))};
 }
 
 pk_status multiply_small(pk_context *ctx, const pk_zgemm_batch_problem &p)
@@ -163,7 +250,8 @@ pk_status multiply_small(pk_context *ctx, const pk_zgemm_batch_problem &p)
     const plan how = make_plan(p, shape);
     if (how.cells > MOST_CELLS || how.team.size > THREADS)
         return blas::DECLINED;
-    return launch_each(ctx, shape.kernel, {pk_divide_up(p.count, how.team.count), how.team.threads(), how.cells * sizeof(pk_z_cell)}, how);
+    return launch_each(ctx, shape.kernel,
+                       {pk_divide_up(p.count, how.team.count), how.team.threads(), how.cells * sizeof(pk_z_cell)}, how);
 }
 
 blas::matrices for_vendor(const pk_z_matrices &x, int64_t ld) { return {{x.first, ld}, x.stride, x.pointers}; }
@@ -182,7 +270,8 @@ pk_status by_vendor(pk_context *ctx, const pk_zgemm_batch_problem &p)
 
 pk_status pk_zgemm_batch_gpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
 {
-    const bool is_tiny = (p->m | p->n | p->k) < INT16_MAX && pk_small_kernel_wins(PK_GPU_BATCH, PK_Z_GPU_BLAS, p->m, p->n, p->k);
+    const bool is_tiny =
+        (p->m | p->n | p->k) < INT16_MAX && pk_small_kernel_wins(PK_GPU_BATCH, PK_Z_GPU_BLAS, p->m, p->n, p->k);
     pk_status status = is_tiny ? multiply_small(ctx, *p) : blas::DECLINED;
     if (status == blas::DECLINED)
         status = by_vendor(ctx, *p);

@@ -1,12 +1,13 @@
 /* Small products in a built-in type, straight from their arrays.
  *
  * There is a kernel for each width of vector, and each tile of so many vectors by so many columns that the registers
- * hold. Rows that do not fill a vector need no mask: the last vector moves back, and overlaps the one before. A complex
- * column counts as two, its real and its imaginary parts, whose sums are joined at the end.
+ * hold. Where rows do not fill the last vector, it moves back and overlaps the one before; AVX-512 masks a lone one. A
+ * complex column counts as two, its real and its imaginary parts, whose sums are joined at the end.
  *
  * A batch goes in rounds of as many members as fit the first-level cache. Meanwhile, each tile asks for its share of
  * the next round. */
 #include "batched/zgemm_batch_cpu.h"
+#include "cpu/lanes.h"
 #include "cpu/stream.h"
 
 //% if type.builtin
@@ -14,58 +15,72 @@
 typedef pk_z_scalar_t scalar;
 typedef pk_z_part_t part;
 
-/* Measured on Zen 3. */
+/* Measured on Zen 3 and Zen 5. */
 enum {
     PARTS = sizeof(scalar) / sizeof(part),
+    SCALAR_BYTES = sizeof(scalar),
     MOST_VECTORS = 4,
-    MOST_COLUMNS = 6,
+    MOST_COLUMNS = 8,
+    MOST_TINY = 4,
     MOST_MEMBERS = 64, /* of a round */
     ROUND_BYTES = 6 << 10,
-    ASKS_FROM_BYTES = 128,   /* for each member; the processor keeps up with smaller ones by itself */
-    STREAMS_UP_TO_TERMS = 64, /* real ones in each part of C; longer sums hide the reading of C */
+    ASKING_BYTES = 700,  /* less than this is not worth the asking */
+    STREAMS_UP_TO = 192, /* k times the bytes of a scalar and its parts; longer sums hide the reading of C */
 };
 
 enum { A, B, C, OPERANDS };
 
-/* Steps count parts. */
+/* Steps and offsets count bytes. The kernels read these where they use them, which spares their registers. */
 typedef struct {
     int64_t k, lda, b_down, b_across, ldc;
     scalar alpha, beta;
+    uint16_t mask; /* of a column that is shorter than its vector */
     bool is_plain; /* alpha is 1, and beta 0 */
-    bool conjugates_b;
-    int members;
-    void *const *matrices[OPERANDS];
-    void *const *next[OPERANDS];
-    int64_t asking_step[OPERANDS]; /* in bytes */
-    int lines;                     /* that each tile asks for, of each operand */
+    part b_sign;   /* of its imaginary parts */
+    int64_t members;
+    char *const *matrices[OPERANDS], *const *next[OPERANDS];
+    int64_t lines;    /* that each tile asks for, of each operand */
+    int64_t asks_for; /* so many members at once: a power of two */
+    int64_t asking_step[OPERANDS];
+    pk_trickle earlier_c; /* the last round's, if C is streamed */
 } round_of_members;
 
 /* Tiles of one shape side by side, in each member of a round. */
 typedef struct {
-    int64_t row, last_vector; /* in parts; the latter from the former */
-    int64_t column, tiles;
-    int64_t earlier_tiles;
+    int64_t start[OPERANDS];
+    int64_t last_vector; /* from the first */
+    int64_t tiles, earlier_tiles;
+    bool is_whole; /* one tile covers a member */
 } strip;
 
-typedef void strip_kernel(const round_of_members *r, const strip *s);
+typedef void strip_kernel(round_of_members *r, const strip *s);
 
-PK_INLINE void ask_ahead(const round_of_members *r, int member, int64_t tile)
+PK_INLINE void keep_memory_busy(round_of_members *r, int64_t member, int64_t tile)
 {
-    for (int64_t line = tile * r->lines; line < (tile + 1) * r->lines; line++) {
+    const int64_t line = tile * r->lines;
+    const char *at[OPERANDS];
+    PK_UNROLL
+    for (int x = A; x < OPERANDS; x++)
+        at[x] = r->next[x][member] + line * r->asking_step[x];
+    for (int64_t left = r->lines; left > 0; left--) {
         PK_UNROLL
-        for (int x = A; x < OPERANDS; x++)
-            __builtin_prefetch((const char *)r->next[x][member] + line * r->asking_step[x]);
+        for (int x = A; x < OPERANDS; x++) {
+            __builtin_prefetch(at[x], 0, 3);
+            at[x] += r->asking_step[x];
+        }
     }
+    pk_trickle_lines(&r->earlier_c, r->lines);
 }
 
 enum { W4 = 4, W8 = 8, W16 = 16, W32 = 32, W64 = 64 };
 enum { V1 = 1, V2, V3, V4 };
-enum { C1 = 1, C2, C3, C4, C5, C6 };
+enum { C1 = 1, C2, C3, C4, C5, C6, C7, C8 };
 
 /* A narrow vector serves only columns of less than two of its kind. */
 #define IS_NEEDED(registers, widest, width, vectors, columns)                                                          \
-    ((width) >= sizeof(scalar) && (width) <= (int)(widest) && (vectors) <= ((width) == (int)(widest) ? MOST_VECTORS : 2) &&      \
-     (vectors) * (columns)*PARTS <= (registers)*3 / 4 && (vectors) <= 2 + (registers) / 16)
+    ((width) >= sizeof(scalar) && (width) <= (int)(widest) &&                                                          \
+     (vectors) <= ((width) == (int)(widest) ? MOST_VECTORS : 2) && (vectors) * (columns)*PARTS <= (registers)*3 / 4 && \
+     (vectors) <= 2 + (registers) / 16)
 
 //% set widths = {"portable": ["w4", "w8", "w16"], "avx2": ["w4", "w8", "w16", "w32"], "avx512": ["w64"]}
 //% for isa in instruction_sets
@@ -93,11 +108,14 @@ PK_INLINE PK_TARGET_AVX2 vector_avx2_w32 times_avx2_w32(const scalar *factor, ve
     return PARTS == 1 ? x * parts[0] : join_avx2_w32(x * parts[0], x * parts[PARTS - 1], 1);
 }
 
-PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const part *a, const part *b, part *c,
+PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const char *a, const char *b, char *c,
                                             int64_t last_vector, int vectors, int columns)
 {
     typedef vector_avx2_w32 vector;
-#define AT(column, v) ((column) + ((v) == vectors - 1 ? last_vector : (v) * (int64_t)(sizeof(vector) / sizeof(part))))
+#define AT(column, v) ((column) + ((v) == vectors - 1 ? last_vector : (v) * (int64_t)sizeof(vector)))
+#define LOAD(column, v)                                                                                                \
+    (vectors == 1 ? PK_LOAD_LANES_AVX2(loose_avx2_w32, column, mask) : *(const loose_avx2_w32 *)AT(column, v))
+    const uint16_t mask = r->mask;
     vector sums[MOST_COLUMNS * PARTS][MOST_VECTORS];
     PK_UNROLL
     for (int e = 0; e < columns * PARTS * vectors; e++)
@@ -106,22 +124,22 @@ PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const par
         vector left[MOST_VECTORS];
         PK_UNROLL
         for (int v = 0; v < vectors; v++)
-            left[v] = *(const loose_avx2_w32 *)AT(a, v);
+            left[v] = LOAD(a, v);
         PK_UNROLL
         for (int j = 0; j < columns * PARTS; j++) {
             PK_UNROLL
             for (int v = 0; v < vectors; v++)
-                sums[j][v] += left[v] * b[j / PARTS * r->b_across + j % PARTS];
+                sums[j][v] += left[v] * ((const part *)(b + j / PARTS * r->b_across))[j % PARTS];
         }
     }
     PK_UNROLL
     for (int e = 0; e < columns * vectors; e++) {
         const int j = e / vectors * PARTS;
         const int v = e % vectors;
-        sums[e / vectors][v] =
-            PARTS == 1 ? sums[j][v] : join_avx2_w32(sums[j][v], sums[j + PARTS - 1][v], r->conjugates_b ? -1 : 1);
+        sums[e / vectors][v] = PARTS == 1 ? sums[j][v] : join_avx2_w32(sums[j][v], sums[j + PARTS - 1][v], r->b_sign);
     }
-    if (!r->is_plain) {
+    const int64_t ldc = r->ldc;
+    if (__builtin_expect(!r->is_plain, false)) {
         if (!pk_z_is_one(r->alpha)) {
             PK_UNROLL
             for (int e = 0; e < columns * vectors; e++)
@@ -130,29 +148,55 @@ PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const par
         if (!pk_z_is_zero(r->beta)) {
             PK_UNROLL
             for (int e = 0; e < columns * vectors; e++) {
-                const vector old = *(const loose_avx2_w32 *)AT(c + e / vectors * r->ldc, e % vectors);
-                sums[e / vectors][e % vectors] += PARTS > 1 && pk_z_is_one(r->beta) ? old : times_avx2_w32(&r->beta, old);
+                const vector old = LOAD(c + e / vectors * ldc, e % vectors);
+                sums[e / vectors][e % vectors] +=
+                    PARTS > 1 && pk_z_is_one(r->beta) ? old : times_avx2_w32(&r->beta, old);
             }
         }
     }
     PK_UNROLL
-    for (int e = 0; e < columns * vectors; e++)
-        *(loose_avx2_w32 *)AT(c + e / vectors * r->ldc, e % vectors) = sums[e / vectors][e % vectors];
+    for (int e = 0; e < columns * vectors; e++) {
+        if (vectors == 1)
+            PK_STORE_LANES_AVX2(loose_avx2_w32, c + e * ldc, mask, sums[e][0]);
+        else
+            *(loose_avx2_w32 *)AT(c + e / vectors * ldc, e % vectors) = sums[e / vectors][e % vectors];
+    }
+#undef LOAD
 #undef AT
 }
 
-//% call each(v2=["v1", "v2", "v3", "v4"])
-//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6"])
-__attribute__((unused)) PK_TARGET_AVX2 static void strip_avx2_w32_v2_c3(const round_of_members *given, const strip *s)
+/* Members of a single tile, with a square B. Keeping count would be most of their work, so nothing is read again. */
+PK_INLINE PK_TARGET_AVX2 void multiply_tiny_avx2_w32(round_of_members *r, int order)
 {
-    const round_of_members r = *given;
-    for (int member = 0; member < r.members; member++) {
-        const part *const a = (const part *)r.matrices[A][member] + s->row;
-        const part *b = (const part *)r.matrices[B][member] + s->column * r.b_across;
-        part *c = (part *)r.matrices[C][member] + s->row + s->column * r.ldc;
-        for (int64_t tile = 0; tile < s->tiles; tile++, b += C3 * r.b_across, c += C3 * r.ldc) {
-            ask_ahead(given, member, s->earlier_tiles + tile);
-            tile_avx2_w32(&r, a, b, c, V2 == 1 ? 0 : s->last_vector, V2, C3);
+    const round_of_members fixed = {order,  r->lda,          r->b_down,        r->b_across,
+                                    r->ldc, .mask = r->mask, .is_plain = true, .b_sign = r->b_sign};
+    char *const *const matrices[] = {r->matrices[A], r->matrices[B], r->matrices[C]};
+    for (int64_t member = 0; member < r->members;) {
+        if (r->lines > 0)
+            keep_memory_busy(r, member, 0);
+        for (const int64_t end = pk_min(member + r->asks_for, r->members); member < end; member++)
+            tile_avx2_w32(&fixed, matrices[A][member], matrices[B][member], matrices[C][member], 0, 1, order);
+    }
+}
+
+//% call each(v2=["v1", "v2", "v3", "v4"])
+//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8"])
+__attribute__((unused)) PK_TARGET_AVX2 static void strip_avx2_w32_v2_c3(round_of_members *r, const strip *s)
+{
+    if (V2 == 1 && (int)C3 <= MOST_TINY && s->is_whole && r->is_plain && r->k == C3) {
+        multiply_tiny_avx2_w32(r, C3);
+        return;
+    }
+    for (int64_t member = 0; member < r->members; member++) {
+        const char *const a = r->matrices[A][member] + s->start[A];
+        const char *b = r->matrices[B][member] + s->start[B];
+        char *c = r->matrices[C][member] + s->start[C];
+        for (int64_t tile = 0;; b += C3 * r->b_across, c += C3 * r->ldc) {
+            if (r->lines > 0 && (member & (r->asks_for - 1)) == 0)
+                keep_memory_busy(r, member, s->earlier_tiles + tile);
+            tile_avx2_w32(r, a, b, c, V2 == 1 ? 0 : s->last_vector, V2, C3);
+            if (++tile == s->tiles)
+                break;
         }
     }
 }
@@ -166,18 +210,18 @@ typedef strip_kernel *const strips_by_shape[MOST_VECTORS][MOST_COLUMNS];
 
 /* By the width's logarithm, less 2. */
 static strips_by_shape kernels[][5] = {
-//% for isa in instruction_sets
-//% call each(avx2=[isa])
-//% call each(w32=widths[isa])
-//% call each(v2=["v1", "v2", "v3", "v4"])
-//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6"])
+    //% for isa in instruction_sets
+    //% call each(avx2=[isa])
+    //% call each(w32=widths[isa])
+    //% call each(v2=["v1", "v2", "v3", "v4"])
+    //% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8"])
     [PK_ISA_AVX2][(W32 > 4) + (W32 > 8) + (W32 > 16) + (W32 > 32)][V2 - 1][C3 - 1] =
         IS_NEEDED(PK_REGISTERS_AVX2, PK_VECTOR_BYTES_AVX2, W32, V2, C3) ? strip_avx2_w32_v2_c3 : NULL,
-//% endcall
-//% endcall
-//% endcall
-//% endcall
-//% endfor
+    //% endcall
+    //% endcall
+    //% endcall
+    //% endcall
+    //% endfor
 };
 
 /* `count` things in the fewest pieces of at most `most`; the last `longer` of them have one more than `each`. */
@@ -195,37 +239,48 @@ static division divide(uint32_t count, uint32_t most)
 
 typedef struct {
     strips_by_shape *kernels;
-    int64_t height, lanes; /* in parts */
+    int64_t height, width; /* of a column and of a vector, in bytes */
     division vectors, columns;
 } tiling;
 
-static tiling tile(pk_isa isa, int64_t m, int64_t n)
+PK_INLINE tiling tile(pk_isa isa, int64_t m, int64_t n)
 {
     const int widest = isa == PK_ISA_AVX512 ? 6 : isa == PK_ISA_AVX2 ? 5 : 4;
-    const int width = (int)pk_min(widest, 63 - __builtin_clzll(m * sizeof(scalar)));
+    const uint64_t height = m * sizeof(scalar);
+    const bool is_masked = isa == PK_ISA_AVX512 && (height & (height - 1)) != 0;
+    const int width = is_masked ? widest : (int)pk_min(widest, 63 - __builtin_clzll(height));
     const bool has_many_registers = width == 6;
     const uint32_t vectors = (uint32_t)((m * sizeof(scalar) - 1) >> width) + 1;
-    tiling t = {&kernels[has_many_registers ? PK_ISA_AVX512 : pk_min(isa, PK_ISA_AVX2)][width - 2], m * PARTS,
-                (int64_t)(((size_t)1 << width) / sizeof(part)), divide(vectors, has_many_registers ? 4 : 3), {0, 0, 0}};
+    tiling t = {&kernels[has_many_registers ? PK_ISA_AVX512 : pk_min(isa, PK_ISA_AVX2)][width - 2],
+                m * (int64_t)sizeof(scalar),
+                (int64_t)1 << width,
+                divide(vectors, has_many_registers ? 4 : 3),
+                {0, 0, 0}};
     const uint32_t sums = (has_many_registers ? PK_REGISTERS_AVX512 : PK_REGISTERS_AVX2) * 3 / 4 / PARTS;
     t.columns = divide((uint32_t)n, (uint32_t)pk_min(MOST_COLUMNS, sums / (t.vectors.each + (t.vectors.longer > 0))));
     return t;
 }
 
-PK_INLINE void multiply_round(const tiling *t, const round_of_members *r)
+PK_INLINE void multiply_round(const tiling *t, round_of_members *r)
 {
     const division columns = t->columns;
     const int64_t narrow = columns.pieces - columns.longer;
+    const int64_t column = narrow * columns.each;
     int64_t row = 0;
     for (uint32_t piece = 0; piece < t->vectors.pieces; piece++) {
         const int64_t vectors = t->vectors.each + (piece + t->vectors.longer >= t->vectors.pieces);
         strip_kernel *const *const by_columns = (*t->kernels)[vectors - 1];
-        const int64_t last_vector = pk_min((vectors - 1) * t->lanes, t->height - row - t->lanes);
+        const int64_t last_vector = pk_min((vectors - 1) * t->width, t->height - row - t->width);
         const int64_t earlier = (int64_t)piece * columns.pieces;
-        by_columns[columns.each - 1](r, &(strip){row, last_vector, 0, narrow, earlier});
+        by_columns[columns.each - 1](
+            r, &(strip){{row, 0, row}, last_vector, narrow, earlier, columns.pieces == 1 && t->vectors.pieces == 1});
         if (columns.longer > 0)
-            by_columns[columns.each](r, &(strip){row, last_vector, narrow * columns.each, columns.longer, earlier + narrow});
-        row += vectors * t->lanes;
+            by_columns[columns.each](r, &(strip){{row, column * r->b_across, row + column * r->ldc},
+                                                 last_vector,
+                                                 columns.longer,
+                                                 earlier + narrow,
+                                                 false});
+        row += vectors * t->width;
     }
 }
 
@@ -255,10 +310,11 @@ PK_INLINE staging stage(const pk_zgemm_batch_problem *p)
     if (p->count == 1)
         return s;
     s.members = (int)pk_clamp(ROUND_BYTES / bytes, 1, MOST_MEMBERS);
+    s.members = s.members > 8 ? s.members / 8 * 8 : s.members; /* whole askings */
     const int64_t c_bytes = p->m * p->n * (int64_t)sizeof(pk_z_t);
-    s.streams = !PK_Z_IS_NARROW && pk_z_is_zero(p->beta) && p->k * PARTS <= STREAMS_UP_TO_TERMS && !p->c.pointers &&
-                p->c.across == p->m && p->c.stride == p->m * p->n && p->count * c_bytes >= PK_STREAM_FROM_BYTES &&
-                s.members * c_bytes >= PK_CACHE_LINE;
+    s.streams = !PK_Z_IS_NARROW && pk_z_is_zero(p->beta) && p->k * PARTS * SCALAR_BYTES <= STREAMS_UP_TO &&
+                !p->c.pointers && p->c.across == p->m && p->c.stride == p->m * p->n &&
+                p->count * c_bytes >= PK_STREAM_FROM_BYTES && s.members * c_bytes >= PK_CACHE_LINE;
     s.of[C].is_staged |= s.streams;
     return s;
 }
@@ -273,13 +329,13 @@ static int64_t staged_bytes(const staging *s, int x)
 size_t pk_z_small_room(const pk_zgemm_batch_problem *p)
 {
     const staging s = stage(p);
-    return staged_bytes(&s, A) + staged_bytes(&s, B) + staged_bytes(&s, C);
+    return staged_bytes(&s, A) + staged_bytes(&s, B) + (1 + s.streams) * staged_bytes(&s, C);
 }
 
-typedef void copier(const operand *o, void *const *matrices, int members, scalar *room, bool inward);
+typedef void copier(const operand *o, char *const *matrices, int members, scalar *room, bool inward);
 
 //% call each(avx2=cell_instruction_sets)
-PK_TARGET_AVX2 static void copy_avx2(const operand *o, void *const *matrices, int members, scalar *restrict room,
+PK_TARGET_AVX2 static void copy_avx2(const operand *o, char *const *matrices, int members, scalar *restrict room,
                                      bool inward)
 {
     const pk_z_matrices x = *o->x;
@@ -309,93 +365,146 @@ static copier *const copiers[] = {
     //% endcall
 };
 
+typedef char *list_of_matrices[MOST_MEMBERS];
+
 /* Past the end, the list repeats the last matrix. */
-PK_INLINE void list_matrices(const pk_z_matrices *given, int64_t first, int members, int64_t end, void **list)
+PK_INLINE void list_matrices(const pk_z_matrices *given, int64_t first, int members, int64_t end, char **restrict list)
 {
     const pk_z_matrices x = *given;
-    if (first + members <= end && !x.pointers)
+    if (first + members > end) {
         for (int i = 0; i < members; i++)
-            list[i] = x.first + (first + i) * x.stride;
-    else
-        for (int i = 0; i < members; i++)
-            list[i] = pk_z_matrix(&x, pk_min(first + i, end - 1));
+            list[i] = (char *)pk_z_matrix(&x, pk_min(first + i, end - 1));
+    } else if (x.pointers) {
+        memcpy(list, x.pointers + first, members * sizeof *list);
+    } else {
+        char *matrix = (char *)(x.first + first * x.stride);
+        for (int i = 0; i < members; i++, matrix += x.stride * (int64_t)sizeof(pk_z_t))
+            list[i] = matrix;
+    }
 }
 
-/* Spreads the lines of a member over its tiles. Of a matrix that is mostly padding, only the start is asked for. */
+/* Of a matrix that is mostly padding, only the start is asked for. */
+static int64_t bytes_to_ask(const operand *o, int64_t members)
+{
+    const int64_t extent = (o->rows - 1) * o->x->down + (o->cols - 1) * o->x->across + 1 + (members - 1) * o->x->stride;
+    return extent > 2 * members * size_of(o) ? 0 : pk_max(extent, 0) * (int64_t)sizeof(pk_z_t);
+}
+
+/* Spreads the lines of a member, or of several tiny ones, over the tiles. */
 static void plan_asking(const staging *s, const tiling *t, round_of_members *r)
 {
-    int64_t bytes[OPERANDS];
+    const int64_t each = (size_of(&s->of[A]) + size_of(&s->of[B]) + size_of(&s->of[C])) * (int64_t)sizeof(pk_z_t);
+    while (!s->of[C].x->pointers && r->asks_for * each < ASKING_BYTES && 2 * r->asks_for <= s->members)
+        r->asks_for *= 2;
     int64_t most = 0;
-    for (int x = A; x < OPERANDS; x++) {
-        const operand *const o = &s->of[x];
-        const int64_t extent = (o->rows - 1) * o->x->down + (o->cols - 1) * o->x->across + 1;
-        bytes[x] = (x == C && s->streams) || extent > 2 * size_of(o) ? 0 : pk_max(extent, 0) * (int64_t)sizeof(pk_z_t);
-        most = pk_max(most, bytes[x]);
-    }
+    for (int x = A; x < OPERANDS; x++)
+        most = pk_max(most, bytes_to_ask(&s->of[x], r->asks_for));
     const int64_t tiles = (int64_t)t->vectors.pieces * t->columns.pieces;
-    r->lines = bytes[A] + bytes[B] + bytes[C] < ASKS_FROM_BYTES ? 0 : (int)pk_divide_up(most, tiles * PK_CACHE_LINE);
+    r->lines = 2 * r->asks_for * each < ASKING_BYTES ? 0 : pk_divide_up(most, tiles * PK_CACHE_LINE);
     for (int x = A; x < OPERANDS && r->lines > 0; x++)
-        r->asking_step[x] = bytes[x] / (tiles * r->lines);
+        r->asking_step[x] = x == C && s->streams ? 0 : bytes_to_ask(&s->of[x], r->asks_for) / (tiles * r->lines);
 }
 
-void pk_z_multiply_small(const pk_context *ctx, const pk_zgemm_batch_problem *p, pk_span members, void *room)
+/* Field by field: clearing all of it would take longer than a tiny product. */
+PK_INLINE void describe(const pk_zgemm_batch_problem *p, const staging *s, const tiling *t, round_of_members *r)
+{
+    r->k = p->k;
+    r->lda = SCALAR_BYTES * (s->of[A].is_staged ? p->m : p->a.across);
+    r->b_down = SCALAR_BYTES * (s->of[B].is_staged ? 1 : p->b.down);
+    r->b_across = SCALAR_BYTES * (s->of[B].is_staged ? p->k : p->b.across);
+    r->ldc = SCALAR_BYTES * (s->of[C].is_staged ? p->m : p->c.across);
+    r->alpha = p->alpha;
+    r->beta = p->beta;
+    r->mask = pk_mask_of(t->height);
+    r->is_plain = pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta);
+    r->b_sign = p->b.conjugate ? -1 : 1;
+    r->lines = 0;
+    r->asks_for = 1;
+}
+
+/* False, with nothing done, if an operand must be staged. */
+PK_INLINE bool multiply_lone(const pk_context *ctx, const pk_zgemm_batch_problem *p)
+{
+    const staging s = stage(p);
+    if (s.of[A].is_staged)
+        return false;
+    const tiling t = tile(ctx->isa, p->m, p->n);
+    char *const matrices[] = {(char *)pk_z_matrix(&p->a, 0), (char *)pk_z_matrix(&p->b, 0),
+                              (char *)pk_z_matrix(&p->c, 0)};
+    round_of_members r;
+    describe(p, &s, &t, &r);
+    r.members = 1;
+    for (int x = A; x < OPERANDS; x++)
+        r.matrices[x] = &matrices[x];
+    multiply_round(&t, &r);
+    return true;
+}
+
+static void multiply_rounds(const pk_context *ctx, const pk_zgemm_batch_problem *p, pk_span members, void *room)
 {
     const staging s = stage(p);
     const tiling t = tile(ctx->isa, p->m, p->n);
     copier *const copy = copiers[pk_min(ctx->isa, PK_ISA_AVX2)];
-    round_of_members r = {.k = p->k,
-                          .lda = PARTS * (s.of[A].is_staged ? p->m : p->a.across),
-                          .b_down = PARTS * (s.of[B].is_staged ? 1 : p->b.down),
-                          .b_across = PARTS * (s.of[B].is_staged ? p->k : p->b.across),
-                          .ldc = PARTS * (s.of[C].is_staged ? p->m : p->c.across),
-                          .alpha = p->alpha,
-                          .beta = p->beta,
-                          .is_plain = pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta),
-                          .conjugates_b = p->b.conjugate};
+    round_of_members r = {0};
+    describe(p, &s, &t, &r);
     if (members.end - members.begin > s.members)
         plan_asking(&s, &t, &r);
 
-    void *lists[2][OPERANDS][MOST_MEMBERS];
-    void *staged[OPERANDS][MOST_MEMBERS];
-    for (int x = A; x < OPERANDS; x++) {
-        list_matrices(s.of[x].x, members.begin, s.members, members.end, lists[0][x]);
-        for (int i = 0; s.of[x].is_staged && i < s.members; i++)
-            staged[x][i] = (scalar *)((char *)room + PK_CACHE_LINE) + i * size_of(&s.of[x]);
-        room = s.of[x].is_staged ? (char *)room + staged_bytes(&s, x) : room;
+    list_of_matrices lists[2][OPERANDS];
+    list_of_matrices staged[OPERANDS + 1]; /* a streamed C has two places, by turns */
+    for (int x = A; x < OPERANDS + s.streams; x++) {
+        const operand *const o = &s.of[pk_min(x, C)];
+        if (x < OPERANDS)
+            list_matrices(o->x, members.begin, s.members, members.end, lists[0][x]);
+        for (int i = 0; o->is_staged && i < s.members; i++)
+            staged[x][i] = (char *)room + PK_CACHE_LINE + i * size_of(o) * SCALAR_BYTES;
+        room = o->is_staged ? (char *)room + staged_bytes(&s, (int)pk_min(x, C)) : room;
     }
     for (int64_t first = members.begin, side = 0; first < members.end; first += s.members, side ^= 1) {
         const bool is_last = first + s.members >= members.end;
-        r.members = (int)pk_min(s.members, members.end - first);
+        r.members = pk_min(s.members, members.end - first);
         r.lines = is_last ? 0 : r.lines;
         for (int x = A; x < OPERANDS; x++) {
             r.matrices[x] = s.of[x].is_staged ? staged[x] : lists[side][x];
-            r.next[x] = x == C && s.streams ? staged[x] : lists[side ^ 1][x];
+            r.next[x] = lists[side ^ 1][x];
             if (!is_last)
                 list_matrices(s.of[x].x, first + s.members, s.members, members.end, lists[side ^ 1][x]);
             if (s.of[x].is_staged && (x != C || !pk_z_is_zero(p->beta)))
-                copy(&s.of[x], lists[side][x], r.members, staged[x][0], true);
+                copy(&s.of[x], lists[side][x], (int)r.members, (scalar *)staged[x][0], true);
         }
+        if (s.streams)
+            r.matrices[C] = r.next[C] = staged[C + side];
         multiply_round(&t, &r);
         if (s.streams)
-            pk_stream_piece(lists[side][C][0], staged[C][0], r.members * size_of(&s.of[C]) * sizeof(scalar),
-                            first == members.begin, is_last);
+            pk_trickle_next(&r.earlier_c, lists[side][C][0], r.matrices[C][0], r.members * p->m * p->n * SCALAR_BYTES);
         else if (s.of[C].is_staged)
-            copy(&s.of[C], lists[side][C], r.members, staged[C][0], false);
+            copy(&s.of[C], lists[side][C], (int)r.members, (scalar *)staged[C][0], false);
     }
     if (s.streams)
-        pk_stream_fence();
+        pk_trickle_end(&r.earlier_c);
+}
+
+void pk_z_multiply_small(const pk_context *ctx, const pk_zgemm_batch_problem *p, pk_span members, void *room)
+{
+    if (p->count > 1 || !multiply_lone(ctx, p))
+        multiply_rounds(ctx, p, members, room);
 }
 
 pk_status pk_z_multiply_one_small(pk_context *ctx, const pk_zgemm_problem *p)
 {
-    const pk_zgemm_batch_problem one = {p->m, p->n, p->k, 1, p->alpha, p->beta,
+    const pk_zgemm_batch_problem one = {p->m,
+                                        p->n,
+                                        p->k,
+                                        1,
+                                        p->alpha,
+                                        p->beta,
                                         pk_z_matrices_of(p->transa, p->a, p->lda, 0),
                                         pk_z_matrices_of(p->transb, p->b, p->ldb, 0),
                                         pk_z_matrices_of(PK_NO_TRANS, p->c, p->ldc, 0)};
-    const size_t bytes = pk_z_small_room(&one);
-    if (bytes > 0)
-        PK_TRY(pk_need_workspace(ctx, bytes));
-    pk_z_multiply_small(ctx, &one, (pk_span){0, 1}, ctx->workspace);
+    if (multiply_lone(ctx, &one))
+        return PK_SUCCESS;
+    PK_TRY(pk_need_workspace(ctx, pk_z_small_room(&one)));
+    multiply_rounds(ctx, &one, (pk_span){0, 1}, ctx->workspace);
     return PK_SUCCESS;
 }
 #endif

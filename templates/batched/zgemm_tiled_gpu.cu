@@ -55,8 +55,9 @@ __device__ void multiply_by_thread(const pk_zgemm_batch_problem &p, int row, int
     for (int l = 0; l < p.k; l++) {
 #pragma unroll
         for (int e = 0; e < TEAM_EDGE * TEAM_EDGE; e++)
-            sums[e] = pk_z_tidy(pk_z_accumulate(sums[e], element_of(p.a, pk_min(row + e % TEAM_EDGE * TEAM_SIDE, p.m - 1), l),
-                                                element_of(p.b, l, pk_min(col + e / TEAM_EDGE * TEAM_SIDE, p.n - 1))));
+            sums[e] =
+                pk_z_tidy(pk_z_accumulate(sums[e], element_of(p.a, pk_min(row + e % TEAM_EDGE * TEAM_SIDE, p.m - 1), l),
+                                          element_of(p.b, l, pk_min(col + e / TEAM_EDGE * TEAM_SIDE, p.n - 1))));
     }
 #pragma unroll
     for (int e = 0; e < TEAM_EDGE * TEAM_EDGE; e++) {
@@ -71,7 +72,8 @@ __device__ void multiply_by_thread(const pk_zgemm_batch_problem &p, int row, int
 
 /* Checks the members, multiplies the small ones, and counts the others' tiles. */
 __global__ void PK_LAUNCH_BOUNDS(PK_Z_IS_BUILTIN ? 3 : 1)
-    multiply_small_members(const PK_GRID_CONSTANT pk_zgemm_varied_problem p, pk_span members, int64_t *tiles, fault_log log)
+    multiply_small_members(const PK_GRID_CONSTANT pk_zgemm_varied_problem p, pk_span members, int64_t *tiles,
+                           fault_log log)
 {
     constexpr int TEAM = TEAM_SIDE * TEAM_SIDE;
     const int rank = (int)threadIdx.x % TEAM;
@@ -135,11 +137,13 @@ pk_status pk_zgemm_varied_gpu(pk_context *ctx, const pk_zgemm_varied_problem *p)
     constexpr int64_t MEMBERS_AT_ONCE = 1 << 22;
     int64_t *tiles = nullptr;
     int64_t *scratch = nullptr;
-    PK_SHARE_WORKSPACE({&tiles, pk_min(p->count, MEMBERS_AT_ONCE) + 1, sizeof *tiles}, {&scratch, SCAN_BLOCKS, sizeof *scratch});
+    PK_SHARE_WORKSPACE({&tiles, pk_min(p->count, MEMBERS_AT_ONCE) + 1, sizeof *tiles},
+                       {&scratch, SCAN_BLOCKS, sizeof *scratch});
     for (int64_t first = 0; first < p->count; first += MEMBERS_AT_ONCE) {
         const int64_t count = pk_min(MEMBERS_AT_ONCE, p->count - first);
         const pk_span members = {first, first + count};
-        PK_TRY(launch(ctx, multiply_small_members, blocks_for(count * TEAM_SIDE * TEAM_SIDE), *p, members, tiles, fault_log_of(ctx)));
+        PK_TRY(launch(ctx, multiply_small_members, blocks_for(count * TEAM_SIDE * TEAM_SIDE), *p, members, tiles,
+                      fault_log_of(ctx)));
         PK_TRY(scan(ctx, {tiles, true}, count, 0, scratch));
         PK_TRY(launch(ctx, multiply_large_members, 16 * state_of(ctx).multiprocessors, *p, members, tiles));
     }

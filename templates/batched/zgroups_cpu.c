@@ -9,7 +9,8 @@ pk_status pk_z_prepare_halving_cpu(pk_context *ctx, int64_t m, int64_t n, int64_
     const int64_t groups = pk_max(1, CACHED_BYTES / sizeof(pk_z_t) / PK_Z_WAYS / m / n);
     *at_once = pk_min(count, threads * groups * PK_Z_WAYS);
 
-    const int64_t cells = pk_max(2 * PK_Z_CPU_LEAF_ORDER * PK_Z_CPU_LEAF_ORDER, m * PK_Z_NARROWEST_HALF);
+    const int64_t cells =
+        pk_max(2 * pk_z_pitch(PK_Z_CPU_LEAF_ORDER) * PK_Z_CPU_LEAF_ORDER, pk_z_pitch(m) * PK_Z_NARROWEST_HALF);
     const int64_t rooms = pk_min(threads, pk_divide_up(count, PK_Z_WAYS));
     PK_TRY(pk_need_workspace(ctx, rooms * pk_round_up(cells * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE)));
     return pk_zgemm_batch_cpu_reserve(ctx, pk_max(m, n), pk_max(m, n), pk_max(m, n));

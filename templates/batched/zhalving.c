@@ -54,7 +54,8 @@ static pk_status halve_triangle(pk_context *ctx, pk_zsubstitute_problem p)
     const pk_zsubstitute_problem bottom = diagonal_block(p, split, p.order - split);
     const pk_zsubstitute_problem giver = t.upper ? bottom : top;
     pk_zsubstitute_problem receiver = t.upper ? top : bottom;
-    pk_z_matrices corner = pk_z_block(t.transposed ? pk_z_transposed(p.a) : p.a, t.upper ? 0 : split, t.upper ? split : 0);
+    pk_z_matrices corner =
+        pk_z_block(t.transposed ? pk_z_transposed(p.a) : p.a, t.upper ? 0 : split, t.upper ? split : 0);
     corner.conjugate = t.conjugate;
 
     PK_TRY(pk_z_kernels(ctx)->substitute(ctx, p.multiplies ? &receiver : &giver));
@@ -105,7 +106,8 @@ static pk_status halve_cholesky(pk_context *ctx, pk_zcholesky_problem p)
     PK_TRY(pk_z_kernels(ctx)->cholesky(ctx, &top));
     PK_TRY(subtract(ctx, rest, split, p.done, p.count, pk_z_block(below, 0, -p.done),
                     pk_z_adjoint(pk_z_block(p.a, 0, -p.done)), below));
-    PK_TRY(solve(ctx, split, rest, p.count, (pk_z_triangle){.conjugate = PK_Z_IS_COMPLEX}, p.a, pk_z_transposed(below)));
+    PK_TRY(
+        solve(ctx, split, rest, p.count, (pk_z_triangle){.conjugate = PK_Z_IS_COMPLEX}, p.a, pk_z_transposed(below)));
     return pk_z_kernels(ctx)->cholesky(ctx, &bottom);
 }
 
@@ -152,8 +154,9 @@ static pk_status halve_elimination(pk_context *ctx, pk_zeliminate_problem p)
 pk_status pk_zeliminate_by_halves(pk_context *ctx, const pk_zeliminate_problem *p, int64_t at_once)
 {
     for (int64_t member = 0; member < p->count; member += at_once)
-        PK_TRY(halve_elimination(ctx, (pk_zeliminate_problem){p->m, p->n, p->done, pk_min(at_once, p->count - member),
-                                                              from_member(p->a, member),
-                                                              pivots_from_member(p->pivots, member), p->info + member}));
+        PK_TRY(
+            halve_elimination(ctx, (pk_zeliminate_problem){p->m, p->n, p->done, pk_min(at_once, p->count - member),
+                                                           from_member(p->a, member),
+                                                           pivots_from_member(p->pivots, member), p->info + member}));
     return PK_SUCCESS;
 }

@@ -25,86 +25,105 @@ PK_INLINE void pk_z_store_sums(const pk_z_cell *sums, pk_z_grid x, pk_z_step fir
             pk_z_assign(pk_z_at(x, first + r, 0), &sums[r]);
 }
 
-/** Joins to the sums the products of the same rows of T with x, as far as `depth`. */
-PK_INLINE void pk_z_join_rows(pk_z_cell *sums, pk_z_term how, pk_z_grid t, pk_z_grid x, pk_z_step first, pk_z_step last,
-                              pk_z_step depth)
+PK_INLINE void pk_z_join_terms(pk_z_cell *sums, pk_z_term how, pk_z_grid t, pk_z_grid x, pk_z_step last,
+                               pk_z_step depth)
 {
     PK_UNROLL_A_LITTLE
     for (pk_z_step l = 0; l < depth; l++) {
         PK_UNROLL
         for (int r = 0; r < PK_Z_SUMS; r++)
-            pk_z_join(&sums[r], how, pk_z_at(t, pk_z_up_to(first + r, last), l), pk_z_at(x, l, 0));
+            pk_z_join(&sums[r], how, pk_z_at(t, pk_z_up_to(r, last), l), pk_z_at(x, l, 0));
     }
 }
 
-/** x = T^-1 x for a lower triangle. It divides, as the inverse of a tiny element could overflow. */
-PK_INLINE void pk_z_solve_lower(pk_z_grid t, bool unit, pk_z_grid x, pk_z_step order)
+/** Joins to the sums the products of the same rows of T with x, as far as `depth`. */
+PK_INLINE void pk_z_join_rows(pk_z_cell *sums, pk_z_term how, pk_z_grid t, pk_z_grid x, pk_z_step first, pk_z_step last,
+                              pk_z_step depth)
 {
-    for (pk_z_step first = 0; first < order; first += PK_Z_SUMS) {
-        pk_z_cell sums[PK_Z_SUMS];
-        pk_z_load_sums(sums, x, first, order - 1);
-        pk_z_join_rows(sums, PK_Z_SUBTRACTED, t, x, first, order - 1, first);
+    t.origin = pk_z_at(t, first, 0);
+    if (PK_Z_WORKS_ALONE && PK_Z_IS_BUILTIN && last - first >= PK_Z_SUMS - 1) /* a constant spares four registers */
+        pk_z_join_terms(sums, how, t, x, PK_Z_SUMS - 1, depth);
+    else
+        pk_z_join_terms(sums, how, t, x, last - first, depth);
+}
+
+PK_INLINE pk_z_grid pk_z_column_of(pk_z_grid x, pk_z_step j) { return pk_z_grid_of(pk_z_at(x, 0, j), x.down, 0); }
+
+/** Some rows of x = T^-1 x, once those above are done. It divides, as the inverse of a tiny element could overflow. */
+PK_INLINE void pk_z_solve_rows(pk_z_grid t, bool unit, pk_z_grid x, pk_z_step first, pk_z_step order)
+{
+    pk_z_cell sums[PK_Z_SUMS];
+    pk_z_load_sums(sums, x, first, order - 1);
+    pk_z_join_rows(sums, PK_Z_SUBTRACTED, t, x, first, order - 1, first);
+    PK_UNROLL
+    for (int r = 0; r < PK_Z_SUMS; r++) {
+        if (first + r >= order)
+            break;
         PK_UNROLL
-        for (int r = 0; r < PK_Z_SUMS; r++) {
-            if (first + r >= order)
-                break;
-            PK_UNROLL
-            for (int l = 0; l < r; l++)
-                pk_z_join(&sums[r], PK_Z_SUBTRACTED, pk_z_at(t, first + r, first + l), &sums[l]);
-            if (!unit)
-                pk_z_divide_by(&sums[r], pk_z_at(t, first + r, first + r));
-            pk_z_assign(pk_z_at(x, first + r, 0), &sums[r]);
-        }
+        for (int l = 0; l < r; l++)
+            pk_z_join(&sums[r], PK_Z_SUBTRACTED, pk_z_at(t, first + r, first + l), &sums[l]);
+        if (!unit)
+            pk_z_divide_by(&sums[r], pk_z_at(t, first + r, first + r));
+        pk_z_assign(pk_z_at(x, first + r, 0), &sums[r]);
     }
 }
 
-/** x = T x for a lower triangle, from the bottom up. */
-PK_INLINE void pk_z_multiply_lower(pk_z_grid t, bool unit, pk_z_grid x, pk_z_step order)
+/** Some rows of x = T x, before those above are begun. */
+PK_INLINE void pk_z_multiply_rows(pk_z_grid t, bool unit, pk_z_grid x, pk_z_step first, pk_z_step order)
 {
-    for (pk_z_step first = (order - 1) / PK_Z_SUMS * PK_Z_SUMS; first >= 0; first -= PK_Z_SUMS) {
-        pk_z_cell sums[PK_Z_SUMS];
-        pk_z_load_sums(sums, x, first, order - 1);
+    pk_z_cell sums[PK_Z_SUMS];
+    pk_z_load_sums(sums, x, first, order - 1);
+    PK_UNROLL
+    for (int r = PK_Z_SUMS - 1; r >= 0; r--) {
+        if (first + r >= order)
+            continue;
+        if (!unit)
+            pk_z_multiply_by(&sums[r], pk_z_at(t, first + r, first + r));
         PK_UNROLL
-        for (int r = PK_Z_SUMS - 1; r >= 0; r--) {
-            if (first + r >= order)
-                continue;
-            if (!unit)
-                pk_z_multiply_by(&sums[r], pk_z_at(t, first + r, first + r));
-            PK_UNROLL
-            for (int l = 0; l < r; l++)
-                pk_z_join(&sums[r], PK_Z_ADDED, pk_z_at(t, first + r, first + l), &sums[l]);
-        }
-        pk_z_join_rows(sums, PK_Z_ADDED, t, x, first, order - 1, first);
-        pk_z_store_sums(sums, x, first, order - 1);
+        for (int l = 0; l < r; l++)
+            pk_z_join(&sums[r], PK_Z_ADDED, pk_z_at(t, first + r, first + l), &sums[l]);
     }
+    pk_z_join_rows(sums, PK_Z_ADDED, t, x, first, order - 1, first);
+    pk_z_store_sums(sums, x, first, order - 1);
 }
 
-PK_INLINE void pk_z_conjugate_all(pk_z_grid x, pk_z_step order)
+/** With a lower triangle. The columns take turns, so that one's waiting overlaps the next one's work. */
+PK_INLINE void pk_z_apply_lower(pk_z_grid t, bool unit, bool multiplies, pk_z_grid x, pk_z_step order,
+                                pk_z_step columns)
 {
-    for (pk_z_step i = 0; i < order; i++)
-        pk_z_conjugate(pk_z_at(x, i, 0));
+    for (pk_z_step first = 0; !multiplies && first < order; first += PK_Z_SUMS)
+        for (pk_z_step j = 0; j < columns; j++)
+            pk_z_solve_rows(t, unit, pk_z_column_of(x, j), first, order);
+    for (pk_z_step first = (order - 1) / PK_Z_SUMS * PK_Z_SUMS; multiplies && first >= 0; first -= PK_Z_SUMS)
+        for (pk_z_step j = 0; j < columns; j++)
+            pk_z_multiply_rows(t, unit, pk_z_column_of(x, j), first, order);
 }
 
-/** All that the problem does to one column x, but for its pivots. An upper triangle is a lower one, read backwards. */
-PK_INLINE void pk_z_substitute_column(const pk_zsubstitute_problem *p, pk_z_grid a, pk_z_grid x)
+PK_INLINE void pk_z_conjugate_all(pk_z_grid x, pk_z_step order, pk_z_step columns)
+{
+    for (pk_z_step j = 0; j < columns; j++)
+        for (pk_z_step i = 0; i < order; i++)
+            pk_z_conjugate(pk_z_at(x, i, j));
+}
+
+/** All that the problem does to some columns, but for its pivots. An upper triangle is a lower one, read backwards. */
+PK_INLINE void pk_z_substitute_columns(const pk_zsubstitute_problem *p, pk_z_grid a, pk_z_grid x, pk_z_step columns)
 {
     const pk_z_step order = (pk_z_step)p->order;
-    for (pk_z_step i = 0; !pk_z_is_one(p->alpha) && i < order; i++)
-        pk_z_scale_by(pk_z_at(x, i, 0), p->alpha);
+    for (pk_z_step j = 0; !pk_z_is_one(p->alpha) && j < columns; j++)
+        for (pk_z_step i = 0; i < order; i++)
+            pk_z_scale_by(pk_z_at(x, i, j), p->alpha);
     for (const pk_z_triangle *part = p->triangles; part < p->triangles + p->triangle_count; part++) {
         const pk_z_step start = part->upper ? order - 1 : 0;
         const pk_z_step sense = part->upper ? -1 : 1;
         const pk_z_grid t = pk_z_grid_of(pk_z_at(a, start, start), sense * (part->transposed ? a.across : a.down),
                                          sense * (part->transposed ? a.down : a.across));
-        const pk_z_grid y = pk_z_grid_of(pk_z_at(x, start, 0), sense * x.down, 0);
         if (PK_Z_IS_COMPLEX && part->conjugate)
-            pk_z_conjugate_all(x, order);
-        if (p->multiplies)
-            pk_z_multiply_lower(t, part->unit, y, order);
-        else
-            pk_z_solve_lower(t, part->unit, y, order);
+            pk_z_conjugate_all(x, order, columns);
+        pk_z_apply_lower(t, part->unit, p->multiplies, pk_z_grid_of(pk_z_at(x, start, 0), sense * x.down, x.across),
+                         order, columns);
         if (PK_Z_IS_COMPLEX && part->conjugate)
-            pk_z_conjugate_all(x, order);
+            pk_z_conjugate_all(x, order, columns);
     }
 }
 
@@ -167,6 +186,7 @@ PK_INLINE void pk_z_factor_corner(pk_z_corner *corner, pk_z_grid a, pk_z_step fi
         const pk_z_step i = pk_z_up_to(first + r, last);
         pk_z_cell *const row = corner->rows[r];
         pk_z_load_sums(row, pk_z_row_of(a, i), first, i);
+        pk_z_assign(&corner->inverses[r], &row[r]);
         if (first + r <= last) {
             pk_z_finish_row(row, corner, r);
             PK_UNROLL
@@ -178,38 +198,39 @@ PK_INLINE void pk_z_factor_corner(pk_z_corner *corner, pk_z_grid a, pk_z_step fi
     }
 }
 
-/** A = L L^H, a panel at a time. Each thread factors the panel's corner for itself, which costs no more than waiting. */
-PK_INLINE void pk_z_factor_lower(pk_z_grid a, pk_z_step order, pk_z_team team)
+/** One panel of A = L L^H, once those to its left are done. Each thread factors its corner for itself, which costs no
+ *  more than waiting. A team updates all rows with the corner's; a lone thread does the others as it finishes them. */
+PK_INLINE void pk_z_factor_panel(pk_z_grid a, pk_z_step order, pk_z_step first, pk_z_team team)
 {
-    for (pk_z_step first = 0; first < order; first += PK_Z_SUMS) {
-        if (first > 0)
-            pk_z_update_panel(a, order, first, a, first, team);
-        pk_z_meet();
-        pk_z_corner corner = {0};
-        if (first + team.rank < order)
-            pk_z_factor_corner(&corner, a, first, order - 1);
-        for (pk_z_step i = first + PK_Z_SUMS + team.rank; i < order; i += team.size) {
-            pk_z_cell row[PK_Z_SUMS];
-            pk_z_load_sums(row, pk_z_row_of(a, i), first, first + PK_Z_SUMS);
-            pk_z_finish_row(row, &corner, PK_Z_SUMS);
-            pk_z_store_sums(row, pk_z_row_of(a, i), first, first + PK_Z_SUMS);
-        }
-        pk_z_meet();
-        PK_UNROLL
-        for (int r = 0; r < PK_Z_SUMS; r++)
-            if (team.rank == 0 && first + r < order)
-                pk_z_store_sums(corner.rows[r], pk_z_row_of(a, first + r), first, first + r);
+    if (first > 0)
+        pk_z_update_panel(a, PK_Z_WORKS_ALONE ? pk_z_up_to(first + PK_Z_SUMS, order) : order, first, a, first, team);
+    pk_z_meet();
+    pk_z_corner corner;
+    if (first + team.rank < order)
+        pk_z_factor_corner(&corner, a, first, order - 1);
+    for (pk_z_step i = first + PK_Z_SUMS + team.rank; i < order; i += team.size) {
+        pk_z_cell row[PK_Z_SUMS];
+        pk_z_load_sums(row, pk_z_row_of(a, i), first, first + PK_Z_SUMS);
+        if (PK_Z_WORKS_ALONE)
+            pk_z_join_rows(row, PK_Z_SUBTRACTED_CONJUGATE, a, pk_z_row_of(a, i), first, first + PK_Z_SUMS, first);
+        pk_z_finish_row(row, &corner, PK_Z_SUMS);
+        pk_z_store_sums(row, pk_z_row_of(a, i), first, first + PK_Z_SUMS);
     }
     pk_z_meet();
+    PK_UNROLL
+    for (int r = 0; r < PK_Z_SUMS; r++)
+        if (team.rank == 0 && first + r < order)
+            pk_z_store_sums(corner.rows[r], pk_z_row_of(a, first + r), first, first + r);
 }
 
-/** The first column, from 1, whose root was of no positive number; or 0. */
-PK_INLINE int pk_z_failed_column(pk_z_grid l, pk_z_step order, int way)
+/** For each way, the first column, from 1, whose root was of no positive number; or 0. */
+PK_INLINE void pk_z_find_failures(pk_z_grid l, pk_z_step order, pk_z_number *columns)
 {
-    for (pk_z_step j = 0; j < order; j++)
-        if (!(pk_z_magnitude(pk_z_get(pk_z_at(l, j, j), way)) > 0))
-            return (int)j + 1;
-    return 0;
+    PK_EACH_WAY(way) columns[way] = 0;
+    for (pk_z_step j = order; j > 0; j--)
+        PK_EACH_WAY(way)
+        columns[way] =
+            pk_z_choose(pk_z_magnitude(pk_z_get(pk_z_at(l, j - 1, j - 1), way)) > 0, columns[way], (pk_z_number)j);
 }
 
 #endif

@@ -34,10 +34,10 @@ struct readers {
 struct staging {
     pk_z_matrices x;
     int64_t ld;
-    int run, size;            /* in pieces; the latter is a matrix's */
+    int run, size; /* in pieces; the latter is a matrix's */
     divider by_run, by_size;
-    int piece;                /* 1 or WIDE */
-    bool is_flat;             /* the group has no gaps, in memory or in the room */
+    int piece;                   /* 1 or WIDE */
+    bool is_flat;                /* the group has no gaps, in memory or in the room */
     int least_below, most_below; /* how far along a run, from the diagonal, elements move */
     bool has_diagonal;
     int start, pitch, stride; /* in cells */
@@ -53,8 +53,15 @@ struct staging {
 
 inline int odd_multiple(int least, int of) { return ((int)pk_divide_up(least, of) | 1) * of; }
 
+/** What an operand should be in the room. One that cannot be so gets the one before. */
+enum arrangement {
+    PADDED,
+    PADDED_WIDE, /* it moves in fewer pieces, but spares the banks less */
+    FLAT,        /* as in memory, where the group has no gaps */
+};
+
 inline staging stage(const pk_z_matrices &x, int64_t rows, int64_t cols, pk_z_region region, readers by,
-                     bool may_be_wide = false, bool may_be_flat = false)
+                     arrangement wish = PADDED)
 {
     const bool by_columns = x.down == 1 && x.across >= rows;
     const int run = (int)(by_columns ? rows : cols);
@@ -66,9 +73,11 @@ inline staging stage(const pk_z_matrices &x, int64_t rows, int64_t cols, pk_z_re
     s.most_below = (by_columns ? region.below : region.above) ? INT32_MAX : 0;
     s.has_diagonal = region.diagonal;
 
-    const bool is_whole = region.below && region.diagonal && region.above && !x.pointers && is_aligned(x.first, WIDE * sizeof(pk_z_t));
-    s.is_flat = WIDE > 1 && may_be_flat && is_whole && s.ld == run && x.stride == run * runs;
-    s.piece = may_be_wide && !s.is_flat && is_whole && (run | s.ld | x.stride) % WIDE == 0 ? WIDE : 1;
+    const bool is_whole =
+        region.below && region.diagonal && region.above && !x.pointers && is_aligned(x.first, WIDE * sizeof(pk_z_t));
+    s.is_flat = wish == FLAT && is_whole && s.ld == run && x.stride == run * runs;
+    const bool has_wide_runs = run >= 4 * WIDE && (run | s.ld | x.stride) % WIDE == 0;
+    s.piece = wish != PADDED && !s.is_flat && is_whole && has_wide_runs ? WIDE : 1;
     s.run = run / s.piece;
     s.size = s.run * runs;
     s.by_run = divider(s.run);
@@ -76,8 +85,9 @@ inline staging stage(const pk_z_matrices &x, int64_t rows, int64_t cols, pk_z_re
 
     const bool along_runs = by.take_rows == by_columns;
     s.pitch = along_runs || s.is_flat ? run : odd_multiple(run, s.piece);
-    s.stride = s.is_flat ? run * runs
-                         : odd_multiple(s.pitch * runs, along_runs ? (int)pk_round_up(by.count, s.piece) : by.count * s.piece);
+    s.stride =
+        s.is_flat ? run * runs
+                  : odd_multiple(s.pitch * runs, along_runs ? (int)pk_round_up(by.count, s.piece) : by.count * s.piece);
     s.down = by_columns ? 1 : s.pitch;
     s.across = by_columns ? s.pitch : 1;
     return s;
@@ -90,8 +100,10 @@ struct group {
     int64_t offset = 0;
 };
 
-/* Threads that one matrix leaves over take further members. Where a thread has several, it finds its place in them once. */
-template <bool IS_SMALL, typename Move> __device__ inline void for_each_piece(const staging &s, group g, pk_z_cell *room, Move move)
+/* Threads that one matrix leaves over take further members. Where a thread has several, it finds its place in them
+ * once. */
+template <bool IS_SMALL, typename Move>
+__device__ inline void for_each_piece(const staging &s, group g, pk_z_cell *room, Move move)
 {
     const int at_once = max(s.by_size((int)blockDim.x), 1);
     const int earliest = s.by_size((int)threadIdx.x);
@@ -121,7 +133,8 @@ template <bool IS_SMALL, typename Move> __device__ inline void for_each_piece(co
     for_each_place([&](int64_t in_memory, int in_room) {
         pk_z_t *element = matrix + in_memory;
 #pragma unroll 2
-        for (int member = earliest; member < g.members; member += at_once, element += step, in_room += at_once * s.stride)
+        for (int member = earliest; member < g.members;
+             member += at_once, element += step, in_room += at_once * s.stride)
             move(element, cells + in_room);
     });
 }
@@ -129,11 +142,16 @@ template <bool IS_SMALL, typename Move> __device__ inline void for_each_piece(co
 template <bool IS_SMALL, typename Wide, typename Single>
 __device__ inline void move_group(const staging &s, group g, pk_z_cell *room, Wide wide, Single single)
 {
-    if (WIDE > 1 && s.is_flat && (g.first * s.size | g.members * s.size) % WIDE == 0) {
+    if (s.is_flat && (g.first * s.size | g.members * s.size) % WIDE == 0) {
         pk_z_t *const elements = s.x.first + g.first * s.size;
-#pragma unroll 2
-        for (int e = (int)threadIdx.x * WIDE; e < g.members * s.size; e += (int)blockDim.x * WIDE)
-            wide(elements + e, room + s.start + e);
+        constexpr int UNROLLED = PK_Z_IS_NARROW ? 8 : 2; /* conversions go through registers */
+#pragma unroll UNROLLED
+        for (int e = (int)threadIdx.x * WIDE; e < g.members * s.size; e += (int)blockDim.x * WIDE) {
+            if constexpr (PK_Z_IS_NARROW)
+                single(elements + e, room + s.start + e);
+            else
+                wide(elements + e, room + s.start + e);
+        }
     } else if (WIDE > 1 && s.piece > 1) {
         for_each_piece<IS_SMALL>(s, g, room, wide);
     } else {
@@ -144,7 +162,8 @@ __device__ inline void move_group(const staging &s, group g, pk_z_cell *room, Wi
 using wide_piece = packet<pk_z_t, WIDE>;
 
 /** Starts the loads, which await_groups ends. The room may be the workspace too, if that is said. */
-template <bool IN_SHARED_MEMORY = !PK_Z_IS_NARROW> __device__ inline void fetch_group(const staging &s, group g, pk_z_cell *room)
+template <bool IN_SHARED_MEMORY = !PK_Z_IS_NARROW>
+__device__ inline void fetch_group(const staging &s, group g, pk_z_cell *room)
 {
     move_group<IN_SHARED_MEMORY>(
         s, g, room,
@@ -152,7 +171,8 @@ template <bool IN_SHARED_MEMORY = !PK_Z_IS_NARROW> __device__ inline void fetch_
         [](const pk_z_t *from, pk_z_cell *to) {
             if (PK_Z_IS_NARROW || !IN_SHARED_MEMORY)
                 pk_z_put(to, 0, pk_z_widen(*from));
-            else if (alignof(pk_z_cell) <= alignof(pk_z_t) || reinterpret_cast<uintptr_t>(from) % alignof(pk_z_cell) == 0)
+            else if (alignof(pk_z_cell) <= alignof(pk_z_t) ||
+                     reinterpret_cast<uintptr_t>(from) % alignof(pk_z_cell) == 0)
                 start_copy<access_bytes(sizeof *from), sizeof *from>(to, from);
             else
                 start_copy<alignof(pk_z_t), sizeof *from>(to, from);
@@ -166,12 +186,17 @@ __device__ inline void await_groups()
 }
 
 /** Waits for the block, stores the group, and leaves the room free. */
-template <bool IN_SHARED_MEMORY = !PK_Z_IS_NARROW> __device__ inline void store_group(const staging &s, group g, pk_z_cell *room)
+template <bool IN_SHARED_MEMORY = !PK_Z_IS_NARROW>
+__device__ inline void store_group(const staging &s, group g, pk_z_cell *room)
 {
     __syncthreads();
     move_group<IN_SHARED_MEMORY>(
-        s, g, room, [](pk_z_t *to, const pk_z_cell *from) { copy_words<alignof(wide_piece), sizeof(wide_piece)>(to, from); },
-        [](pk_z_t *to, const pk_z_cell *from) { const pk_z_t value = pk_z_narrow(pk_z_get(from, 0)); store(to, value); });
+        s, g, room,
+        [](pk_z_t *to, const pk_z_cell *from) { copy_words<alignof(wide_piece), sizeof(wide_piece)>(to, from); },
+        [](pk_z_t *to, const pk_z_cell *from) {
+            const pk_z_t value = pk_z_narrow(pk_z_get(from, 0));
+            store(to, value);
+        });
     __syncthreads();
 }
 
@@ -212,7 +237,8 @@ struct spill {
 /** A room's cells are counted in int. */
 inline pk_status check_room(pk_context *ctx, int64_t rows, int64_t cols)
 {
-    PK_REQUIRE(rows * cols <= INT32_MAX / 4, PK_OUT_OF_MEMORY, "a block of %" PRId64 " x %" PRId64 " outgrows the workspace", rows, cols);
+    PK_REQUIRE(rows * cols <= INT32_MAX / 4, PK_OUT_OF_MEMORY,
+               "a block of %" PRId64 " x %" PRId64 " outgrows the workspace", rows, cols);
     return PK_SUCCESS;
 }
 

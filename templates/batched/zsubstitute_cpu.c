@@ -7,23 +7,26 @@ PK_INLINE void interchange_cells(const pk_zsubstitute_problem *p, const pk_z_gro
     pk_fault checked = PK_NO_FAULT;
     for (int64_t step = 0; step < p->order; step++) {
         const int64_t row = p->pivots_last ? p->order - 1 - step : step;
+        pk_z_number others[PK_Z_WAYS];
         for (int way = 0; way < PK_Z_WAYS; way++)
-            pk_z_swap_rows(b, columns, way, row, pk_pivot_of(p->pivots, group->member[way], row, p->order, &checked));
+            others[way] = (pk_z_number)pk_pivot_of(p->pivots, group->member[way], row, p->order, &checked);
+        pk_z_swap_each_way(b, columns, row, others);
     }
 }
 
 PK_INLINE void substitute_group(const pk_zsubstitute_problem *p, const pk_z_group *group, pk_z_grid a, pk_z_grid b)
 {
+    pk_z_lookahead ahead =
+        pk_z_look_ahead(group, p->b, p->order * p->columns, p->count, 2 * pk_min(p->order, p->columns));
     for (int64_t first = 0; first < p->columns; first += SLICE) {
         const int64_t columns = pk_min(SLICE, p->columns - first);
-        pk_z_move(PK_Z_GATHER, group, pk_z_block(p->b, 0, first), p->order, columns, pk_z_everything(), b);
+        pk_z_move(PK_Z_GATHER, group, pk_z_block(p->b, 0, first), p->order, columns, pk_z_everything(), b, &ahead);
         if (p->pivots.first && !p->pivots_last)
             interchange_cells(p, group, b, columns);
-        for (int64_t j = 0; j < columns; j++)
-            pk_z_substitute_column(p, a, pk_z_grid_of(pk_z_at(b, 0, j), 1, 0));
+        pk_z_substitute_columns(p, a, b, columns);
         if (p->pivots.first && p->pivots_last)
             interchange_cells(p, group, b, columns);
-        pk_z_move(PK_Z_SCATTER, group, pk_z_block(p->b, 0, first), p->order, columns, pk_z_everything(), b);
+        pk_z_move(PK_Z_SCATTER, group, pk_z_block(p->b, 0, first), p->order, columns, pk_z_everything(), b, &ahead);
     }
 }
 
@@ -34,8 +37,9 @@ PK_TARGET_AVX2 static void substitute_avx2(const void *problem, pk_span groups, 
     const pk_z_grid a = pk_z_grid_of(room, 1, p.order);
     for (int64_t index = groups.begin; index < groups.end; index++) {
         const pk_z_group group = pk_z_group_at(index, p.count);
+        pk_z_lookahead ahead = pk_z_look_ahead(&group, p.a, p.order * p.order, p.count, p.order);
         if (index == groups.begin || p.a.stride != 0)
-            pk_z_move(PK_Z_GATHER, &group, p.a, p.order, p.order, pk_z_triangles_region(&p), a);
+            pk_z_move(PK_Z_GATHER, &group, p.a, p.order, p.order, pk_z_triangles_region(&p), a, &ahead);
         substitute_group(&p, &group, a, pk_z_grid_of(room + p.order * p.order, 1, p.order));
     }
 }

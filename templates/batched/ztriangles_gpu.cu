@@ -8,7 +8,10 @@
 namespace {
 
 /* A larger matrix is halved. Two of this order fit shared memory. */
-constexpr int64_t LEAF_ORDER = sizeof(pk_z_cell) <= 4 ? 64 : sizeof(pk_z_cell) <= 8 ? 48 : sizeof(pk_z_cell) <= 16 ? 32 : 24;
+constexpr int64_t LEAF_ORDER = sizeof(pk_z_cell) <= 4    ? 64
+                               : sizeof(pk_z_cell) <= 8  ? 48
+                               : sizeof(pk_z_cell) <= 16 ? 32
+                                                         : 24;
 static_assert(2 * (LEAF_ORDER + 2) * (LEAF_ORDER + 2) <= MOST_CELLS, "a leaf fits");
 
 constexpr int RESIDENT = sizeof(pk_z_cell) <= 8 && PK_Z_IS_BUILTIN ? 4 : sizeof(pk_z_cell) <= 16 ? 2 : 1;
@@ -44,10 +47,10 @@ __global__ void PK_LAUNCH_BOUNDS(RESIDENT) substitute(const PK_GRID_CONSTANT sub
         fetch_group(s.b, g, room);
         await_groups();
         if (const int member = s.team.member(); member < g.members) {
-            const pk_z_grid x = pk_z_grid_of(pk_z_at(s.b.grid(room, member), 0, s.team.rank()), s.b.down, 0);
+            const pk_z_grid x = pk_z_column_of(s.b.grid(room, member), s.team.rank());
             if (s.p.pivots.first && !s.p.pivots_last)
                 interchange_column(s, g.first + member, x);
-            pk_z_substitute_column(&s.p, s.a.grid(room, member), x);
+            pk_z_substitute_columns(&s.p, s.a.grid(room, member), x, 1);
             if (s.p.pivots.first && s.p.pivots_last)
                 interchange_column(s, g.first + member, x);
         }
@@ -61,8 +64,10 @@ pk_status substitute_slices(pk_context *ctx, pk_zsubstitute_problem p, int64_t f
         return PK_SUCCESS;
     p.b = pk_z_block(p.b, 0, first);
     const staging a = stage(p.a, p.order, p.order, pk_z_triangles_region(&p), {1, p.a.down == 1});
-    staging b = stage(p.b, p.order, width, pk_z_everything(), {(int)width, false}, false, TUNE("MODE", 0) == 2 && slices == 1);
-    const teams team = form_teams(width, TUNE("THREADS", 128), a.stride + b.stride);
+    const bool spares_banks = p.order <= 4 || p.order % 2 == 1;
+    staging b =
+        stage(p.b, p.order, width, pk_z_everything(), {(int)width, false}, spares_banks && slices == 1 ? FLAT : PADDED);
+    const teams team = form_teams(width, TUNE("THREADS", THREADS / 2), a.stride + b.stride);
     b.start = a.end(team.count);
     substitution s = {p, team, slices, pk_divide_up(p.count, team.count) * slices, a, b, {}, fault_log_of(ctx)};
     launch_shape shape = {s.pieces, (int)pk_max(team.threads(), 64), 0};
@@ -103,9 +108,14 @@ __global__ void PK_LAUNCH_BOUNDS(RESIDENT) cholesky(const PK_GRID_CONSTANT facto
             __syncthreads();
         }
         await_groups();
-        pk_z_factor_lower(a, order, team);
-        if (const int own = (int)threadIdx.x; own < g.members)
-            pk_record_info(f.p.info + g.first + own, f.p.done, pk_z_failed_column(f.a.grid(room, own), order, 0));
+        for (int first = 0; first < order; first += PK_Z_SUMS)
+            pk_z_factor_panel(a, order, first, team);
+        __syncthreads();
+        if (const int own = (int)threadIdx.x; own < g.members) {
+            pk_z_number failed = 0;
+            pk_z_find_failures(f.a.grid(room, own), order, &failed);
+            pk_record_info(f.p.info + g.first + own, f.p.done, failed);
+        }
         store_group(f.a, g, room);
     }
 }
@@ -142,14 +152,14 @@ pk_status pk_zcholesky_gpu(pk_context *ctx, const pk_zcholesky_problem *p)
         return pk_zcholesky_by_halves(ctx, p, p->count);
     }
     PK_TRY(check_room(ctx, n, n));
-    const int size = (int)pk_min(pk_divide_up(n, TUNE("TILE", 2)), THREADS);
+    const int size = (int)pk_min(pk_divide_up(n, TUNE("TILE", n <= 32 ? 4 : n <= 48 ? 2 : 1)), THREADS);
     const staging a = stage(p->a, n, n, pk_z_region_of(true, true, false), {size, true});
     staging finished = stage(p->a, n, p->done > 0 ? PK_Z_NARROWEST_HALF : 0, pk_z_everything(), {size, true});
     finished.stride = p->done > 0 ? finished.stride : 0;
-    const teams team = form_teams(size, TUNE("THREADS", 128), a.stride + finished.stride);
+    const teams team = form_teams(size, TUNE("THREADS", n <= 4 ? THREADS / 2 : 32), a.stride + finished.stride);
     finished.start = a.end(team.count);
     factoring f = {*p, team, pk_divide_up(p->count, team.count), a, finished, {}};
-    launch_shape shape = {f.groups, (int)pk_max(team.threads(), TUNE("MODE", 0) * 64), 0};
+    launch_shape shape = {f.groups, (int)pk_max(team.threads(), THREADS / 2), 0};
     PK_TRY(find_room(ctx, finished.end(team.count), &shape, &f.where));
     return launch(ctx, cholesky, shape, f);
 }

@@ -58,7 +58,8 @@ PK_INLINE bool pk_z_in_blas_terms(const pk_z_matrices *x, int64_t rows, int64_t 
 /** Likewise for a batch's members. This sets all but the three arrays. */
 PK_INLINE bool pk_z_batch_in_blas_terms(const pk_zgemm_batch_problem *p, pk_zgemm_problem *each)
 {
-    const pk_zgemm_problem sizes = {PK_NO_TRANS, PK_NO_TRANS, p->m, p->n, p->k, p->alpha, NULL, 0, NULL, 0, p->beta, NULL, p->c.across};
+    const pk_zgemm_problem sizes = {PK_NO_TRANS, PK_NO_TRANS, p->m, p->n,    p->k, p->alpha,   NULL,
+                                    0,           NULL,        0,    p->beta, NULL, p->c.across};
     *each = sizes;
     return p->k > 0 && pk_z_in_blas_terms(&p->a, p->m, p->k, &each->transa, &each->lda) &&
            pk_z_in_blas_terms(&p->b, p->k, p->n, &each->transb, &each->ldb);

@@ -41,3 +41,7 @@ replay ellmv --rows 9 --cols 7 --nnz 20
 replay csrmm --rows 9 --cols 7 --nnz 20 --n 3
 replay axpy --n 9 --incx -2
 replay dotc --n 9
+for routine in gemm trmm trsm potrf potrs getrf getrs; do
+    replay ${routine}_batch_strided --n 5 --count 3
+done
+replay gemm_batch --n 5 --count 3

@@ -93,11 +93,11 @@ static pk_status run_listed(trial *t)
     const pk_z_t *const *const bs = (const pk_z_t *const *)NTH(s->pointers, 1);
     pk_z_t *const *const cs = (pk_z_t *const *)NTH(s->pointers, 2);
     if (s->is_varied)
-        return pk_zgemm_batch_varied(t->ctx, c->layout, c->transa, c->transb, NTH(s->sizes, 0), NTH(s->sizes, 1), NTH(s->sizes, 2),
-                                     scalar_at(c->alpha), as, NTH(s->sizes, 3), bs, NTH(s->sizes, 4), scalar_at(c->beta), cs,
-                                     NTH(s->sizes, 5), c->count);
-    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, scalar_at(c->alpha), as, c->a.ld, bs,
-                          c->b.ld, scalar_at(c->beta), cs, c->c.ld, c->count);
+        return pk_zgemm_batch_varied(t->ctx, c->layout, c->transa, c->transb, NTH(s->sizes, 0), NTH(s->sizes, 1),
+                                     NTH(s->sizes, 2), scalar_at(c->alpha), as, NTH(s->sizes, 3), bs, NTH(s->sizes, 4),
+                                     scalar_at(c->beta), cs, NTH(s->sizes, 5), c->count);
+    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, scalar_at(c->alpha), as, c->a.ld,
+                          bs, c->b.ld, scalar_at(c->beta), cs, c->c.ld, c->count);
 }
 
 static pk_status run(trial *t)
@@ -114,24 +114,39 @@ static pk_status run(trial *t)
     case POTRS:
         return pk_zpotrs_batch_strided(t->ctx, c->layout, c->uplo, c->m, c->n, STRIDED(a), STRIDED(b), c->count);
     case GETRF:
-        return pk_zgetrf_batch_strided(t->ctx, c->layout, c->m, c->n, STRIDED(a), c->ipiv, c->stride_ipiv, c->info, c->count);
+        return pk_zgetrf_batch_strided(t->ctx, c->layout, c->m, c->n, STRIDED(a), c->ipiv, c->stride_ipiv, c->info,
+                                       c->count);
     case GETRS:
-        return pk_zgetrs_batch_strided(t->ctx, c->layout, c->transa, c->m, c->n, STRIDED(a), c->ipiv, c->stride_ipiv, STRIDED(b), c->count);
+        return pk_zgetrs_batch_strided(t->ctx, c->layout, c->transa, c->m, c->n, STRIDED(a), c->ipiv, c->stride_ipiv,
+                                       STRIDED(b), c->count);
     default:
         return (c->routine == TRMM ? pk_ztrmm_batch_strided : pk_ztrsm_batch_strided)(
-            t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m, c->n, scalar_at(c->alpha), STRIDED(a), STRIDED(b), c->count);
+            t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m, c->n, scalar_at(c->alpha), STRIDED(a),
+            STRIDED(b), c->count);
     }
 }
 
 #define TESTER(sweeps, state, prepare, check, peers)                                                                   \
-    {sweeps, "--n 4,8,16,32", "--n 4,8,16,32", sizeof(state), prepare, run, check, .add_peers = (peers), .takes_no_matrix = true, .takes_batch = true}
+    {                                                                                                                  \
+        sweeps, "--n 4,8,16,32", "--n 4,8,16,32", sizeof(state), prepare, run, check, .add_peers = (peers),            \
+                                                                                      .takes_no_matrix = true          \
+    }
 
-const routine_tester pk_zgemm_batch_strided_tester = TESTER(strided_sweeps, batch_product, prepare_strided, check_gemm_batch, add_batch_peers);
-const routine_tester pk_zgemm_batch_tester = TESTER(listed_sweeps, batch_product, prepare_listed, check_gemm_batch, add_batch_peers);
-const routine_tester pk_zgemm_batch_varied_tester = TESTER(varied_sweeps, batch_product, prepare_varied, check_gemm_batch, NULL);
-const routine_tester pk_ztrmm_batch_strided_tester = TESTER(triangular_sweeps, batch_product, prepare_trmm, check_triangular_batch, add_batch_peers);
-const routine_tester pk_ztrsm_batch_strided_tester = TESTER(triangular_sweeps, batch_product, prepare_trsm, check_triangular_batch, add_batch_peers);
-const routine_tester pk_zpotrf_batch_strided_tester = TESTER(potrf_sweeps, factoring, try_potrf, check_potrf, add_batch_peers);
-const routine_tester pk_zgetrf_batch_strided_tester = TESTER(getrf_sweeps, factoring, try_getrf, check_getrf, add_batch_peers);
-const routine_tester pk_zpotrs_batch_strided_tester = TESTER(potrs_sweeps, factoring, try_potrs, check_solution, add_batch_peers);
-const routine_tester pk_zgetrs_batch_strided_tester = TESTER(getrs_sweeps, factoring, try_getrs, check_solution, add_batch_peers);
+const routine_tester pk_zgemm_batch_strided_tester =
+    TESTER(strided_sweeps, batch_product, prepare_strided, check_gemm_batch, add_batch_peers);
+const routine_tester pk_zgemm_batch_tester =
+    TESTER(listed_sweeps, batch_product, prepare_listed, check_gemm_batch, add_batch_peers);
+const routine_tester pk_zgemm_batch_varied_tester =
+    TESTER(varied_sweeps, batch_product, prepare_varied, check_gemm_batch, NULL);
+const routine_tester pk_ztrmm_batch_strided_tester =
+    TESTER(triangular_sweeps, batch_product, prepare_trmm, check_triangular_batch, add_batch_peers);
+const routine_tester pk_ztrsm_batch_strided_tester =
+    TESTER(triangular_sweeps, batch_product, prepare_trsm, check_triangular_batch, add_batch_peers);
+const routine_tester pk_zpotrf_batch_strided_tester =
+    TESTER(potrf_sweeps, factoring, try_potrf, check_potrf, add_batch_peers);
+const routine_tester pk_zgetrf_batch_strided_tester =
+    TESTER(getrf_sweeps, factoring, try_getrf, check_getrf, add_batch_peers);
+const routine_tester pk_zpotrs_batch_strided_tester =
+    TESTER(potrs_sweeps, factoring, try_potrs, check_solution, add_batch_peers);
+const routine_tester pk_zgetrs_batch_strided_tester =
+    TESTER(getrs_sweeps, factoring, try_getrs, check_solution, add_batch_peers);

@@ -50,11 +50,11 @@ static void test_batches(trial *t, pk_z_t *x, bool far)
     const int64_t count = far ? 1 : 2;
     put(t, x + A, LD, (int[]){1, 2, 3, 4});
     put(t, x + B, LD, (int[]){5, 6, 7, 8});
-    EXPECT_OK(pk_zgemm_batch_strided(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, 2, n, n, one, x + A, LD, LD, x + B, LD, LD,
-                                     pk_z_zero(), x + C, LD, LD, count));
+    EXPECT_OK(pk_zgemm_batch_strided(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, 2, n, n, one, x + A, LD, LD, x + B,
+                                     LD, LD, pk_z_zero(), x + C, LD, LD, count));
     expect_matrix(t, x + C, far ? (int[]){23, 34, 31, 46} : (int[]){5, 10, 21, 28});
-    EXPECT_OK(pk_ztrmm_batch_strided(t->ctx, PK_COL_MAJOR, PK_RIGHT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, n, one, x + A, LD,
-                                     LD, x + B, LD, LD, count));
+    EXPECT_OK(pk_ztrmm_batch_strided(t->ctx, PK_COL_MAJOR, PK_RIGHT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, n, one,
+                                     x + A, LD, LD, x + B, LD, LD, count));
     expect_matrix(t, x + B, far ? (int[]){5, 6, 43, 50} : (int[]){5, 6, 21, 24});
     if (!PK_Z_HAS_DIV || !PK_Z_HAS_SQRT || !PK_Z_HAS_MAGNITUDE)
         return;
