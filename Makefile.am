@@ -118,7 +118,8 @@ EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pypro
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
     testing/checks/installed.sh testing/checks/rebuild.sh testing/checks/scipy_layouts.py testing/fuzz \
     testing/contraction.c \
-    testing/device.cu testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines testing/scipy_peer.py
+    testing/device.cu testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines \
+    testing/plot_batch.py testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:

@@ -16,7 +16,7 @@ shift 2
 clang-format --dry-run --Werror $all
 ruff format --check
 ruff check
-mypy --strict generator/pkgen generator/pk-generate testing/scipy_peer.py
+mypy --strict generator/pkgen generator/pk-generate testing/plot_batch.py testing/scipy_peer.py
 
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
 tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \

@@ -7,10 +7,12 @@
 
 typedef enum { PK_CPU_SINGLE, PK_CPU_BATCH, PK_GPU_BATCH } pk_crossover_kind;
 
+enum { PK_MOST_TURNS = 24 };
+
 typedef struct {
     pk_crossover_kind kind;
-    char letter;        /* the type's, in the vendors' names */
-    int16_t orders[16]; /* at each, the other one takes over; the small product has the first turn */
+    char letter;                   /* the type's, in the vendors' names */
+    int16_t orders[PK_MOST_TURNS]; /* at each, the other one takes over; the small product has the first turn */
 } pk_crossovers;
 
 /* Measured on two Zen 3 cores against OpenBLAS, and on an H100 against cuBLAS. */
@@ -21,7 +23,8 @@ static const pk_crossovers pk_crossover_table[] = {
 };
 
 /** A product counts as the cube of the same volume. Without a row, the small product takes all that it can. */
-PK_INLINE bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t m, int64_t n, int64_t k)
+__attribute__((always_inline)) static inline bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t m,
+                                                                       int64_t n, int64_t k)
 {
     bool wins = true;
 #ifndef __cplusplus /* written out, the search is over before the program runs */
@@ -30,7 +33,9 @@ PK_INLINE bool pk_small_kernel_wins(pk_crossover_kind kind, char letter, int64_t
     for (size_t row = 0; row < sizeof pk_crossover_table / sizeof *pk_crossover_table; row++)
         if (pk_crossover_table[row].kind == kind && pk_crossover_table[row].letter == letter)
             for (const int16_t *order = pk_crossover_table[row].orders;
-                 *order && m * n * k >= (int64_t)*order * *order * *order; order++)
+                 order < pk_crossover_table[row].orders + PK_MOST_TURNS && *order &&
+                 m * n * k >= (int64_t)*order * *order * *order;
+                 order++)
                 wins = !wins;
     return wins;
 }

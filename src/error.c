@@ -40,7 +40,8 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
                        ctx->routine);
     case PK_FAULT_SIZES:
         return pk_fail(ctx, PK_INVALID_SIZE,
-                       "product %" PRId64 " (from 0) has a negative size, or a leading dimension that is too short",
+                       "product %" PRId64
+                       " (from 0) has a negative size, or a leading dimension that is too short or too long",
                        line);
     case PK_FAULT_PIVOT:
         return pk_fail(ctx, PK_INVALID_VALUE, "ipiv of matrix %" PRId64 " (from 0) holds a row outside 1 to n", line);

@@ -7,13 +7,13 @@
 enum { SPECIMEN_ORDER = 2, SPECIMEN_COUNT = SPECIMEN_ORDER, SPECIMEN_STRIDE = SPECIMEN_ORDER * SPECIMEN_ORDER };
 
 typedef struct {
+    _Alignas(64) int64_t result[32]; /* room for any value that goes to the host */
     trial *t;
     const char *routine;
     array *counting;          /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
     array *values, *diagonal; /* the latter is that matrix, dense */
     array *output, *output_offsets, *output_indices;
-    array *lists;                    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
-    _Alignas(64) int64_t result[32]; /* room for any value that goes to the host */
+    array *lists; /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
 } specimen;

@@ -88,7 +88,7 @@ void fill_triangles(trial *t, const batch *a, const batch *b)
 int64_t checked_member(const trial *t, const batch *x, int64_t terms_each, int64_t index)
 {
     const int64_t budget = needs_mpfr(t->type) ? 1 << 11 : 1 << 16;
-    const int64_t members = pk_min(x->size.held, pk_max(2, budget / (terms_each + 8)));
+    const int64_t members = pk_min(x->size.held, pk_max(3, budget / (terms_each + 8)));
     return index >= members ? -1 : index * (x->size.held - 1) / pk_max(members - 1, 1);
 }
 

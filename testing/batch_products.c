@@ -196,6 +196,8 @@ const sweep strided_sweeps[] = {
     {"--m 7 --n 7 --k 7 --lda 7 --ldb 7 --ldc 7 --stride_a 49 --stride_b 49 --stride_c 49 --count 301 --shift 0,1 "
      "--beta 0,2",
      2, false},
+    {"--m 7 --n 7 --k 1 --layout col --ldc 7 --stride_c 49 --count 86001 --shift 1 --alpha 1 --beta 0 --vendor 0", 1,
+     false},                                                                           /* the CPU streams C */
     {"--m 65 --n 1 --k 1 --layout col --count 70001 --vendor all --alpha 1", 1, true}, /* past a grid */
     {"--m 3000 --n 3000 --k 2 --count 2 --vendor 0 --alpha 1 --beta 0", 1, true},      /* a member fills a GPU */
     {0},
@@ -225,7 +227,8 @@ const sweep triangular_sweeps[] = {
     {"--n 6 --layout all --side all --uplo all --trans all --diag all --count 5", 1, false},
     {"--m 70 --n 67 --side all --uplo all --trans all --count 2 --alpha 0.75-1.25i", 1, false}, /* halved */
     {"--n 48,49,65,140 --count 3 --vendor all", 1, false},
-    {"--m 5 --n 131,701 --side left --count 3 --alpha -1", 1, false}, /* B in slices */
+    {"--m 5 --n 131,701 --side left --count 3 --alpha -1", 1, false},        /* B in slices */
+    {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false}, /* B interleaves */
     {"--m 9 --n 9 --data spread,tiny --alpha 1", 3, false},
     {"--m 2 --n 1 --count 70001 --alpha 1", 1, false},
     {0},

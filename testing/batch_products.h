@@ -6,9 +6,9 @@
 
 /** A trial's state. */
 typedef struct {
-    batch_call call;
     _Alignas(64) char alpha[256], beta[256]; /* as the type's scalars */
     pk_wide alpha_value, beta_value;
+    batch_call call;
     batch a, b, c;
     void **pointers; /* `count` of A's, of B's and of C's */
     int64_t *sizes;  /* likewise m, n, k, lda, ldb and ldc */

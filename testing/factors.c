@@ -150,6 +150,16 @@ static void check_pivots(trial *t, int64_t member)
         EXPECT(is_poison(s->pivots, (const char *)(pivots + steps), (s->call.stride_ipiv - steps) * sizeof *pivots));
 }
 
+static int64_t first_zero_pivot(const trial *t, const batch *factors, int64_t member)
+{
+    dense u = member_of(factors, member);
+    u.is_result = true;
+    for (int64_t j = 0; j < pk_min(u.rows, u.cols); j++)
+        if (wide_is_zero(dense_value(t, &u, j, j)))
+            return j + 1;
+    return 0;
+}
+
 /* Partial pivoting keeps the multipliers within 1, or complex ones within the root of 2. */
 static void check_multipliers(trial *t, const dense *l)
 {
@@ -181,6 +191,8 @@ void check_getrf(trial *t)
     check_coverage(t, &s->a, (coverage){.may_be_nan = has_nan});
     for (int64_t member = 0; member < s->a.size.held; member++) {
         check_pivots(t, member);
+        if (!has_nan(t, member))
+            expect_info(t, member, first_zero_pivot(t, &s->a, member));
         /* A coarse type's random matrix can be singular by chance; the residual still judges it. */
         if (!has_nan(t, member) && (t->type->epsilon < 1e-5 || steps == 0 || kind_of(t, member) == ZERO_FIRST) &&
             !t->timing)
@@ -220,6 +232,8 @@ const sweep getrf_sweeps[] = {
     {"--m 2000 --n 3,20 --count 5 --layout all", 1, false},          /* a panel outgrows shared memory */
     {"--m 3,20 --n 2000 --count 5 --layout all", 1, false},
     {"--n 3,9 --data tiny --count 7", 2, false},
+    {"--n 6,34 --data tiny --count 130", 1, false}, /* in half precision, some pivots round to zero */
+    {"--m 3 --n 4 --layout col --lda 30 --stride_a 3 --count 10", 1, false}, /* A interleaves */
     {"--m 2 --n 2 --count 70001", 1, false},
     {0},
 };

@@ -60,6 +60,19 @@ class Signatures(GeneratorTest):
             self.code("list.h"), "grow|Scales x.|x|pk_context *ctx, int64_t n, const pk_s_t *alpha, pk_s_t *x"
         )
 
+    def test_an_array_of_pointers_keeps_its_consts_and_can_give_the_type(self):
+        self.write("zgrow.c", SCAL.replace("pk_z_t *alpha", "pk_z_t *const *alpha").replace("t *x", "t *const *x"))
+        self.write(
+            "list.h.j2",
+            """\
+            //% for r in routines if r.name == "grow"
+            /*{ r.selector.type }*/|/*{ r.parameters[2].declaration }*/
+            //% endfor
+            """,
+        )
+        self.generate("--types", "s", "zgrow.c", "list.h.j2")
+        self.assertEqual(self.code("list.h"), "pk_z_t *const *|const pk_z_t *const *alpha")
+
     def test_the_generic_pointer_must_have_the_type(self):
         self.write("zgrow.c", SCAL.replace("@generic x", "@generic n"))
         self.assert_refused("zgrow.c:6: .*one of: alpha, x", "zgrow.c")

@@ -77,7 +77,8 @@ static inline void pk_stream_fence(void)
 #endif
 }
 
-/** Such a series, streamed a few lines at a time between other work, which then hides the waiting. It starts as zeros.
+/** Short pieces that follow each other in memory, streamed a few lines at a time between other work, which then hides
+ * the waiting. It starts as zeros.
  */
 typedef struct {
     char *to, *from;

@@ -31,7 +31,14 @@ __device__ inline lane_mask lanes_where(bool vote) { return __ballot(vote); }
 __device__ inline int count_lanes(lane_mask lanes) { return (int)__popcll(lanes); }
 __device__ inline int last_lane(lane_mask lanes) { return 63 - __clzll((long long)lanes); }
 __device__ inline int word_from_lane(int word, int lane) { return __shfl(word, lane); }
-__device__ inline void sync_lanes() { __threadfence_block(); } /* the lanes are in step already */
+
+/* The lanes are in step already, if the compiler keeps them so. */
+__device__ inline void sync_lanes()
+{
+    __threadfence_block();
+    __builtin_amdgcn_wave_barrier();
+    __threadfence_block();
+}
 #endif
 
 constexpr int WARPS = THREADS / LANES;

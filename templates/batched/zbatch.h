@@ -134,6 +134,14 @@ PK_INLINE bool pk_z_has_work(const pk_zgemm_batch_problem *p)
     return p->m > 0 && p->n > 0 && (p->k > 0 || !pk_z_is_one(p->beta));
 }
 
+/** Whether a leading dimension is long enough for op(X), and short enough for an address. */
+PK_INLINE bool pk_z_suits(int64_t ld, pk_trans trans, int64_t rows, int64_t cols)
+{
+    const int64_t run = trans == PK_NO_TRANS ? rows : cols;
+    const int64_t runs = trans == PK_NO_TRANS ? cols : rows;
+    return ld >= run && (run == 0 || (double)ld * (double)(runs - 1) * sizeof(pk_z_t) < (double)PTRDIFF_MAX);
+}
+
 /** One product as a batch of its own; false if its sizes are wrong. */
 PK_INLINE bool pk_z_member_of(const pk_zgemm_varied_problem *p, int64_t i, pk_zgemm_batch_problem *member)
 {
@@ -150,8 +158,8 @@ PK_INLINE bool pk_z_member_of(const pk_zgemm_varied_problem *p, int64_t i, pk_zg
     member->a = pk_z_matrices_of(p->transa, reads ? p->a[i] : p->c[i], p->lda[i], 0);
     member->b = pk_z_matrices_of(p->transb, reads ? p->b[i] : p->c[i], p->ldb[i], 0);
     member->c = pk_z_matrices_of(PK_NO_TRANS, p->c[i], p->ldc[i], 0);
-    return (m | n | k) >= 0 && p->lda[i] >= (p->transa == PK_NO_TRANS ? m : k) &&
-           p->ldb[i] >= (p->transb == PK_NO_TRANS ? k : n) && p->ldc[i] >= m;
+    return (m | n | k) >= 0 && pk_z_suits(p->lda[i], p->transa, m, k) && pk_z_suits(p->ldb[i], p->transb, k, n) &&
+           pk_z_suits(p->ldc[i], PK_NO_TRANS, m, n);
 }
 
 PK_INLINE void pk_z_interchange_rows(const pk_zinterchange_problem *p, int64_t member, pk_span columns, pk_fault *fault)

@@ -128,6 +128,8 @@ PK_INLINE pk_z_number pk_z_choose(bool condition, pk_z_number yes, pk_z_number n
     return (yes & -(pk_z_number)condition) | (no & ~-(pk_z_number)condition);
 }
 
+PK_INLINE bool pk_z_is_stored_as_zero(pk_z_scalar_t a) { return pk_z_is_zero(pk_z_widen(pk_z_narrow(a))); }
+
 /** sum + a b, in one step if the type's sums are scalars. */
 PK_INLINE pk_z_scalar_t pk_z_multiply_add(pk_z_scalar_t sum, pk_z_scalar_t a, pk_z_scalar_t b)
 {

@@ -52,9 +52,10 @@ PK_INLINE void factor_group(const pk_zeliminate_problem *p, const pk_z_group *gr
         pk_z_cell divisor;
         pk_z_assign(&divisor, pk_z_at(a, j, j));
         for (int way = 0; way < PK_Z_WAYS; way++) {
-            if (pk_z_is_zero(pk_z_get(&divisor, way))) { /* and so is the rest of the column */
-                pk_z_put(&divisor, way, pk_z_one());
+            if (pk_z_is_stored_as_zero(pk_z_get(&divisor, way))) {
                 failed[way] = failed[way] ? failed[way] : (int)j + 1;
+                if (pk_z_is_zero(pk_z_get(&divisor, way))) /* and so is the rest of the column */
+                    pk_z_put(&divisor, way, pk_z_one());
             }
         }
         for (int64_t i = j + 1; i < p->m; i++)

@@ -59,7 +59,9 @@ template <int TEAM> __device__ bool holds_pivot(candidate mine)
 }
 
 template <int COLS> struct published {
-    using piece = packet<pk_z_scalar_t>;
+    static constexpr int WIDEST_PIECE = packet<pk_z_scalar_t>::COUNT;
+    using piece = packet<pk_z_scalar_t, (WIDEST_PIECE < 4 ? WIDEST_PIECE : 4)>;
+    static_assert(COLS % piece::COUNT == 0, "a row is whole pieces");
     piece pieces[COLS / piece::COUNT];
     candidate owner;
 
@@ -129,9 +131,9 @@ template <int TEAM, int COLS> __device__ outcome factor_rows(pk_z_scalar_t (&row
         const pk_z_scalar_t pivot = board.at(j);
         mine.pivot = rank == j ? from : mine.pivot;
         mine.place = mine.place == from ? j : mine.place == j ? from : mine.place;
-        if (pk_z_is_zero(pivot)) { /* and so is the rest of the column */
+        if (pk_z_is_stored_as_zero(pivot))
             mine.failed = mine.failed ? mine.failed : j + 1;
-        } else if (mine.place > j && rank < m) {
+        if (!pk_z_is_zero(pivot) && mine.place > j && rank < m) { /* below a zero pivot, all is zero */
             row[j] = pk_z_quotient(row[j], pivot);
             board.eliminate(row, j);
         }
@@ -273,9 +275,10 @@ __global__ void PK_LAUNCH_BOUNDS(PK_Z_IS_BUILTIN ? 4 : 2) eliminate(const PK_GRI
             if (threadIdx.x == 0)
                 p.pivots.first[member * p.pivots.stride + p.done + j] = (int32_t)p.done + row + 1;
             __syncthreads();
-            if (pk_z_is_zero(pk_z_get(pk_z_at(a, j, j), 0)))
+            const pk_z_scalar_t pivot = pk_z_get(pk_z_at(a, j, j), 0);
+            if (pk_z_is_stored_as_zero(pivot))
                 failed = failed ? failed : j + 1;
-            else
+            if (!pk_z_is_zero(pivot))
                 eliminate_below(a, m, n, j);
         }
         if (threadIdx.x == 0)
@@ -300,10 +303,7 @@ pk_status pk_zeliminate_gpu(pk_context *ctx, const pk_zeliminate_problem *p)
     const int64_t widest = is_halved ? PK_Z_NARROWEST_HALF : p->n;
     PK_TRY(check_room(ctx, p->m, widest));
     if (is_halved) {
-        if (const int64_t cells = cells_of(p->m, widest); cells > MOST_CELLS) {
-            const int64_t bytes = cells * (int64_t)sizeof(pk_z_cell);
-            PK_TRY(pk_need_workspace(ctx, pk_max(bytes, pk_min(p->count * bytes, SPILL_BYTES))));
-        }
+        PK_TRY(reserve_rooms(ctx, cells_of(p->m, widest), p->count));
         PK_TRY(PK_Z_GPU_BLAS ? blas::open(ctx) : PK_SUCCESS);
         return pk_zeliminate_by_halves(ctx, p, p->count);
     }

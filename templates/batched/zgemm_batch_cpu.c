@@ -110,8 +110,7 @@ static survey survey_of(const pk_context *ctx, const pk_zgemm_varied_problem *p)
     int64_t k = 0;
     double nanoseconds = 0;
     bool has_large = false;
-    const int threads = pk_threads_for_time(ctx, 5 * (double)p->count);
-    PK_PARALLEL_FOR(threads, reduction(min : fault) reduction(max : m, n, k, has_large) reduction(+ : nanoseconds))
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, 5 * (double)p->count), reduction(min : fault) reduction(max : m, n, k, has_large) reduction(+ : nanoseconds))
     for (int64_t i = 0; i < p->count; i++) {
         pk_zgemm_batch_problem member;
         if (!pk_z_member_of(p, i, &member)) {
@@ -135,8 +134,10 @@ pk_status pk_zgemm_varied_cpu(pk_context *ctx, const pk_zgemm_varied_problem *p)
     PK_TRY(pk_zgemm_batch_cpu_reserve(ctx, all.m, all.n, all.k));
     const int64_t bytes = room_for_any(ctx, all.m, all.n, all.k);
     const int threads = pk_threads_for_time(ctx, all.nanoseconds);
+    const int64_t at_once = pk_clamp(p->count / threads / 8, 1, MEMBERS_AT_ONCE);
+    (void)at_once; /* without OpenMP */
 
-    PK_PARALLEL_FOR(threads, schedule(dynamic, pk_clamp(p->count / threads / 8, 1, MEMBERS_AT_ONCE)))
+    PK_PARALLEL_FOR(threads, schedule(dynamic, at_once))
     for (int64_t i = 0; i < p->count; i++) {
         pk_zgemm_batch_problem member;
         if (pk_z_member_of(p, i, &member) && pk_z_has_work(&member) && !is_large(ctx, &member))

@@ -121,13 +121,13 @@ struct tile {
 
 template <int ROWS, int COLS> constexpr tile tile_of()
 {
-    /* A type with costly arithmetic gains nothing from larger ones. */
-    if constexpr (PK_Z_IS_BUILTIN || ROWS * COLS <= 4)
+    /* A type with costly arithmetic gains nothing from larger ones, and only floats leave registers for the largest. */
+    if constexpr (ROWS * COLS <= (!PK_Z_IS_BUILTIN ? 4 : sizeof(pk_z_acc_t) > sizeof(float) ? 16 : 25))
         return {ROWS, COLS, multiply<ROWS, COLS>};
     return {2, 2, multiply<2, 2>};
 }
 
-const tile TILES[] = {tile_of<2, 2>(), tile_of<3, 3>(), tile_of<4, 2>(), tile_of<4, 4>()};
+const tile TILES[] = {tile_of<2, 2>(), tile_of<3, 3>(), tile_of<4, 2>(), tile_of<4, 4>(), tile_of<5, 5>()};
 
 /* The threads of a member, down and across. */
 struct layout_of_threads {
@@ -155,20 +155,20 @@ int crowding(layout_of_threads threads, int stride, int row_step, int col_step)
     return most;
 }
 
-/* Flat copies are the fastest, and are worth up to four times the least waiting for banks (measured on an H100). */
+/* Flat copies are the fastest, and are worth up to four times the least waiting for banks (measured on an H100). They
+ * are worth more where the room is read only a few times. */
 staging stage_operand(const pk_z_matrices &x, int64_t rows, int64_t cols, layout_of_threads threads, bool shares_rows,
                       bool shares_cols)
 {
-    const readers by = {shares_rows == shares_cols ? 1 : shares_rows ? threads.down : threads.across, !shares_cols};
-    const int mode = TUNE("MODE", 3);
-    const staging flat = stage(x, rows, cols, pk_z_everything(), by,
-                               mode == 0   ? PADDED
-                               : mode == 1 ? PADDED_WIDE
-                                           : FLAT);
-    const bool is_crowded =
-        mode == 3 && flat.is_flat &&
-        crowding(threads, flat.stride, shares_rows * flat.down, shares_cols * flat.across) >= (int)sizeof(pk_z_cell);
-    return is_crowded ? stage(x, rows, cols, pk_z_everything(), by, PADDED_WIDE) : flat;
+    const bool is_c = shares_rows && shares_cols;
+    const readers by = {is_c ? 1 : shares_rows ? threads.down : threads.across, !shares_cols};
+    const staging flat = stage(x, rows, cols, pk_z_everything(), by, FLAT);
+    const staging padded = stage(x, rows, cols, pk_z_everything(), by, PADDED_WIDE);
+    const bool is_read_little = rows * cols <= 4 || (is_c && padded.piece < WIDE);
+    const bool is_crowded = flat.is_flat && !is_read_little &&
+                            crowding(threads, flat.stride, shares_rows ? flat.down : 0,
+                                     shares_cols ? flat.across : 0) >= (int)sizeof(pk_z_cell);
+    return is_crowded ? padded : flat;
 }
 
 /* A flat group must end with a whole piece, which may take more threads. */
@@ -179,10 +179,9 @@ bool splits_a_piece(const pk_zgemm_batch_problem &p, int members)
 
 teams form_product_teams(const pk_zgemm_batch_problem &p, layout_of_threads threads, int64_t cells_each)
 {
-    const teams usual = form_teams(threads.size(), TUNE("THREADS", THREADS / 2), cells_each);
+    const teams usual = form_teams(threads.size(), THREADS / 2, cells_each);
     const teams larger = form_teams(threads.size(), THREADS, cells_each);
-    return TUNE("THREADS", 0) == 0 && splits_a_piece(p, usual.count) && !splits_a_piece(p, larger.count) ? larger
-                                                                                                         : usual;
+    return splits_a_piece(p, usual.count) && !splits_a_piece(p, larger.count) ? larger : usual;
 }
 
 /* The instructions for one term of a member. The weights were fitted on an H100. */
@@ -190,7 +189,7 @@ double cost_of(const pk_zgemm_batch_problem &p, tile shape)
 {
     constexpr double LOAD = 3;
     constexpr double SPLIT_PIECES = 1.5;
-    constexpr double FEWER_BLOCKS = 1.2;
+    constexpr double FEWER_BLOCKS = 1.35;
     const layout_of_threads threads(p, shape);
     if (threads.size() > THREADS)
         return INFINITY;
@@ -202,8 +201,6 @@ double cost_of(const pk_zgemm_batch_problem &p, tile shape)
 
 tile choose_tile(const pk_zgemm_batch_problem &p)
 {
-    if (TUNE("TILE", 9) < 9)
-        return TILES[TUNE("TILE", 9)];
     tile best = TILES[0];
     double least = INFINITY;
     for (const tile &shape : TILES) {

@@ -1,227 +1,16 @@
-/* Small products in a built-in type, straight from their arrays.
- *
- * There is a kernel for each width of vector, and each tile of so many vectors by so many columns that the registers
- * hold. Where rows do not fill the last vector, it moves back and overlaps the one before; AVX-512 masks a lone one. A
- * complex column counts as two, its real and its imaginary parts, whose sums are joined at the end.
- *
- * A batch goes in rounds of as many members as fit the first-level cache. Meanwhile, each tile asks for its share of
- * the next round. */
+/* Small products in a built-in type. A batch goes in rounds of as many members as fit the first-level cache. Meanwhile,
+ * each tile asks for its share of the next round. */
 #include "batched/zgemm_batch_cpu.h"
-#include "cpu/lanes.h"
-#include "cpu/stream.h"
+#include "batched/zstrips_cpu.h"
 
 //% if type.builtin
 #if PK_Z_IS_BUILTIN
-typedef pk_z_scalar_t scalar;
-typedef pk_z_part_t part;
-
 /* Measured on Zen 3 and Zen 5. */
 enum {
-    PARTS = sizeof(scalar) / sizeof(part),
-    SCALAR_BYTES = sizeof(scalar),
-    MOST_VECTORS = 4,
-    MOST_COLUMNS = 8,
-    MOST_TINY = 4,
     MOST_MEMBERS = 64, /* of a round */
     ROUND_BYTES = 6 << 10,
     ASKING_BYTES = 700,  /* less than this is not worth the asking */
     STREAMS_UP_TO = 192, /* k times the bytes of a scalar and its parts; longer sums hide the reading of C */
-};
-
-enum { A, B, C, OPERANDS };
-
-/* Steps and offsets count bytes. The kernels read these where they use them, which spares their registers. */
-typedef struct {
-    int64_t k, lda, b_down, b_across, ldc;
-    scalar alpha, beta;
-    uint16_t mask; /* of a column that is shorter than its vector */
-    bool is_plain; /* alpha is 1, and beta 0 */
-    part b_sign;   /* of its imaginary parts */
-    int64_t members;
-    char *const *matrices[OPERANDS], *const *next[OPERANDS];
-    int64_t lines;    /* that each tile asks for, of each operand */
-    int64_t asks_for; /* so many members at once: a power of two */
-    int64_t asking_step[OPERANDS];
-    pk_trickle earlier_c; /* the last round's, if C is streamed */
-} round_of_members;
-
-/* Tiles of one shape side by side, in each member of a round. */
-typedef struct {
-    int64_t start[OPERANDS];
-    int64_t last_vector; /* from the first */
-    int64_t tiles, earlier_tiles;
-    bool is_whole; /* one tile covers a member */
-} strip;
-
-typedef void strip_kernel(round_of_members *r, const strip *s);
-
-PK_INLINE void keep_memory_busy(round_of_members *r, int64_t member, int64_t tile)
-{
-    const int64_t line = tile * r->lines;
-    const char *at[OPERANDS];
-    PK_UNROLL
-    for (int x = A; x < OPERANDS; x++)
-        at[x] = r->next[x][member] + line * r->asking_step[x];
-    for (int64_t left = r->lines; left > 0; left--) {
-        PK_UNROLL
-        for (int x = A; x < OPERANDS; x++) {
-            __builtin_prefetch(at[x], 0, 3);
-            at[x] += r->asking_step[x];
-        }
-    }
-    pk_trickle_lines(&r->earlier_c, r->lines);
-}
-
-enum { W4 = 4, W8 = 8, W16 = 16, W32 = 32, W64 = 64 };
-enum { V1 = 1, V2, V3, V4 };
-enum { C1 = 1, C2, C3, C4, C5, C6, C7, C8 };
-
-/* A narrow vector serves only columns of less than two of its kind. */
-#define IS_NEEDED(registers, widest, width, vectors, columns)                                                          \
-    ((width) >= sizeof(scalar) && (width) <= (int)(widest) &&                                                          \
-     (vectors) <= ((width) == (int)(widest) ? MOST_VECTORS : 2) && (vectors) * (columns)*PARTS <= (registers)*3 / 4 && \
-     (vectors) <= 2 + (registers) / 16)
-
-//% set widths = {"portable": ["w4", "w8", "w16"], "avx2": ["w4", "w8", "w16", "w32"], "avx512": ["w64"]}
-//% for isa in instruction_sets
-//% call each(avx2=[isa])
-//% call each(w32=widths[isa])
-typedef part vector_avx2_w32 __attribute__((vector_size(W32 < sizeof(scalar) ? sizeof(scalar) : W32)));
-typedef vector_avx2_w32 loose_avx2_w32 __attribute__((aligned(1), may_alias));
-
-/* x + i y, or x - i y, of vectors of complex numbers. */
-PK_INLINE PK_TARGET_AVX2 vector_avx2_w32 join_avx2_w32(vector_avx2_w32 x, vector_avx2_w32 y, part sign)
-{
-    vector_avx2_w32 turned = y;
-    vector_avx2_w32 signs = y;
-    PK_UNROLL
-    for (size_t i = 0; i < sizeof y / sizeof sign; i++) {
-        turned[i] = y[i ^ (PARTS - 1)];
-        signs[i] = i % 2 ? 1 : -1;
-    }
-    return x + turned * (signs * sign);
-}
-
-PK_INLINE PK_TARGET_AVX2 vector_avx2_w32 times_avx2_w32(const scalar *factor, vector_avx2_w32 x)
-{
-    const part *const parts = (const part *)factor;
-    return PARTS == 1 ? x * parts[0] : join_avx2_w32(x * parts[0], x * parts[PARTS - 1], 1);
-}
-
-PK_INLINE PK_TARGET_AVX2 void tile_avx2_w32(const round_of_members *r, const char *a, const char *b, char *c,
-                                            int64_t last_vector, int vectors, int columns)
-{
-    typedef vector_avx2_w32 vector;
-#define AT(column, v) ((column) + ((v) == vectors - 1 ? last_vector : (v) * (int64_t)sizeof(vector)))
-#define LOAD(column, v)                                                                                                \
-    (vectors == 1 ? PK_LOAD_LANES_AVX2(loose_avx2_w32, column, mask) : *(const loose_avx2_w32 *)AT(column, v))
-    const uint16_t mask = r->mask;
-    vector sums[MOST_COLUMNS * PARTS][MOST_VECTORS];
-    PK_UNROLL
-    for (int e = 0; e < columns * PARTS * vectors; e++)
-        sums[e / vectors][e % vectors] = (vector){0};
-    for (int64_t l = r->k; l > 0; l--, a += r->lda, b += r->b_down) {
-        vector left[MOST_VECTORS];
-        PK_UNROLL
-        for (int v = 0; v < vectors; v++)
-            left[v] = LOAD(a, v);
-        PK_UNROLL
-        for (int j = 0; j < columns * PARTS; j++) {
-            PK_UNROLL
-            for (int v = 0; v < vectors; v++)
-                sums[j][v] += left[v] * ((const part *)(b + j / PARTS * r->b_across))[j % PARTS];
-        }
-    }
-    PK_UNROLL
-    for (int e = 0; e < columns * vectors; e++) {
-        const int j = e / vectors * PARTS;
-        const int v = e % vectors;
-        sums[e / vectors][v] = PARTS == 1 ? sums[j][v] : join_avx2_w32(sums[j][v], sums[j + PARTS - 1][v], r->b_sign);
-    }
-    const int64_t ldc = r->ldc;
-    if (__builtin_expect(!r->is_plain, false)) {
-        if (!pk_z_is_one(r->alpha)) {
-            PK_UNROLL
-            for (int e = 0; e < columns * vectors; e++)
-                sums[e / vectors][e % vectors] = times_avx2_w32(&r->alpha, sums[e / vectors][e % vectors]);
-        }
-        if (!pk_z_is_zero(r->beta)) {
-            PK_UNROLL
-            for (int e = 0; e < columns * vectors; e++) {
-                const vector old = LOAD(c + e / vectors * ldc, e % vectors);
-                sums[e / vectors][e % vectors] +=
-                    PARTS > 1 && pk_z_is_one(r->beta) ? old : times_avx2_w32(&r->beta, old);
-            }
-        }
-    }
-    PK_UNROLL
-    for (int e = 0; e < columns * vectors; e++) {
-        if (vectors == 1)
-            PK_STORE_LANES_AVX2(loose_avx2_w32, c + e * ldc, mask, sums[e][0]);
-        else
-            *(loose_avx2_w32 *)AT(c + e / vectors * ldc, e % vectors) = sums[e / vectors][e % vectors];
-    }
-#undef LOAD
-#undef AT
-}
-
-/* Members of a single tile, with a square B. Keeping count would be most of their work, so nothing is read again. */
-PK_INLINE PK_TARGET_AVX2 void multiply_tiny_avx2_w32(round_of_members *r, int order)
-{
-    const round_of_members fixed = {order,  r->lda,          r->b_down,        r->b_across,
-                                    r->ldc, .mask = r->mask, .is_plain = true, .b_sign = r->b_sign};
-    char *const *const matrices[] = {r->matrices[A], r->matrices[B], r->matrices[C]};
-    for (int64_t member = 0; member < r->members;) {
-        if (r->lines > 0)
-            keep_memory_busy(r, member, 0);
-        for (const int64_t end = pk_min(member + r->asks_for, r->members); member < end; member++)
-            tile_avx2_w32(&fixed, matrices[A][member], matrices[B][member], matrices[C][member], 0, 1, order);
-    }
-}
-
-//% call each(v2=["v1", "v2", "v3", "v4"])
-//% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8"])
-__attribute__((unused)) PK_TARGET_AVX2 static void strip_avx2_w32_v2_c3(round_of_members *r, const strip *s)
-{
-    if (V2 == 1 && (int)C3 <= MOST_TINY && s->is_whole && r->is_plain && r->k == C3) {
-        multiply_tiny_avx2_w32(r, C3);
-        return;
-    }
-    for (int64_t member = 0; member < r->members; member++) {
-        const char *const a = r->matrices[A][member] + s->start[A];
-        const char *b = r->matrices[B][member] + s->start[B];
-        char *c = r->matrices[C][member] + s->start[C];
-        for (int64_t tile = 0;; b += C3 * r->b_across, c += C3 * r->ldc) {
-            if (r->lines > 0 && (member & (r->asks_for - 1)) == 0)
-                keep_memory_busy(r, member, s->earlier_tiles + tile);
-            tile_avx2_w32(r, a, b, c, V2 == 1 ? 0 : s->last_vector, V2, C3);
-            if (++tile == s->tiles)
-                break;
-        }
-    }
-}
-
-//% endcall
-//% endcall
-//% endcall
-//% endcall
-//% endfor
-typedef strip_kernel *const strips_by_shape[MOST_VECTORS][MOST_COLUMNS];
-
-/* By the width's logarithm, less 2. */
-static strips_by_shape kernels[][5] = {
-    //% for isa in instruction_sets
-    //% call each(avx2=[isa])
-    //% call each(w32=widths[isa])
-    //% call each(v2=["v1", "v2", "v3", "v4"])
-    //% call each(c3=["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8"])
-    [PK_ISA_AVX2][(W32 > 4) + (W32 > 8) + (W32 > 16) + (W32 > 32)][V2 - 1][C3 - 1] =
-        IS_NEEDED(PK_REGISTERS_AVX2, PK_VECTOR_BYTES_AVX2, W32, V2, C3) ? strip_avx2_w32_v2_c3 : NULL,
-    //% endcall
-    //% endcall
-    //% endcall
-    //% endcall
-    //% endfor
 };
 
 /* `count` things in the fewest pieces of at most `most`; the last `longer` of them have one more than `each`. */
@@ -251,7 +40,7 @@ PK_INLINE tiling tile(pk_isa isa, int64_t m, int64_t n)
     const int width = is_masked ? widest : (int)pk_min(widest, 63 - __builtin_clzll(height));
     const bool has_many_registers = width == 6;
     const uint32_t vectors = (uint32_t)((m * sizeof(scalar) - 1) >> width) + 1;
-    tiling t = {&kernels[has_many_registers ? PK_ISA_AVX512 : pk_min(isa, PK_ISA_AVX2)][width - 2],
+    tiling t = {&pk_z_strips[has_many_registers ? PK_ISA_AVX512 : pk_min(isa, PK_ISA_AVX2)][width - 2],
                 m * (int64_t)sizeof(scalar),
                 (int64_t)1 << width,
                 divide(vectors, has_many_registers ? 4 : 3),
@@ -383,6 +172,21 @@ PK_INLINE void list_matrices(const pk_z_matrices *given, int64_t first, int memb
     }
 }
 
+/* A streamed C has two places in the room, by turns. */
+enum { OTHER_C = OPERANDS, PLACES };
+
+static void list_places(const staging *s, char *room, list_of_matrices *places)
+{
+    for (int place = A; place < (s->streams ? PLACES : OTHER_C); place++) {
+        const int x = place == OTHER_C ? C : place;
+        if (!s->of[x].is_staged)
+            continue;
+        for (int i = 0; i < s->members; i++)
+            places[place][i] = room + PK_CACHE_LINE + i * size_of(&s->of[x]) * SCALAR_BYTES;
+        room += staged_bytes(s, x);
+    }
+}
+
 /* Of a matrix that is mostly padding, only the start is asked for. */
 static int64_t bytes_to_ask(const operand *o, int64_t members)
 {
@@ -450,16 +254,11 @@ static void multiply_rounds(const pk_context *ctx, const pk_zgemm_batch_problem 
     if (members.end - members.begin > s.members)
         plan_asking(&s, &t, &r);
 
-    list_of_matrices lists[2][OPERANDS];
-    list_of_matrices staged[OPERANDS + 1]; /* a streamed C has two places, by turns */
-    for (int x = A; x < OPERANDS + s.streams; x++) {
-        const operand *const o = &s.of[pk_min(x, C)];
-        if (x < OPERANDS)
-            list_matrices(o->x, members.begin, s.members, members.end, lists[0][x]);
-        for (int i = 0; o->is_staged && i < s.members; i++)
-            staged[x][i] = (char *)room + PK_CACHE_LINE + i * size_of(o) * SCALAR_BYTES;
-        room = o->is_staged ? (char *)room + staged_bytes(&s, (int)pk_min(x, C)) : room;
-    }
+    list_of_matrices lists[2][OPERANDS]; /* of this round and the next, by turns */
+    list_of_matrices staged[PLACES];
+    list_places(&s, room, staged);
+    for (int x = A; x < OPERANDS; x++)
+        list_matrices(s.of[x].x, members.begin, s.members, members.end, lists[0][x]);
     for (int64_t first = members.begin, side = 0; first < members.end; first += s.members, side ^= 1) {
         const bool is_last = first + s.members >= members.end;
         r.members = pk_min(s.members, members.end - first);
@@ -470,10 +269,11 @@ static void multiply_rounds(const pk_context *ctx, const pk_zgemm_batch_problem 
             if (!is_last)
                 list_matrices(s.of[x].x, first + s.members, s.members, members.end, lists[side ^ 1][x]);
             if (s.of[x].is_staged && (x != C || !pk_z_is_zero(p->beta)))
+                /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
                 copy(&s.of[x], lists[side][x], (int)r.members, (scalar *)staged[x][0], true);
         }
         if (s.streams)
-            r.matrices[C] = r.next[C] = staged[C + side];
+            r.matrices[C] = r.next[C] = staged[side ? OTHER_C : C];
         multiply_round(&t, &r);
         if (s.streams)
             pk_trickle_next(&r.earlier_c, lists[side][C][0], r.matrices[C][0], r.members * p->m * p->n * SCALAR_BYTES);

@@ -157,6 +157,7 @@ static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
     PK_TRY(pk_need_workspace(ctx, threads * apart));
     PK_PARALLEL_FOR(threads, if (threads > 1))
     for (int part = 0; part < threads; part++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
         kernel(work.problem, pk_part_of(groups, part, threads), (void *)((char *)ctx->workspace + part * apart));
     return PK_SUCCESS;
 }

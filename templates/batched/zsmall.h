@@ -217,6 +217,7 @@ PK_INLINE void pk_z_factor_panel(pk_z_grid a, pk_z_step order, pk_z_step first, 
         pk_z_store_sums(row, pk_z_row_of(a, i), first, first + PK_Z_SUMS);
     }
     pk_z_meet();
+    /* No later panel reads the corner's rows, so nobody need wait for these. */
     PK_UNROLL
     for (int r = 0; r < PK_Z_SUMS; r++)
         if (team.rank == 0 && first + r < order)
@@ -229,8 +230,8 @@ PK_INLINE void pk_z_find_failures(pk_z_grid l, pk_z_step order, pk_z_number *col
     PK_EACH_WAY(way) columns[way] = 0;
     for (pk_z_step j = order; j > 0; j--)
         PK_EACH_WAY(way)
-        columns[way] =
-            pk_z_choose(pk_z_magnitude(pk_z_get(pk_z_at(l, j - 1, j - 1), way)) > 0, columns[way], (pk_z_number)j);
+    columns[way] =
+        pk_z_choose(pk_z_magnitude(pk_z_get(pk_z_at(l, j - 1, j - 1), way)) > 0, columns[way], (pk_z_number)j);
 }
 
 #endif

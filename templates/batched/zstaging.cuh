@@ -10,9 +10,6 @@
 
 #include "batched/zcells.h"
 
-#include <stdlib.h>
-#define TUNE(name, usual) (getenv(name) && atoi(getenv(name)) >= 0 ? atoi(getenv(name)) : (usual))
-
 namespace { /* each type has its own */
 
 using namespace pk_gpu;
@@ -40,6 +37,7 @@ struct staging {
     bool is_flat;                /* the group has no gaps, in memory or in the room */
     int least_below, most_below; /* how far along a run, from the diagonal, elements move */
     bool has_diagonal;
+    /* Padding makes a pitch at most run + 1, and a stride less than pitch * runs + 2 * readers::count, in pieces. */
     int start, pitch, stride; /* in cells */
     int down, across;
 
@@ -244,6 +242,15 @@ inline pk_status check_room(pk_context *ctx, int64_t rows, int64_t cols)
 
 constexpr int64_t SPILL_BYTES = 64 << 20;
 
+/** Smaller rooms, or fewer, then ask for no more. */
+inline pk_status reserve_rooms(pk_context *ctx, int64_t cells, int64_t count)
+{
+    const int64_t bytes = cells * (int64_t)sizeof(pk_z_cell);
+    return cells <= MOST_CELLS
+               ? PK_SUCCESS
+               : pk_need_workspace(ctx, pk_max(bytes, count > SPILL_BYTES / bytes ? SPILL_BYTES : count * bytes));
+}
+
 /** Finds room for `cells` in each block, and shapes the launch to it. */
 inline pk_status find_room(pk_context *ctx, int64_t cells, launch_shape *shape, spill *where)
 {
@@ -252,8 +259,8 @@ inline pk_status find_room(pk_context *ctx, int64_t cells, launch_shape *shape, 
     shape->shared_bytes = cells <= MOST_CELLS ? bytes : 0;
     if (cells <= MOST_CELLS)
         return PK_SUCCESS;
+    PK_TRY(reserve_rooms(ctx, cells, shape->blocks));
     shape->blocks = pk_clamp(SPILL_BYTES / bytes, 1, shape->blocks);
-    PK_TRY(pk_need_workspace(ctx, shape->blocks * bytes));
     where->rooms = static_cast<pk_z_cell *>(ctx->workspace);
     return PK_SUCCESS;
 }

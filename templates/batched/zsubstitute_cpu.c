@@ -78,8 +78,7 @@ pk_status pk_zsubstitute_cpu(pk_context *ctx, const pk_zsubstitute_problem *p)
 
 pk_status pk_zinterchange_cpu(pk_context *ctx, const pk_zinterchange_problem *p)
 {
-    const int64_t steps = p->end - p->begin;
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->count * (double)p->columns * (double)steps), )
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->count * (double)p->columns * (double)(p->end - p->begin)), )
     for (int64_t member = 0; member < p->count; member++) {
         pk_fault checked = PK_NO_FAULT;
         pk_z_interchange_rows(p, member, (pk_span){0, p->columns}, &checked);

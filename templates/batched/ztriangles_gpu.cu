@@ -67,7 +67,7 @@ pk_status substitute_slices(pk_context *ctx, pk_zsubstitute_problem p, int64_t f
     const bool spares_banks = p.order <= 4 || p.order % 2 == 1;
     staging b =
         stage(p.b, p.order, width, pk_z_everything(), {(int)width, false}, spares_banks && slices == 1 ? FLAT : PADDED);
-    const teams team = form_teams(width, TUNE("THREADS", THREADS / 2), a.stride + b.stride);
+    const teams team = form_teams(width, THREADS / 2, a.stride + b.stride);
     b.start = a.end(team.count);
     substitution s = {p, team, slices, pk_divide_up(p.count, team.count) * slices, a, b, {}, fault_log_of(ctx)};
     launch_shape shape = {s.pieces, (int)pk_max(team.threads(), 64), 0};
@@ -152,11 +152,12 @@ pk_status pk_zcholesky_gpu(pk_context *ctx, const pk_zcholesky_problem *p)
         return pk_zcholesky_by_halves(ctx, p, p->count);
     }
     PK_TRY(check_room(ctx, n, n));
-    const int size = (int)pk_min(pk_divide_up(n, TUNE("TILE", n <= 32 ? 4 : n <= 48 ? 2 : 1)), THREADS);
+    /* Measured on an H100: few threads should work, as each repeats the corner's, and more should stage. */
+    const int size = (int)pk_min(pk_divide_up(n, n < 8 ? 4 : 2), THREADS);
     const staging a = stage(p->a, n, n, pk_z_region_of(true, true, false), {size, true});
     staging finished = stage(p->a, n, p->done > 0 ? PK_Z_NARROWEST_HALF : 0, pk_z_everything(), {size, true});
     finished.stride = p->done > 0 ? finished.stride : 0;
-    const teams team = form_teams(size, TUNE("THREADS", n <= 4 ? THREADS / 2 : 32), a.stride + finished.stride);
+    const teams team = form_teams(size, n < 4 ? THREADS / 2 : THREADS / 4, a.stride + finished.stride);
     finished.start = a.end(team.count);
     factoring f = {*p, team, pk_divide_up(p->count, team.count), a, finished, {}};
     launch_shape shape = {f.groups, (int)pk_max(team.threads(), THREADS / 2), 0};

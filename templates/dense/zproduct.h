@@ -68,7 +68,8 @@ PK_INLINE bool pk_z_batch_in_blas_terms(const pk_zgemm_batch_problem *p, pk_zgem
 /** What one core takes, roughly. */
 PK_INLINE double pk_z_product_nanoseconds(double m, double n, double k)
 {
-    return m * n * k * (double)(sizeof(pk_z_scalar_t) * sizeof(pk_z_scalar_t)) / sizeof(pk_z_part_t) / 128;
+    const double bytes = sizeof(pk_z_scalar_t);
+    return m * n * k * bytes * bytes / sizeof(pk_z_part_t) / 128;
 }
 
 /** The product that writes B, reading B's old value from `source`. */

@@ -298,11 +298,11 @@ static pk_span piece(int64_t size, int tile, int64_t count, int64_t index)
 }
 
 /* Block `index` of down x across. */
-static void multiply_block(const pk_z_product *p, block_kernel kernel, const footprint *need, char *room, int64_t index,
+static void multiply_block(const pk_z_product *p, block_kernel kernel, const footprint *need, void *room, int64_t index,
                            int64_t down, int64_t across)
 {
     const block at = {piece(p->m, kernel.height, down, index % down), piece(p->n, kernel.width, across, index / down),
-                      (void *)room, (void *)(room + need->a), (void *)(room + need->a + need->b)};
+                      room, (void *)((char *)room + need->a), (void *)((char *)room + need->a + need->b)};
     kernel.multiply(p, &at);
 }
 

@@ -46,9 +46,13 @@ PK_INLINE pk_z_matrices pk_z_strided(pk_layout layout, pk_trans trans, const pk_
 }
 
 /** The stride between the rows x cols matrices of `array`, whose columns are contiguous, or else its rows. */
+static inline pk_strided_shape pk_z_shape(int64_t rows, int64_t cols, bool by_columns, int64_t ld, int64_t stride,
+                                          int64_t count)
+{
+    return (pk_strided_shape){by_columns ? rows : cols, by_columns ? cols : rows, ld, stride, count, sizeof(pk_z_t)};
+}
+
 #define PK_REQUIRE_STRIDE(array, access, rows, cols, by_columns)                                                       \
-    PK_TRY(pk_check_stride(ctx, #array, access,                                                                        \
-                           (pk_strided_shape){(by_columns) ? (rows) : (cols), (by_columns) ? (cols) : (rows),          \
-                                              ld##array, stride_##array, count, sizeof *(array)}))
+    PK_TRY(pk_check_stride(ctx, #array, access, pk_z_shape(rows, cols, by_columns, ld##array, stride_##array, count)))
 
 #endif

@@ -1,0 +1,73 @@
+"""Draws rate against n, with the peer and the ceiling, from the output of `pk-bench --csv`."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, order=True)
+class Point:
+    """Rates are in the CSV's unit; a missing one is NaN."""
+
+    n: int
+    rate: float
+    peer_rate: float
+    ceiling: float
+    peer: str
+
+
+def read_curves(path: Path) -> dict[tuple[str, str], list[Point]]:
+    """The points of each routine and type, by their title and unit."""
+    curves = defaultdict(list)
+    with path.open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if size := re.search(r"--n (\d+)", row.get("case") or ""):
+                rate = float(row["rate"])
+                peer_rate = rate / float(row["over_peer"] or "nan")
+                point = Point(int(size[1]), rate, peer_rate, float(row["ceiling_rate"] or "nan"), row["peer"])
+                curves[row["type"] + row["routine"], row["unit"]].append(point)
+    return curves
+
+
+def draw(curves: dict[tuple[str, str], list[Point]]) -> Figure:
+    """A panel for each curve, two in a row."""
+    rows = (len(curves) + 1) // 2
+    figure = Figure(figsize=(10, 3 * rows), layout="constrained")
+    for place, ((title, unit), unsorted) in enumerate(curves.items(), 1):
+        points = sorted(unsorted)
+        sizes = [point.n for point in points]
+        peers = " or ".join(sorted({point.peer for point in points if point.peer})) or "no peer"
+        panel = figure.add_subplot(rows, 2, place, title=title, xlabel="n", ylabel=unit)
+        panel.plot(sizes, [point.ceiling for point in points], "--", color="grey", label="ceiling")
+        panel.plot(sizes, [point.peer_rate for point in points], color="tab:orange", label=peers)
+        panel.plot(sizes, [point.rate for point in points], color="tab:blue", label="Polykern")
+        panel.set_ylim(bottom=0)
+        panel.legend(loc="lower right", fontsize="small")
+    return figure
+
+
+def main() -> None:
+    """The picture's format follows its name."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("csv", type=Path)
+    parser.add_argument("picture", type=Path)
+    arguments = parser.parse_args()
+    try:
+        if not (curves := read_curves(arguments.csv)):
+            parser.error(f"{arguments.csv} has no rows of pk-bench --csv with --n")
+        with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "polykern"}):  # small, and the same each time
+            draw(curves).savefig(arguments.picture, metadata={"Date": None})
+    except (OSError, KeyError, ValueError) as error:
+        parser.error(f"cannot draw {arguments.csv}: {error}")
+
+
+if __name__ == "__main__":
+    main()
