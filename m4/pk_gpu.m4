@@ -3,7 +3,7 @@
 # PK_GPU_COMPILER(VARIABLE, PROGRAM, CHOICE, USUAL-ROOT): looks under CHOICE if that is a folder, else on the PATH.
 AC_DEFUN([PK_GPU_COMPILER], [
 AS_CASE([$3],
-  [yes | auto], [AC_PATH_PROG([$1], [$2], [], [$PATH$PATH_SEPARATOR$4/bin])],
+  [yes | auto], [AS_IF([test -z "$$1"], [AC_PATH_PROG([$1], [$2], [], [$PATH$PATH_SEPARATOR$4/bin])])],
   [AS_IF([test -z "$$1" && test -x "$3/bin/$2"], [$1=$3/bin/$2])])
 ])
 

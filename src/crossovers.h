@@ -15,11 +15,22 @@ typedef struct {
     int16_t orders[PK_MOST_TURNS]; /* at each, the other one takes over; the small product has the first turn */
 } pk_crossovers;
 
-/* Measured on two Zen 3 cores against OpenBLAS, and on an H100 against cuBLAS. */
+/* Measured on two Zen 5 cores with AVX2 against OpenBLAS's Haswell kernels, and on an H100 against cuBLAS. */
 static const pk_crossovers pk_crossover_table[] = {
-    {PK_CPU_SINGLE, 's', {49}}, {PK_CPU_SINGLE, 'd', {49}}, {PK_CPU_SINGLE, 'c', {33}}, {PK_CPU_SINGLE, 'z', {33}},
-    {PK_CPU_BATCH, 's', {200}}, {PK_CPU_BATCH, 'd', {200}}, {PK_CPU_BATCH, 'c', {200}}, {PK_CPU_BATCH, 'z', {200}},
-    {PK_GPU_BATCH, 's', {56}},  {PK_GPU_BATCH, 'd', {40}},  {PK_GPU_BATCH, 'c', {56}},  {PK_GPU_BATCH, 'z', {48}},
+    {PK_CPU_SINGLE, 's', {65}},
+    {PK_CPU_SINGLE, 'd', {65}},
+    {PK_CPU_SINGLE, 'c', {45}},
+    {PK_CPU_SINGLE, 'z', {37}},
+    {PK_CPU_BATCH, 's', {129}},
+    {PK_CPU_BATCH, 'd', {129}},
+    {PK_CPU_BATCH, 'c', {129}},
+    {PK_CPU_BATCH, 'z', {129}},
+    {PK_GPU_BATCH, 'b', {14, 15, 22, 33, 40}},
+    {PK_GPU_BATCH, 'h', {12, 13, 14, 15, 22, 23, 24, 25, 26, 33, 35, 36, 37}},
+    {PK_GPU_BATCH, 's', {39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55}},
+    {PK_GPU_BATCH, 'd', {28, 29, 32, 33, 39}},
+    {PK_GPU_BATCH, 'c', {45, 46, 47, 48, 49, 50, 51, 52, 53}},
+    {PK_GPU_BATCH, 'z', {29, 33, 39}},
 };
 
 /** A product counts as the cube of the same volume. Without a row, the small product takes all that it can. */

@@ -6,14 +6,14 @@
 
 /** A trial's state. */
 typedef struct {
-    _Alignas(64) char alpha[256], beta[256]; /* as the type's scalars */
+    batch_call call; /* first, where the peers look for it */
     pk_wide alpha_value, beta_value;
-    batch_call call;
     batch a, b, c;
     void **pointers; /* `count` of A's, of B's and of C's */
     int64_t *sizes;  /* likewise m, n, k, lda, ldb and ldc */
     bool is_varied;
     int64_t damaged;
+    _Alignas(64) char alpha[256], beta[256]; /* as the type's scalars */
 } batch_product;
 
 /* The scalars have been settled. */

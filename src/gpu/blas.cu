@@ -51,12 +51,12 @@ pk_status checked(pk_context *ctx, vendor::result result)
                    api().describe(result));
 }
 
-pk_status create_handle(pk_context *ctx)
+pk_status create_handle(pk_context *ctx, const loaded_vendor &loaded)
 {
     if (vendor::WORKSPACE_BYTES > 0 && !current(ctx).workspace)
         PK_TRY(ctx->ops->allocate(ctx, &current(ctx).workspace, vendor::WORKSPACE_BYTES));
     vendor::handle handle = nullptr;
-    PK_TRY(checked(ctx, api().create(&handle)));
+    PK_TRY(checked(ctx, loaded.create(&handle)));
     current(ctx).handle = handle;
     return PK_SUCCESS;
 }
@@ -80,13 +80,16 @@ const format *accepted(const pk_context *ctx, char letter, int64_t sizes, std::i
 pk_status open(pk_context *ctx)
 {
     blas_state &mine = current(ctx);
-    if (!ctx->vendor || !api().present || (mine.configured && mine.stream == ctx->stream))
+    if (!ctx->vendor)
+        return PK_SUCCESS;
+    const loaded_vendor &loaded = api();
+    if (!loaded.present || (mine.configured && mine.stream == ctx->stream))
         return PK_SUCCESS;
     PK_ON_DEVICE();
     if (!mine.handle)
-        PK_TRY(create_handle(ctx));
+        PK_TRY(create_handle(ctx, loaded));
     mine.configured = false;
-    PK_TRY(checked(ctx, api().configure(handle_of(ctx), stream_of(ctx), mine.workspace)));
+    PK_TRY(checked(ctx, loaded.configure(handle_of(ctx), stream_of(ctx), mine.workspace)));
     mine.stream = ctx->stream;
     mine.configured = true;
     return PK_SUCCESS;

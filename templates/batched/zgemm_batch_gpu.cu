@@ -189,14 +189,14 @@ double cost_of(const pk_zgemm_batch_problem &p, tile shape)
 {
     constexpr double LOAD = 3;
     constexpr double SPLIT_PIECES = 1.5;
-    constexpr double FEWER_BLOCKS = 1.35;
     const layout_of_threads threads(p, shape);
     if (threads.size() > THREADS)
         return INFINITY;
     const teams team = form_product_teams(p, threads, pk_max((p.m + p.n) * p.k, p.m * p.n));
     const int sums = shape.rows * shape.cols;
+    const double fewer_blocks = sums * sizeof(pk_z_acc_t) > 144 ? 1.35 : sums > 16 ? 1.05 : 1;
     return (double)team.threads() / team.count * (sums + LOAD * (shape.rows + shape.cols)) *
-           (splits_a_piece(p, team.count) ? SPLIT_PIECES : 1) * (sums * sizeof(pk_z_acc_t) > 144 ? FEWER_BLOCKS : 1);
+           (splits_a_piece(p, team.count) ? SPLIT_PIECES : 1) * fewer_blocks;
 }
 
 tile choose_tile(const pk_zgemm_batch_problem &p)

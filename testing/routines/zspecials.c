@@ -46,6 +46,47 @@ static void test_norms(trial *t, pk_z_t *memory)
     EXPECT(isnan(norm_of(t, memory, INFINITY, NAN)));
 }
 
+enum { MEMBERS = 11, SINGULAR = 4 };
+
+/* Repeats a pattern over the members. */
+static pk_z_t *upload_members(trial *t, const int *pattern, int each)
+{
+    pk_z_t host[4 * MEMBERS];
+    for (int i = 0; i < each * MEMBERS; i++)
+        t->type->set(host, i, pk_wide_make(each == 4 && i == each * SINGULAR ? 0 : pattern[i % each], 0));
+    pk_z_t *const members = add_elements(t, "the members", OUTPUT, each * MEMBERS)->data;
+    EXPECT_OK(pk_upload(t->ctx, members, host, each * MEMBERS * sizeof *host));
+    return members;
+}
+
+static bool member_is(trial *t, const pk_z_t *members, int member, double first, double second)
+{
+    pk_z_t host[2];
+    EXPECT_OK(pk_download(t->ctx, host, members + 2 * member, sizeof host));
+    return t->type->get(host, 0).re.hi == first && t->type->get(host, 1).re.hi == second;
+}
+
+/* A member's singular triangle, and its pivots, are its own. */
+static void test_neighbours(trial *t)
+{
+    const pk_z_t *const a = upload_members(t, (int[]){2, 1, 0, 1}, 4);
+    pk_z_t *b = upload_members(t, (int[]){2, 3}, 2);
+    EXPECT_OK(pk_ztrsm_batch_strided(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_LOWER, PK_NO_TRANS, PK_NON_UNIT, 2, 1,
+                                     pk_z_one(), a, 2, 4, b, 2, 2, MEMBERS));
+    for (int member = 0; member < MEMBERS; member++)
+        EXPECT(member_is(t, b, member, 1, 2) == (member != SINGULAR));
+
+    int32_t host[2 * MEMBERS];
+    for (int i = 0; i < 2 * MEMBERS; i++)
+        host[i] = i % 4 == 0 ? 1 : 2;
+    int32_t *const pivots = add_integers(t, "the pivots", OUTPUT, 2 * MEMBERS, sizeof *pivots)->data;
+    EXPECT_OK(pk_upload(t->ctx, pivots, host, sizeof host));
+    b = upload_members(t, (int[]){2, 4}, 2);
+    EXPECT_OK(pk_zgetrs_batch_strided(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, 2, 1, a, 2, 0, pivots, 2, b, 2, 2, MEMBERS));
+    for (int member = 0; member < MEMBERS; member++)
+        EXPECT(member % 2 == 0 ? member_is(t, b, member, 1, 2) : member_is(t, b, member, 2, -2));
+}
+
 /* Each is judged by multiplying back. */
 void pk_z_test_arithmetic(trial *t)
 {
@@ -83,4 +124,6 @@ void pk_z_test_specials(trial *t)
     EXPECT(pk_wide_to_double(sum_with(t, memory, greatest, 1, greatest)) == INFINITY);
     if (PK_Z_HAS_NORM)
         test_norms(t, memory);
+    if (PK_Z_HAS_DIV)
+        test_neighbours(t);
 }
