@@ -190,10 +190,10 @@ double cost_of(const pk_zgemm_batch_problem &p, tile shape)
     constexpr double LOAD = 3;
     constexpr double SPLIT_PIECES = 1.5;
     const layout_of_threads threads(p, shape);
-    if (threads.size() > THREADS)
+    const int sums = shape.rows * shape.cols;
+    if (threads.size() > THREADS || (sums > 16 && p.m * p.n <= 256)) /* too many threads, or too few to stage */
         return INFINITY;
     const teams team = form_product_teams(p, threads, pk_max((p.m + p.n) * p.k, p.m * p.n));
-    const int sums = shape.rows * shape.cols;
     const double fewer_blocks = sums * sizeof(pk_z_acc_t) > 144 ? 1.35 : sums > 16 ? 1.05 : 1;
     return (double)team.threads() / team.count * (sums + LOAD * (shape.rows + shape.cols)) *
            (splits_a_piece(p, team.count) ? SPLIT_PIECES : 1) * fewer_blocks;
