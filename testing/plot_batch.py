@@ -50,7 +50,7 @@ def draw(curves: dict[tuple[str, str], list[Point]]) -> Figure:
         panel.plot(sizes, [point.peer_rate for point in points], color="tab:orange", label=peers)
         panel.plot(sizes, [point.rate for point in points], color="tab:blue", label="Polykern")
         panel.set_ylim(bottom=0)
-        panel.legend(loc="lower right", fontsize="small")
+        panel.legend(fontsize="small")
     return figure
 
 
