@@ -16,6 +16,9 @@
 #define PK_REQUIRE_LAYOUT(x) PK_REQUIRE_BETWEEN(x, PK_ROW_MAJOR, PK_COL_MAJOR, "PK_ROW_MAJOR or PK_COL_MAJOR")
 #define PK_REQUIRE_TRANS(x) PK_REQUIRE_BETWEEN(x, PK_NO_TRANS, PK_CONJ_TRANS, "PK_NO_TRANS, PK_TRANS or PK_CONJ_TRANS")
 #define PK_REQUIRE_UPLO(x) PK_REQUIRE_BETWEEN(x, PK_UPPER, PK_LOWER, "PK_UPPER or PK_LOWER")
+#define PK_REQUIRE_PART(x) PK_REQUIRE_BETWEEN(x, PK_UPPER, PK_FULL, "PK_UPPER, PK_LOWER or PK_FULL")
+#define PK_REQUIRE_NORM(x)                                                                                             \
+    PK_REQUIRE_BETWEEN(x, PK_MAX_NORM, PK_FROBENIUS_NORM, "PK_MAX_NORM, PK_ONE_NORM, PK_INF_NORM or PK_FROBENIUS_NORM")
 #define PK_REQUIRE_DIAG(x) PK_REQUIRE_BETWEEN(x, PK_NON_UNIT, PK_UNIT, "PK_NON_UNIT or PK_UNIT")
 #define PK_REQUIRE_SIDE(x) PK_REQUIRE_BETWEEN(x, PK_LEFT, PK_RIGHT, "PK_LEFT or PK_RIGHT")
 
@@ -62,5 +65,11 @@ pk_status pk_check_stride(pk_context *ctx, const char *array, pk_access access, 
 #define PK_REQUIRE_INCREMENT(inc, array, n)                                                                            \
     PK_REQUIRE((inc) != INT64_MIN && pk_is_addressable(1, n, pk_max(inc, -(inc)), sizeof *(array)), PK_INVALID_SIZE,   \
                #inc " = %" PRId64 " makes " #array " larger than any memory", inc)
+
+#define PK_REQUIRE_OUTPUT_INCREMENT(inc)                                                                               \
+    PK_REQUIRE((inc) != 0, PK_INVALID_SIZE, #inc " = 0, but an output's elements must be distinct")
+
+/** Where element 0 of a vector is: as in the BLAS, a negative increment goes through the array from its end. */
+static inline int64_t pk_start_of(int64_t n, int64_t inc) { return inc < 0 && n > 0 ? (1 - n) * inc : 0; }
 
 #endif

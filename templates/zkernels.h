@@ -4,49 +4,13 @@
 
 #include "batched/zbatch.h"
 #include "convert.h"
+#include "dense/zdense.h"
 
 #include <polykern/zviews.h>
 
-//% set kernels = ["scale", "gemm", "trmm", "expand", "compress", "csr2ell", "merge", "restage", "map", "reduce", "tiled_mv", "tiled_mm", "slotted_mv", "sliced_mv", "scattered_mv"]
+//% set kernels = ["scale", "geam", "gemv", "lange", "gemm", "trmm", "trsm", "symm", "rank_update", "potrf", "reserve"]
+//% set kernels = kernels + ["expand", "compress", "csr2ell", "merge", "restage", "map", "reduce", "tiled_mv", "tiled_mm", "slotted_mv", "sliced_mv", "scattered_mv"]
 //% set kernels = kernels + ["gemm_batch", "gemm_varied", "substitute", "interchange", "cholesky", "eliminate"]
-
-/** B = factor A, where B may be A itself. A factor of 0 does not read A, and 1 copies it. */
-typedef struct {
-    int64_t m, n;
-    pk_z_scalar_t factor;
-    const pk_z_t *a;
-    int64_t lda;
-    pk_z_t *b;
-    int64_t ldb;
-} pk_zscale_problem;
-
-/** C = alpha op(A) op(B) + beta C, with k > 0. */
-typedef struct {
-    pk_trans transa, transb;
-    int64_t m, n, k;
-    pk_z_scalar_t alpha;
-    const pk_z_t *a;
-    int64_t lda;
-    const pk_z_t *b;
-    int64_t ldb;
-    pk_z_scalar_t beta;
-    pk_z_t *c;
-    int64_t ldc;
-} pk_zgemm_problem;
-
-/** B = alpha op(A) B or alpha B op(A). */
-typedef struct {
-    pk_side side;
-    pk_uplo uplo;
-    pk_trans trans;
-    pk_diag diag;
-    int64_t m, n;
-    pk_z_scalar_t alpha;
-    const pk_z_t *a;
-    int64_t lda;
-    pk_z_t *b;
-    int64_t ldb;
-} pk_ztrmm_problem;
 
 /** CSR or CSC to dense. Position p of line l goes to l * ld + p, or with `across` to p * ld + l. */
 typedef struct {
@@ -142,6 +106,21 @@ enum { PK_Z_CPU_TILE_STEPS = 16384, PK_Z_GPU_TILE_STEPS = sizeof(pk_z_scalar_t) 
 /** Whatever the type, infinity times zero is not zero. */
 PK_INLINE bool pk_z_is_finite(pk_z_scalar_t x) { return pk_z_is_zero(pk_z_mul(x, pk_z_zero())); }
 
+/** A real number is the first part of a scalar. */
+PK_INLINE pk_z_scalar_t pk_z_of_real(pk_z_real_t x)
+{
+    pk_z_scalar_t whole = pk_z_zero();
+    memcpy((void *)&whole, &x, sizeof x);
+    return whole;
+}
+
+PK_INLINE pk_z_scalar_t pk_z_real_part(pk_z_scalar_t x)
+{
+    pk_z_real_t part;
+    memcpy((void *)&part, &x, sizeof part);
+    return PK_Z_IS_COMPLEX ? pk_z_of_real(part) : x;
+}
+
 /** sum + a x, or sum + conj(a) x. */
 PK_INLINE pk_z_acc_t pk_z_add_term(pk_z_acc_t sum, pk_z_t a, bool conjugate, pk_z_t x)
 {
@@ -207,15 +186,6 @@ static inline const pk_z_kernel_table *pk_z_kernels(const pk_context *ctx)
     //% endcall
     __builtin_unreachable();
 }
-
-typedef struct {
-    pk_ztrmm_kernel *leaf; /* takes triangles of at most leaf_order */
-    int64_t leaf_order;
-    bool peels; /* splits off one leaf at a time rather than halving: B is written less often, by thinner products */
-} pk_ztrmm_recursion;
-
-/** trmm by splitting A onto the back end's gemm. */
-pk_status pk_ztrmm_recursively(pk_context *ctx, const pk_ztrmm_problem *problem, pk_ztrmm_recursion how);
 
 PK_END_C
 

@@ -11,7 +11,7 @@ from .elements import ElementType, trait_origin
 from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
 from .origins import Traced, portable_name, with_line_directives
-from .routines import find_routines
+from .routines import find_routines, with_twins
 
 _SUFFIXES = (".c", ".h", ".cu", ".cuh", ".cpp", ".hpp", ".j2")
 
@@ -65,7 +65,8 @@ class Expansion:
         others = [t for t in collect_templates(folders) if t.typed and t.path.resolve() not in chosen]
         self._public = [template for template in others if template.output.parts[0] == "polykern"]
         self._typed = [template for template in templates if template.typed]
-        self._routines = [r for t in others + self._typed for r in find_routines(read_source(t.path), t.path)]
+        found = [r for t in others + self._typed for r in find_routines(read_source(t.path), t.path)]
+        self._routines = with_twins(found)
         self._spelling = names.Spelling(self._routines, namespace)
         self._namespace = names.Namespace()
         self._fixed = dict(_hand_written_names(library.parent))  # names that are the same in every type
@@ -104,6 +105,7 @@ class Expansion:
         spellings |= {str(t.path): str(names.spell_file(t.output, element)) for t in known}
         self._namespace.claim_type(element, spellings, where)
 
+        declared |= {f"pk_z{routine.name}" for routine in self._routines if routine.twin}
         renamer = names.Renamer(element, declared, self._spelling, [template.output for template in known])
         for template, traced in rendered.items():
             renamed = renamer.rename(traced)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import lexer
+from .elements import ElementType
 from .errors import GeneratorError, Origin
 
 _DEFINITION = re.compile(
@@ -56,14 +58,19 @@ class Routine:
     doc: tuple[str, ...]
     parameters: tuple[Parameter, ...]
     selector: Parameter  # @generic: the pointer whose type the generic name goes by
-    real_name: str  # @real: what real types call it, as they call herk syrk
+    real_name: str  # @real: what real types call it, as they call dotc dot
     timed: bool  # false with @untimed: pk-bench cannot replay it
     origin: Origin
+    twin: Routine | None = None  # the routine of its real name, if there is one; real types have that alone
+
+    def in_type(self, element: ElementType) -> Routine:
+        """The routine that its name means in this type."""
+        return self.twin if self.twin and not element.complex else self
 
     @property
     def generic_names(self) -> tuple[str, ...]:
-        """Both of its names choose the type."""
-        return tuple(dict.fromkeys((self.name, self.real_name)))
+        """Both of its names choose the type, unless the second is its twin's."""
+        return (self.name,) if self.twin else tuple(dict.fromkeys((self.name, self.real_name)))
 
     @property
     def arguments(self) -> str:
@@ -82,6 +89,12 @@ def find_routines(text: str, path: Path) -> list[Routine]:
         _routine(match, Origin(path, lexer.line_index(text, match.start("name")) + 1))
         for match in _DEFINITION.finditer(text)
     ]
+
+
+def with_twins(routines: Sequence[Routine]) -> list[Routine]:
+    """Links herk to syrk, and their like."""
+    named = {routine.name: routine for routine in routines}
+    return [replace(r, twin=named.get(r.real_name)) if r.real_name != r.name else r for r in routines]
 
 
 def _routine(match: re.Match[str], origin: Origin) -> Routine:

@@ -36,7 +36,8 @@ typedef enum {
     PK_OUT_OF_MEMORY = 8,
     PK_DEVICE_ERROR = 9, /**< the GPU's runtime or the vendor's library failed */
     PK_FILE_ERROR = 10,  /**< a file cannot be read or written, or is malformed */
-    PK_SINGULAR = 11
+    PK_SINGULAR = 11,
+    PK_NOT_POSITIVE_DEFINITE = 12 /**< Cholesky's method met a pivot that is not positive */
 } pk_status;
 
 typedef enum { PK_BACKEND_AUTO = 0, PK_BACKEND_CPU = 1, PK_BACKEND_CUDA = 2, PK_BACKEND_HIP = 3 } pk_backend;
@@ -44,9 +45,17 @@ typedef enum { PK_BACKEND_AUTO = 0, PK_BACKEND_CPU = 1, PK_BACKEND_CUDA = 2, PK_
 /* These have CBLAS's values. */
 typedef enum { PK_ROW_MAJOR = 101, PK_COL_MAJOR = 102 } pk_layout;
 typedef enum { PK_NO_TRANS = 111, PK_TRANS = 112, PK_CONJ_TRANS = 113 } pk_trans;
-typedef enum { PK_UPPER = 121, PK_LOWER = 122 } pk_uplo;
+typedef enum { PK_UPPER = 121, PK_LOWER = 122, PK_FULL = 123 /**< for lacpy and laset alone */ } pk_uplo;
 typedef enum { PK_NON_UNIT = 131, PK_UNIT = 132 } pk_diag;
 typedef enum { PK_LEFT = 141, PK_RIGHT = 142 } pk_side;
+
+/** What lange measures. */
+typedef enum {
+    PK_MAX_NORM = 171, /**< the greatest modulus of an element */
+    PK_ONE_NORM = 172, /**< the greatest sum of moduli in a column */
+    PK_INF_NORM = 173, /**< likewise in a row */
+    PK_FROBENIUS_NORM = 174
+} pk_norm;
 
 /** The integers of a sparse view, all signed. */
 typedef enum {

@@ -71,6 +71,7 @@ typedef struct {
     int64_t order, done, count;
     pk_z_matrices a;
     int32_t *info;
+    int64_t subtracted; /* columns further left, whose products have been: they count only for `info` */
 } pk_zcholesky_problem;
 
 /** A = P L U, for a block that starts at (done, done) of the whole, whose numbering the pivots and `info` have. */

@@ -22,7 +22,7 @@ PK_INLINE void factor_group(const pk_zcholesky_problem *p, const pk_z_group *gro
     pk_z_number failed[PK_Z_WAYS];
     pk_z_find_failures(a, n, failed);
     for (int way = 0; way < PK_Z_WAYS; way++)
-        pk_record_info(p->info + group->member[way], p->done, (int)failed[way]);
+        pk_record_info(p->info + group->member[way], p->subtracted + p->done, (int)failed[way]);
 }
 
 //% call each(avx2=cell_instruction_sets)

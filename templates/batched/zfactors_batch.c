@@ -32,7 +32,7 @@ static pk_status solve(pk_context *ctx, pk_zsubstitute_problem p, pk_layout layo
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(a);
     PK_REQUIRE_POINTER(b);
-    PK_REQUIRE(PK_Z_HAS_DIV, PK_UNSUPPORTED, "type " PK_Z_PREFIX " has no division");
+    PK_REQUIRE_DIVISION(true);
     p.order = n;
     p.columns = nrhs;
     p.count = count;
@@ -65,12 +65,11 @@ PK_API pk_status pk_zpotrf_batch_strided(pk_context *ctx, pk_layout layout, pk_u
     if (n == 0)
         return clear_info(ctx, info, count);
     PK_REQUIRE_POINTER(a);
-    PK_REQUIRE(PK_Z_HAS_DIV && PK_Z_HAS_SQRT && PK_Z_HAS_MAGNITUDE, PK_UNSUPPORTED,
-               "type " PK_Z_PREFIX " lacks a division, a root or a magnitude");
+    PK_REQUIRE_CHOLESKY();
 
     /* If A = U^H U, then A^T = L L^H with L = U^T. */
     const pk_z_matrices lower = pk_z_strided(layout, uplo == PK_LOWER ? PK_NO_TRANS : PK_TRANS, a, lda, stride_a);
-    return pk_z_kernels(ctx)->cholesky(ctx, &(pk_zcholesky_problem){n, 0, count, lower, info});
+    return pk_z_kernels(ctx)->cholesky(ctx, &(pk_zcholesky_problem){n, 0, count, lower, info, 0});
 }
 
 /**

@@ -100,8 +100,8 @@ static pk_status halve_cholesky(pk_context *ctx, pk_zcholesky_problem p)
     const int64_t split = first_half(p.order);
     const int64_t rest = p.order - split;
     const pk_z_matrices below = pk_z_block(p.a, split, 0);
-    const pk_zcholesky_problem top = {split, p.done, p.count, p.a, p.info};
-    const pk_zcholesky_problem bottom = {rest, p.done + split, p.count, pk_z_block(p.a, split, split), p.info};
+    const pk_zcholesky_problem top = {split, p.done, p.count, p.a, p.info, p.subtracted};
+    const pk_zcholesky_problem bottom = {rest, p.done + split, p.count, pk_z_block(p.a, split, split), p.info, p.subtracted};
 
     PK_TRY(pk_z_kernels(ctx)->cholesky(ctx, &top));
     PK_TRY(subtract(ctx, rest, split, p.done, p.count, pk_z_block(below, 0, -p.done),
@@ -115,7 +115,7 @@ pk_status pk_zcholesky_by_halves(pk_context *ctx, const pk_zcholesky_problem *p,
 {
     for (int64_t member = 0; member < p->count; member += at_once)
         PK_TRY(halve_cholesky(ctx, (pk_zcholesky_problem){p->order, p->done, pk_min(at_once, p->count - member),
-                                                          from_member(p->a, member), p->info + member}));
+                                                          from_member(p->a, member), p->info + member, p->subtracted}));
     return PK_SUCCESS;
 }
 

@@ -114,7 +114,7 @@ __global__ void PK_LAUNCH_BOUNDS(RESIDENT) cholesky(const PK_GRID_CONSTANT facto
         if (const int own = (int)threadIdx.x; own < g.members) {
             pk_z_number failed = 0;
             pk_z_find_failures(f.a.grid(room, own), order, &failed);
-            pk_record_info(f.p.info + g.first + own, f.p.done, failed);
+            pk_record_info(f.p.info + g.first + own, f.p.subtracted + f.p.done, failed);
         }
         store_group(f.a, g, room);
     }

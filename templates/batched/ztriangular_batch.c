@@ -7,8 +7,7 @@ static pk_status apply_triangles(pk_context *ctx, bool multiplies, pk_layout lay
 {
     PK_TRY(pk_z_check_triangular(ctx, layout, side, uplo, trans, diag, m, n, lda, ldb));
     PK_REQUIRE_SIZE(count);
-    const bool left = side == PK_LEFT;
-    const int64_t order = left ? m : n;
+    const int64_t order = side == PK_LEFT ? m : n;
     PK_REQUIRE_STRIDE(a, PK_READ, order, order, true);
     PK_REQUIRE_STRIDE(b, PK_WRITE, m, n, layout == PK_COL_MAJOR);
     if (m == 0 || n == 0 || count == 0)
@@ -22,22 +21,10 @@ static pk_status apply_triangles(pk_context *ctx, bool multiplies, pk_layout lay
         return pk_z_kernels(ctx)->gemm_batch(ctx, &clearing);
     }
     PK_REQUIRE_POINTER(a);
-    PK_REQUIRE(multiplies || PK_Z_HAS_DIV || diag == PK_UNIT, PK_UNSUPPORTED, "type " PK_Z_PREFIX " has no division");
+    PK_REQUIRE_DIVISION(!multiplies && diag == PK_NON_UNIT);
 
-    /* B op(A) is the transpose of op(A)^T B^T. */
-    const bool transposed = (trans != PK_NO_TRANS) == left;
-    const pk_zsubstitute_problem problem = {
-        .order = order,
-        .columns = left ? n : m,
-        .count = count,
-        .multiplies = multiplies,
-        .triangle_count = 1,
-        .triangles = {{transposed, pk_z_plain_trans(trans) == PK_CONJ_TRANS, (uplo == PK_UPPER) != transposed,
-                       diag == PK_UNIT}},
-        .alpha = alpha,
-        .a = pk_z_strided(layout, PK_NO_TRANS, a, lda, stride_a),
-        .b = left ? bs : pk_z_transposed(bs),
-    };
+    const pk_ztrmm_problem each = pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+    const pk_zsubstitute_problem problem = pk_z_substitution(&each, multiplies, stride_a, stride_b, count);
     return pk_z_kernels(ctx)->substitute(ctx, &problem);
 }
 

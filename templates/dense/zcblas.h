@@ -2,6 +2,7 @@
 #ifndef PK_Z_CBLAS_H
 #define PK_Z_CBLAS_H
 
+#include "checks.h"
 #include "cpu/threads.h"
 #include "zkernels.h"
 
@@ -23,10 +24,43 @@ static inline void gemm_by_cblas(const pk_zgemm_problem *p)
                 (int)p->ldc);
 }
 
-static inline void trmm_by_cblas(const pk_ztrmm_problem *p)
+static inline void trmm_by_cblas(const pk_ztrmm_problem *p, bool solves)
 {
-    cblas_ztrmm(CblasColMajor, (int)p->side, (int)p->uplo, (int)p->trans, (int)p->diag, (int)p->m, (int)p->n,
+    (solves ? cblas_ztrsm : cblas_ztrmm)(CblasColMajor, (int)p->side, (int)p->uplo, (int)p->trans, (int)p->diag, (int)p->m, (int)p->n,
                 PK_CBLAS_SCALAR(p->alpha), p->a, (int)p->lda, p->b, (int)p->ldb);
+}
+
+static inline void symm_by_cblas(const pk_zsymm_problem *p)
+{
+    __typeof__(cblas_zsymm) *const routines[] = {cblas_zsymm, cblas_zhemm};
+    routines[p->hermitian](CblasColMajor, (int)p->side, (int)p->uplo, (int)p->m, (int)p->n, PK_CBLAS_SCALAR(p->alpha), p->a,
+         (int)p->lda, p->b, (int)p->ldb, PK_CBLAS_SCALAR(p->beta), p->c, (int)p->ldc);
+}
+
+static inline void rank_update_by_cblas(const pk_zrank_update_problem *p)
+{
+    if (PK_Z_IS_COMPLEX && p->hermitian && p->b)
+        cblas_zher2k(CblasColMajor, (int)p->uplo, (int)p->trans, (int)p->n, (int)p->k, PK_CBLAS_SCALAR(p->alpha), p->a,
+                     (int)p->lda, p->b, (int)p->ldb, pk_z_re(p->beta), p->c, (int)p->ldc);
+    else if (PK_Z_IS_COMPLEX && p->hermitian)
+        cblas_zherk(CblasColMajor, (int)p->uplo, (int)p->trans, (int)p->n, (int)p->k, pk_z_re(p->alpha), p->a,
+                    (int)p->lda, pk_z_re(p->beta), p->c, (int)p->ldc);
+    else if (p->b)
+        cblas_zsyr2k(CblasColMajor, (int)p->uplo, (int)p->trans, (int)p->n, (int)p->k, PK_CBLAS_SCALAR(p->alpha), p->a,
+                     (int)p->lda, p->b, (int)p->ldb, PK_CBLAS_SCALAR(p->beta), p->c, (int)p->ldc);
+    else
+        cblas_zsyrk(CblasColMajor, (int)p->uplo, (int)p->trans, (int)p->n, (int)p->k, PK_CBLAS_SCALAR(p->alpha), p->a,
+                    (int)p->lda, PK_CBLAS_SCALAR(p->beta), p->c, (int)p->ldc);
+}
+
+/* Any A is the transpose of a matrix in one of the layouts, and then it may be conjugated too. */
+static inline void gemv_by_cblas(const pk_zgemv_problem *p)
+{
+    const bool by_columns = p->a.down == 1 && p->a.across >= p->m;
+    cblas_zgemv(by_columns ? CblasRowMajor : CblasColMajor, p->a.conjugate ? CblasConjTrans : CblasTrans, (int)p->n,
+                (int)p->m, PK_CBLAS_SCALAR(p->alpha), p->a.first, (int)(by_columns ? p->a.across : p->a.down),
+                p->x - pk_start_of(p->n, p->incx), (int)p->incx, PK_CBLAS_SCALAR(p->beta),
+                p->y - pk_start_of(p->m, p->incy), (int)p->incy);
 }
 #endif
 //% endif

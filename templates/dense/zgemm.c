@@ -18,10 +18,8 @@ PK_API pk_status pk_zgemm(pk_context *ctx, pk_layout layout, pk_trans transa, pk
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(c);
 
-    if (k == 0 || pk_z_is_zero(alpha)) {
-        const pk_zscale_problem scale = {by_columns ? m : n, by_columns ? n : m, beta, c, ldc, c, ldc};
-        return pk_z_is_one(beta) ? PK_SUCCESS : pk_z_kernels(ctx)->scale(ctx, &scale);
-    }
+    if (k == 0 || pk_z_is_zero(alpha))
+        return pk_z_only_scale(ctx, by_columns ? m : n, by_columns ? n : m, beta, c, ldc);
     PK_REQUIRE_POINTER(a);
     PK_REQUIRE_POINTER(b);
 

@@ -1,4 +1,4 @@
-/* The arguments that a routine shares with its batched forms. */
+/* The arguments that a routine shares with its batched forms or its siblings. */
 #ifndef PK_Z_SHAPES_H
 #define PK_Z_SHAPES_H
 
@@ -36,6 +36,36 @@ PK_INLINE pk_status pk_z_check_triangular(pk_context *ctx, pk_layout layout, pk_
         PK_REQUIRE_RUNS(lda, a, sizeof(pk_z_t), n, n);
     PK_REQUIRE_LD(ldb, b, sizeof(pk_z_t), m, n, layout == PK_COL_MAJOR);
     return PK_SUCCESS;
+}
+
+/* Read by columns, a row-major matrix is its own transpose. */
+
+PK_INLINE pk_side pk_z_side_by_columns(pk_layout layout, pk_side side)
+{
+    return (layout == PK_COL_MAJOR) == (side == PK_LEFT) ? PK_LEFT : PK_RIGHT;
+}
+
+PK_INLINE pk_uplo pk_z_uplo_by_columns(pk_layout layout, pk_uplo uplo)
+{
+    return uplo == PK_FULL ? uplo : (layout == PK_COL_MAJOR) == (uplo == PK_UPPER) ? PK_UPPER : PK_LOWER;
+}
+
+PK_INLINE pk_ztrmm_problem pk_z_triangular_by_columns(pk_layout layout, pk_side side, pk_uplo uplo, pk_trans trans,
+                                                      pk_diag diag, int64_t m, int64_t n, pk_z_scalar_t alpha,
+                                                      const pk_z_t *a, int64_t lda, pk_z_t *b, int64_t ldb)
+{
+    const bool by_columns = layout == PK_COL_MAJOR;
+    side = pk_z_side_by_columns(layout, side);
+    uplo = pk_z_uplo_by_columns(layout, uplo);
+    trans = pk_z_plain_trans(trans);
+    return (pk_ztrmm_problem){side, uplo, trans, diag, by_columns ? m : n, by_columns ? n : m, alpha, a, lda, b, ldb};
+}
+
+/** What is left of a product without terms: C = beta C, for a column-major C. */
+PK_INLINE pk_status pk_z_only_scale(pk_context *ctx, int64_t m, int64_t n, pk_z_scalar_t beta, pk_z_t *c, int64_t ldc)
+{
+    return pk_z_is_one(beta) ? PK_SUCCESS
+                             : pk_z_kernels(ctx)->scale(ctx, &(pk_zscale_problem){m, n, beta, c, ldc, c, ldc});
 }
 
 /** op(X) of strided matrices in either layout. */

@@ -17,16 +17,9 @@ PK_API pk_status pk_ztrmm(pk_context *ctx, pk_layout layout, pk_side side, pk_up
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(b);
 
-    pk_ztrmm_problem problem = {side, uplo, pk_z_plain_trans(trans), diag, m, n, alpha, a, lda, b, ldb};
-    if (layout == PK_ROW_MAJOR) {
-        /* Read by columns, both matrices are their own transposes. */
-        problem.side = side == PK_LEFT ? PK_RIGHT : PK_LEFT;
-        problem.uplo = uplo == PK_UPPER ? PK_LOWER : PK_UPPER;
-        problem.m = n;
-        problem.n = m;
-    }
+    const pk_ztrmm_problem problem = pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
     if (pk_z_is_zero(alpha))
-        return pk_z_kernels(ctx)->scale(ctx, &(pk_zscale_problem){problem.m, problem.n, alpha, b, ldb, b, ldb});
+        return pk_z_only_scale(ctx, problem.m, problem.n, alpha, b, ldb);
     PK_REQUIRE_POINTER(a);
     return pk_z_kernels(ctx)->trmm(ctx, &problem);
 }

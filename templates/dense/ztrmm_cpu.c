@@ -1,5 +1,6 @@
 #include "dense/zcblas.h"
 #include "dense/zproduct.h"
+#include "dense/zrecursions.h"
 
 static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 {
@@ -9,8 +10,8 @@ static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 
 pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrmm_problem *p)
 {
-    PK_TRY_CBLAS(trmm_by_cblas(p), p->m | p->n | p->lda | p->ldb);
+    PK_TRY_CBLAS(trmm_by_cblas(p, false), p->m | p->n | p->lda | p->ldb);
     /* Memory must not run out once B is half done. */
     PK_TRY(pk_z_multiply_cpu_reserve(ctx, p->m, p->n, p->side == PK_LEFT ? p->m : p->n));
-    return pk_ztrmm_recursively(ctx, p, (pk_ztrmm_recursion){leaf, PK_Z_CPU_IN_PLACE_ORDER, false});
+    return pk_ztrmm_recursively(ctx, p, (pk_z_splitting){leaf, PK_Z_CPU_IN_PLACE_ORDER, false});
 }

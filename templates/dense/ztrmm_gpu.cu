@@ -4,6 +4,7 @@
 #include "gpu/blas.cuh"
 
 #include "dense/zproduct.h"
+#include "dense/zrecursions.h"
 
 using namespace pk_gpu;
 
@@ -16,14 +17,9 @@ enum : int64_t {
     TRACK_WORKSPACE = 64 << 20,
 };
 
-static int64_t order_of(const pk_ztrmm_problem &p) { return p.side == PK_LEFT ? p.m : p.n; }
-
-/* B's columns are independent of each other; with A on the right, its rows are. */
-static int64_t vector_count(const pk_ztrmm_problem &p) { return p.side == PK_LEFT ? p.n : p.m; }
-
 static pk_ztrmm_problem panel_of(pk_ztrmm_problem p, int64_t first, int64_t most)
 {
-    (p.side == PK_LEFT ? p.n : p.m) = pk_min(most, vector_count(p) - first);
+    (p.side == PK_LEFT ? p.n : p.m) = pk_min(most, pk_z_vectors_in(&p) - first);
     p.b += first * (p.side == PK_LEFT ? p.ldb : 1);
     return p;
 }
@@ -42,7 +38,7 @@ static pk_status multiply_copy(pk_context *ctx, const pk_ztrmm_problem &p)
     const pk_zscale_problem copying = {p.m, p.n, pk_z_one(), p.b, p.ldb, copy, ld};
     PK_TRY(pk_zscale_gpu(ctx, &copying));
     const pk_status status =
-        order_of(p) >= blas::trmm_wins_from(PK_Z_GPU_BLAS) ? by_vendor(ctx, p, {copy, ld}) : blas::DECLINED;
+        pk_z_order_of(&p) >= blas::trmm_wins_from(PK_Z_GPU_BLAS) ? by_vendor(ctx, p, {copy, ld}) : blas::DECLINED;
     if (status != blas::DECLINED)
         return status;
     const pk_z_product product = pk_ztrmm_product(&p, copy, ld);
@@ -53,8 +49,8 @@ static int64_t vector_bytes(int64_t order) { return pk_round_up(order, ALIGNED_R
 
 static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 {
-    const int64_t width = TRACK_WORKSPACE / vector_bytes(order_of(*p)) / ALIGNED_ROWS * ALIGNED_ROWS;
-    for (int64_t first = 0; first < vector_count(*p); first += width)
+    const int64_t width = TRACK_WORKSPACE / vector_bytes(pk_z_order_of(p)) / ALIGNED_ROWS * ALIGNED_ROWS;
+    for (int64_t first = 0; first < pk_z_vectors_in(p); first += width)
         PK_TRY(multiply_copy(ctx, panel_of(*p, first, width)));
     return PK_SUCCESS;
 }
@@ -62,8 +58,8 @@ static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 /* Everything that can run out comes first, while B is whole. */
 static pk_status prepare(pk_context *ctx, const pk_ztrmm_problem &p, bool paired)
 {
-    const int64_t vectors = pk_round_up(pk_min(vector_count(p), TRACK_WORKSPACE), ALIGNED_ROWS);
-    const int64_t bytes = pk_min(vectors * vector_bytes(pk_min(order_of(p), LEAF_ORDER)), TRACK_WORKSPACE);
+    const int64_t vectors = pk_round_up(pk_min(pk_z_vectors_in(&p), TRACK_WORKSPACE), ALIGNED_ROWS);
+    const int64_t bytes = pk_min(vectors * vector_bytes(pk_min(pk_z_order_of(&p), LEAF_ORDER)), TRACK_WORKSPACE);
     PK_TRY(pk_need_workspace(ctx, paired ? TRACKS * TRACK_WORKSPACE : bytes));
     if (!PK_Z_GPU_BLAS)
         return PK_SUCCESS;
@@ -72,7 +68,7 @@ static pk_status prepare(pk_context *ctx, const pk_ztrmm_problem &p, bool paired
 
 pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrmm_problem *p)
 {
-    const pk_status status = order_of(*p) <= TINY_ORDER ? by_vendor(ctx, *p, {p->b, p->ldb}) : blas::DECLINED;
+    const pk_status status = pk_z_order_of(p) <= TINY_ORDER ? by_vendor(ctx, *p, {p->b, p->ldb}) : blas::DECLINED;
     if (status != blas::DECLINED)
         return status;
 
@@ -80,7 +76,7 @@ pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrmm_problem *p)
     PK_TRY(prepare(ctx, *p, paired));
     if (!paired)
         return pk_ztrmm_recursively(ctx, p, {leaf, LEAF_ORDER, false});
-    const int64_t half = pk_round_up(vector_count(*p) / 2, 128);
+    const int64_t half = pk_round_up(pk_z_vectors_in(p) / 2, 128);
     return side_by_side(ctx, [&](int track) {
         const pk_ztrmm_problem mine = panel_of(*p, track * half, track == 0 ? half : INT64_MAX);
         return pk_ztrmm_recursively(ctx, &mine, {leaf, PAIRED_LEAF_ORDER, true});

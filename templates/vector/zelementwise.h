@@ -43,6 +43,12 @@ PK_INLINE pk_z_scalar_t pk_z_scaled(pk_z_scalar_t x, int exponent)
                : pk_z_mul(pk_z_mul(x, pk_z_power_of_two(exponent / 2)), pk_z_power_of_two(exponent - exponent / 2));
 }
 
+PK_INLINE pk_z_scalar_t pk_z_root_of(pk_z_partial squares)
+{
+    const pk_z_scalar_t root = pk_z_sqrt(squares.sum);
+    return pk_z_is_finite(root) ? pk_z_scaled(root, squares.exponent) : root;
+}
+
 /* Whether squares that underflowed are negligible in this sum, and many such sums can be added. */
 PK_INLINE bool pk_z_is_moderate(pk_z_scalar_t sum)
 {
@@ -124,12 +130,14 @@ PK_INLINE void pk_z_store_reduction(const pk_zreduce_problem *p, pk_z_partial to
 {
     //% if type.has_norm
     if (p->is_norm) {
-        const pk_z_scalar_t root = pk_z_sqrt(total.sum);
-        *(pk_z_real_t *)p->result = pk_z_re(pk_z_is_finite(root) ? pk_z_scaled(root, total.exponent) : root);
+        *(pk_z_real_t *)p->result = pk_z_re(pk_z_root_of(total));
         return;
     }
     //% endif
     *(pk_z_scalar_t *)p->result = total.sum;
 }
+
+/** Part of a reduction, on the calling thread of the CPU. */
+pk_z_partial pk_z_reduce_alone(const pk_context *ctx, const pk_zreduce_problem *p, pk_span span);
 
 #endif

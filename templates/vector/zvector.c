@@ -1,8 +1,5 @@
-/* Operations on vectors. As in the BLAS, a negative increment goes through an array from its end. */
+/* Operations on vectors. */
 #include "zentry.h"
-
-/* Where element 0 is. */
-static int64_t start_of(int64_t n, int64_t inc) { return inc < 0 && n > 0 ? (1 - n) * inc : 0; }
 
 static pk_status map(pk_context *ctx, int64_t n, pk_z_scalar_t alpha, const pk_z_t *x, int64_t incx, bool adds,
                      pk_z_t *y, int64_t incy)
@@ -10,13 +7,13 @@ static pk_status map(pk_context *ctx, int64_t n, pk_z_scalar_t alpha, const pk_z
     PK_REQUIRE_SIZE(n);
     PK_REQUIRE_INCREMENT(incx, x, n);
     PK_REQUIRE_INCREMENT(incy, y, n);
-    PK_REQUIRE(incy != 0, PK_INVALID_SIZE, "incy = 0, but an output's elements must be distinct");
+    PK_REQUIRE_OUTPUT_INCREMENT(incy);
     if (n == 0 || (adds && pk_z_is_zero(alpha)))
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(x);
     PK_REQUIRE_POINTER(y);
-    pk_z_t *const first_y = y + start_of(n, incy);
-    return pk_z_kernels(ctx)->map(ctx, &(pk_zmap_problem){n, alpha, x + start_of(n, incx), incx, adds, first_y, incy});
+    pk_z_t *const first_y = y + pk_start_of(n, incy);
+    return pk_z_kernels(ctx)->map(ctx, &(pk_zmap_problem){n, alpha, x + pk_start_of(n, incx), incx, adds, first_y, incy});
 }
 
 /**
@@ -50,7 +47,7 @@ PK_API pk_status pk_zcopy(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t i
 PK_API pk_status pk_zscal(pk_context *ctx, int64_t n, pk_z_scalar_t alpha, pk_z_t *x, int64_t incx)
 {
     PK_ENTER(pk_zscal);
-    PK_REQUIRE(incx != 0, PK_INVALID_SIZE, "incx = 0, but an output's elements must be distinct");
+    PK_REQUIRE_OUTPUT_INCREMENT(incx);
     return map(ctx, n, alpha, x, incx, false, x, incx);
 }
 
@@ -59,13 +56,8 @@ static pk_status reduce(pk_context *ctx, pk_zreduce_problem p, size_t bytes, boo
 {
     void *const result = p.result;
     PK_REQUIRE_POINTER(result);
-    if (!to_host || ctx->backend == PK_BACKEND_CPU)
-        return pk_z_kernels(ctx)->reduce(ctx, &p);
-    PK_SHARE_WORKSPACE({&p.result, 1, bytes});
-    pk_hold_workspace(ctx);
-    pk_status status = pk_z_kernels(ctx)->reduce(ctx, &p);
-    status = status != PK_SUCCESS ? status : ctx->ops->copy(ctx, result, p.result, bytes);
-    return pk_let_workspace_go(ctx, status != PK_SUCCESS ? status : ctx->ops->sync(ctx));
+    PK_TRY(pk_begin_result(ctx, to_host, &p.result, bytes));
+    return pk_end_result(ctx, result, p.result, bytes, pk_z_kernels(ctx)->reduce(ctx, &p));
 }
 
 static pk_status dot(pk_context *ctx, int64_t n, bool conjugate, const pk_z_t *x, int64_t incx, const pk_z_t *y,
@@ -77,8 +69,8 @@ static pk_status dot(pk_context *ctx, int64_t n, bool conjugate, const pk_z_t *x
     if (n > 0) {
         PK_REQUIRE_POINTER(x);
         PK_REQUIRE_POINTER(y);
-        x += start_of(n, incx);
-        y += start_of(n, incy);
+        x += pk_start_of(n, incx);
+        y += pk_start_of(n, incy);
     }
     return reduce(ctx, (pk_zreduce_problem){n, conjugate, x, incx, y, incy, false, result}, sizeof *result, to_host);
 }
@@ -139,10 +131,10 @@ static pk_status norm(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t incx,
     PK_REQUIRE_INCREMENT(incx, x, n);
     if (n > 0) {
         PK_REQUIRE_POINTER(x);
-        x += start_of(n, incx);
+        x += pk_start_of(n, incx);
     }
     PK_REQUIRE_POINTER(result);
-    PK_REQUIRE(PK_Z_HAS_NORM, PK_UNSUPPORTED, "type " PK_Z_PREFIX " lacks sqrt, re, or a conversion");
+    PK_REQUIRE_NORMS();
     return reduce(ctx, (pk_zreduce_problem){n, true, x, incx, x, incx, true, result}, sizeof *result, to_host);
 }
 

@@ -64,6 +64,11 @@ static __typeof__(reduce_avx2) *const reduce_for[] = {
     //% endcall
 };
 
+pk_z_partial pk_z_reduce_alone(const pk_context *ctx, const pk_zreduce_problem *p, pk_span span)
+{
+    return reduce_for[ctx->isa](p, span);
+}
+
 static int threads_for(const pk_context *ctx, int64_t n)
 {
     return pk_threads_for_bytes(ctx, (double)n * sizeof(pk_z_t));
@@ -84,7 +89,7 @@ pk_status pk_zreduce_cpu(pk_context *ctx, const pk_zreduce_problem *p)
     pk_z_partial partials[MOST_SHARES];
     PK_PARALLEL_FOR((int)pk_min(shares, threads_for(ctx, p->n)), schedule(static))
     for (int share = 0; share < shares; share++)
-        partials[share] = reduce_for[ctx->isa](p, pk_part_of(p->n, share, shares));
+        partials[share] = pk_z_reduce_alone(ctx, p, pk_part_of(p->n, share, shares));
     pk_z_partial total = {pk_z_zero(), 0};
     for (int share = 0; share < shares; share++)
         total = pk_z_join(total, partials[share]);

@@ -1,0 +1,45 @@
+/* What geam does to one element; for the host and the device. */
+#ifndef PK_Z_GEAM_H
+#define PK_Z_GEAM_H
+
+#include "zkernels.h"
+
+PK_INLINE bool pk_z_reads(const pk_zgeam_problem *p, pk_z_scalar_t factor)
+{
+    return p->kind != PK_Z_CONSTANTS && !pk_z_is_zero(factor);
+}
+
+/** The rows of column j that lie in the region. */
+PK_INLINE pk_span pk_z_rows_in(const pk_zgeam_problem *p, int64_t j)
+{
+    const pk_span rows = {p->region.above ? 0 : j, p->region.below ? p->m : pk_min(j + 1, p->m)};
+    return rows;
+}
+
+/** Whether the elements off the diagonal are A's, bit for bit. */
+PK_INLINE bool pk_z_only_copies(const pk_zgeam_problem *p)
+{
+    return p->kind != PK_Z_CONSTANTS && pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta) && !p->a.conjugate;
+}
+
+PK_INLINE pk_z_scalar_t pk_z_term_of(pk_z_scalar_t factor, pk_z_t element, bool conjugate, bool is_real)
+{
+    const pk_z_scalar_t value = pk_z_widen(element);
+    return pk_z_times(factor, is_real ? pk_z_real_part(value) : conjugate ? pk_z_conj(value) : value);
+}
+
+/** It reads only what it needs, and the caller may pass anything for the rest. */
+PK_INLINE pk_z_t pk_z_combined(const pk_zgeam_problem *p, bool on_diagonal, const pk_z_t *a, const pk_z_t *b)
+{
+    const bool is_real = on_diagonal && p->kind == PK_Z_REAL_DIAGONAL;
+    if (p->kind == PK_Z_CONSTANTS)
+        return pk_z_narrow(on_diagonal ? p->beta : p->alpha);
+    if (pk_z_only_copies(p) && !is_real)
+        return *a;
+    if (pk_z_is_zero(p->alpha))
+        return pk_z_narrow(pk_z_is_zero(p->beta) ? pk_z_zero() : pk_z_term_of(p->beta, *b, p->b.conjugate, false));
+    const pk_z_scalar_t first = pk_z_term_of(p->alpha, *a, p->a.conjugate, is_real);
+    return pk_z_narrow(pk_z_is_zero(p->beta) ? first : pk_z_add(first, pk_z_term_of(p->beta, *b, p->b.conjugate, false)));
+}
+
+#endif

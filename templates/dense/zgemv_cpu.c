@@ -1,0 +1,60 @@
+/* Threads share out the rows of A, and go through them in the order of memory. */
+#include "cpu/isa.h"
+#include "dense/zcblas.h"
+#include "vector/zelementwise.h"
+
+#include <stdlib.h>
+
+enum { BLOCK_ROWS = 16384 / sizeof(pk_z_acc_t) + 1 }; /* whose sums take half of the first-level cache */
+
+PK_INLINE void finish_row(const pk_zgemv_problem *p, int64_t i, pk_z_scalar_t sum)
+{
+    p->y[i * p->incy] = pk_z_narrow(pk_z_updated(p->y + i * p->incy, p->alpha, sum, p->beta));
+}
+
+//% call each(avx2=cell_instruction_sets)
+PK_TARGET_AVX2 static void add_columns_avx2(const pk_zgemv_problem *problem, int64_t first, int64_t rows)
+{
+    const pk_zgemv_problem p = *problem;
+    pk_z_acc_t sums[BLOCK_ROWS];
+    for (int64_t i = 0; i < rows; i++)
+        sums[i] = pk_z_acc_zero();
+    for (int64_t j = 0; j < p.n; j++) {
+        const pk_z_t *const column = p.a.first + first + j * p.a.across;
+        const pk_z_t x = p.x[j * p.incx];
+        for (int64_t i = 0; i < rows; i++)
+            sums[i] = pk_z_add_term(sums[i], column[i], p.a.conjugate, x);
+    }
+    for (int64_t i = 0; i < rows; i++)
+        finish_row(&p, first + i, pk_z_finish(sums[i]));
+}
+
+//% endcall
+static __typeof__(add_columns_avx2) *const add_columns_for[] = {
+    //% call each(avx2=cell_instruction_sets)
+    [PK_ISA_AVX2] = add_columns_avx2,
+    //% endcall
+};
+
+static void multiply_rows(const pk_context *ctx, const pk_zgemv_problem *p, pk_span rows)
+{
+    for (int64_t first = rows.begin; p->a.across != 1 && first < rows.end; first += BLOCK_ROWS)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
+        add_columns_for[pk_min(ctx->isa, PK_ISA_AVX2)](p, first, pk_min(BLOCK_ROWS, rows.end - first));
+    for (int64_t i = rows.begin; p->a.across == 1 && i < rows.end; i++) {
+        const pk_zreduce_problem dot = {p->n, p->a.conjugate, p->a.first + i * p->a.down, 1, p->x, p->incx, false, NULL};
+        finish_row(p, i, pk_z_reduce_alone(ctx, &dot, (pk_span){0, p->n}).sum);
+    }
+}
+
+pk_status pk_zgemv_cpu(pk_context *ctx, const pk_zgemv_problem *p)
+{
+    /* The BLAS refuses an increment of 0, and may find the far end of a vector in 32 bits. */
+    if (p->incx != 0)
+        PK_TRY_CBLAS(gemv_by_cblas(p), p->a.down | p->a.across | p->n * llabs(p->incx) | p->m * llabs(p->incy));
+    const int threads = (int)pk_min(pk_threads_for_bytes(ctx, (double)p->m * (double)p->n * sizeof(pk_z_t)), p->m);
+    PK_PARALLEL_FOR(threads, if (threads > 1))
+    for (int part = 0; part < threads; part++)
+        multiply_rows(ctx, p, pk_part_of(p->m, part, threads));
+    return PK_SUCCESS;
+}

@@ -1,0 +1,42 @@
+/* The algorithms that every back end shares. Each leaves most of its work to the back end's gemm, and takes whatever
+ * can run out before it writes. */
+#ifndef PK_Z_RECURSIONS_H
+#define PK_Z_RECURSIONS_H
+
+#include "zkernels.h"
+
+typedef struct {
+    pk_ztrmm_kernel *leaf; /* takes triangles of at most leaf_order */
+    int64_t leaf_order;
+    bool peels; /* splits off one leaf at a time rather than halving: B is written less often, by thinner products */
+} pk_z_splitting;
+
+/** A round split keeps the blocks as well aligned as the whole, and gemm's tiles full. */
+PK_INLINE int64_t pk_z_round_half(int64_t order, int64_t leaf_order) { return pk_round_up(order / 2, leaf_order / 2); }
+
+/** How a back end treats symmetric matrices, whose diagonal blocks are filled out to squares in the workspace. */
+typedef struct {
+    int64_t room;         /* in elements */
+    int64_t update_order; /* of the squares of a rank update, half of whose work is wasted */
+    int64_t factor_order; /* of the blocks that Cholesky's method takes in one piece */
+} pk_z_squares;
+
+PK_BEGIN_C
+
+/* The caller of these two has reserved for the leaves and the products. */
+pk_status pk_ztrmm_recursively(pk_context *ctx, const pk_ztrmm_problem *p, pk_z_splitting how);
+pk_status pk_ztrsm_recursively(pk_context *ctx, const pk_ztrsm_problem *p, pk_z_splitting how);
+
+/** A leaf: substitution in a batch whose members share A, and have `width` of B's vectors each. */
+pk_status pk_ztrsm_as_batch(pk_context *ctx, const pk_ztrsm_problem *p, int64_t width);
+
+pk_status pk_zsymm_recursively(pk_context *ctx, const pk_zsymm_problem *p, pk_z_squares how);
+pk_status pk_zrank_update_recursively(pk_context *ctx, const pk_zrank_update_problem *p, pk_z_squares how);
+pk_status pk_zpotrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, pk_z_squares how);
+
+/** Reserves what a rank update with no size above this one will need. */
+pk_status pk_zrank_update_reserve(pk_context *ctx, int64_t size, pk_z_squares how);
+
+PK_END_C
+
+#endif

@@ -1,0 +1,27 @@
+#include "dense/zshapes.h"
+
+/**
+ * Solves op(A) X = alpha B or X op(A) = alpha B, where A is triangular. X overwrites the m x n B.
+ *
+ * It is backward stable, however ill-conditioned A is. A zero on the diagonal is no error: it gives infinities or NaN.
+ * The other triangle of A and a unit diagonal are not used. With alpha = 0, neither matrix is read, and A may be NULL.
+ *
+ * @generic b
+ */
+PK_API pk_status pk_ztrsm(pk_context *ctx, pk_layout layout, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag,
+                          int64_t m, int64_t n, pk_z_scalar_t alpha, const pk_z_t *a, int64_t lda, pk_z_t *b,
+                          int64_t ldb)
+{
+    PK_ENTER(pk_ztrsm);
+    PK_TRY(pk_z_check_triangular(ctx, layout, side, uplo, trans, diag, m, n, lda, ldb));
+    if (m == 0 || n == 0)
+        return PK_SUCCESS;
+    PK_REQUIRE_POINTER(b);
+
+    const pk_ztrsm_problem problem = pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+    if (pk_z_is_zero(alpha))
+        return pk_z_only_scale(ctx, problem.m, problem.n, alpha, b, ldb);
+    PK_REQUIRE_POINTER(a);
+    PK_REQUIRE_DIVISION(diag == PK_NON_UNIT);
+    return pk_z_kernels(ctx)->trsm(ctx, &problem);
+}
