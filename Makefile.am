@@ -67,7 +67,8 @@ LDADD = libtesting.la
 noinst_LTLIBRARIES = libtesting.la
 libtesting_la_SOURCES = \
     testing/arguments.c testing/arguments.h testing/backends.c testing/batch.c testing/batch.h \
-    testing/batch_peers.c testing/batch_peers.h testing/batch_products.c testing/batch_products.h \
+    testing/blas_peers.c testing/blas_peers.h testing/batch_products.c testing/batch_products.h \
+    testing/cholesky.c testing/level3.c testing/level3.h testing/matrix_tools.c testing/matrix_tools.h \
     testing/dense_products.c testing/factors.c testing/factors.h testing/solves.c testing/conversions.c testing/conversions.h \
     testing/cpu_peers.c testing/dense.c testing/dense.h testing/device.h testing/driver.c testing/driver.h \
     testing/exact.c testing/exact.h testing/expansions.c testing/expansions.h testing/files.c testing/files.h \
@@ -118,7 +119,7 @@ EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pypro
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
     testing/checks/installed.sh testing/checks/rebuild.sh testing/checks/scipy_layouts.py testing/fuzz \
     testing/contraction.c \
-    testing/device.cu testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines \
+    testing/device.cu testing/cuda_libraries.cuh testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines \
     testing/plot_batch.py testing/scipy_peer.py
 
 ## Whole folders are distributed, so take out what building or Python has left in them.

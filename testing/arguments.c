@@ -10,6 +10,9 @@ specimen make_specimen(trial *t, const char *routine)
     s.diagonal = add_elements(t, "the dense input", INPUT, ELEMENTS);
     s.output_offsets = add_integers(t, "the output's offsets", UPDATE, SPECIMEN_ORDER + 1, sizeof(int32_t));
     s.output = add_elements(t, "the output", UPDATE, ELEMENTS);
+    s.definite = add_elements(t, "the definite output", UPDATE, SPECIMEN_STRIDE);
+    for (int i = 0; i < SPECIMEN_STRIDE; i++)
+        t->type->set(s.definite->before, i, pk_wide_make(i % (SPECIMEN_ORDER + 1) == 0 ? 4 : 1, 0));
     s.output_indices = add_integers(t, "the output's indices", UPDATE, ELEMENTS, sizeof(int32_t));
     for (int i = 0; i <= SPECIMEN_ORDER; i++)
         ((int32_t *)s.counting->before)[i] = i;
@@ -43,6 +46,7 @@ void expect_refusal(specimen *s, pk_status found, pk_status expected, const char
     }
     trial_collect(t, PK_SUCCESS);
     EXPECT(memcmp(s->output->before, s->output->after, s->output->bytes) == 0);
+    EXPECT(memcmp(s->definite->before, s->definite->after, s->definite->bytes) == 0);
     EXPECT(is_poison(s->output_offsets, s->output_offsets->after, s->output_offsets->bytes));
     EXPECT(is_poison(s->output_indices, s->output_indices->after, s->output_indices->bytes));
     EXPECT(s->result[0] == UNTOUCHED && !s->made);

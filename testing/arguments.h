@@ -13,6 +13,7 @@ typedef struct {
     array *counting;          /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
     array *values, *diagonal; /* the latter is that matrix, dense */
     array *output, *output_offsets, *output_indices;
+    array *definite; /* an output that has a Cholesky factor */
     array *lists; /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */

@@ -1,7 +1,7 @@
 /* The testers' own GPU code, for the back ends that this build has. */
 #include "config.h"
 
-#include "batch_peers.h"
+#include "blas_peers.h"
 #include "device.h"
 #include "peers.h"
 #include "trial.h"
@@ -24,11 +24,11 @@ const device_tools *tools_of(pk_backend backend)
     return IF_CUDA(cuda_tools());
 }
 
-const gpu_peers *gpu_peers_of(pk_backend backend)
+bool gpu_vendor_gemm(const trial *t, const gemm_call *call)
 {
-    if (backend == PK_BACKEND_HIP)
-        return IF_HIP(hip_peers());
-    return IF_CUDA(cuda_peers());
+    __attribute__((unused)) const pk_backend backend = t->backend;
+    vendor_gemm *const gemm = backend == PK_BACKEND_HIP ? IF_HIP(hip_vendor_gemm) : IF_CUDA(cuda_vendor_gemm);
+    return gemm && gemm(t->type->blas_letter, call);
 }
 
 static const sparse_peer *sparse_peer_of(pk_backend backend)
@@ -53,27 +53,27 @@ void add_sparse_peer(trial *t, const char *name, contender_role role, const spar
         append(t->note, sizeof t->note, "workspace so far %zu, the peer's %zu bytes", ours, theirs);
 }
 
-static const batch_peer *batch_peers_of(pk_backend backend)
+static void add_blas_peers(trial *t, const blas_peer *peers)
 {
-    if (backend == PK_BACKEND_HIP)
-        return IF_HIP(hip_batch_peers());
-    return backend == PK_BACKEND_CPU ? cpu_batch_peers : IF_CUDA(cuda_batch_peers());
-}
-
-void add_batch_peers(trial *t)
-{
-    batch_call call = *(const batch_call *)t->state;
+    blas_call call = *(const blas_call *)t->state;
     call.letter = t->type->blas_letter;
     call.bytes = t->type->bytes;
     pk_context_get_threads(t->ctx, &call.threads);
     if (!call.letter || call.layout != PK_COL_MAJOR || call.m * call.n * call.count == 0 || call.a.ld == 0)
         return;
-    for (const batch_peer *peer = batch_peers_of(t->backend); peer && peer->name; peer++) {
+    for (const blas_peer *peer = peers; peer && peer->name; peer++) {
         void *const job = peer->begin(&call);
         if (job)
-            add_contender(t,
-                          (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
+            add_contender(t, (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
     }
 }
+
+#define PEERS_OF(kind) (backend == PK_BACKEND_CPU ? cpu_##kind##_peers : backend == PK_BACKEND_HIP ? IF_HIP(hip_##kind##_peers()) : IF_CUDA(cuda_##kind##_peers()))
+
+static const blas_peer *batch_peers_of(pk_backend backend) { return PEERS_OF(batch); }
+static const blas_peer *single_peers_of(pk_backend backend) { return PEERS_OF(single); }
+
+void add_batch_peers(trial *t) { add_blas_peers(t, batch_peers_of(t->backend)); }
+void add_single_peers(trial *t) { add_blas_peers(t, single_peers_of(t->backend)); }
 
 const char *vendor_name(const trial *t) { return t->backend == PK_BACKEND_CPU ? "CBLAS" : "cuBLAS"; }

@@ -42,8 +42,8 @@ static int64_t place_in_list(const trial *t, int64_t member, int64_t count)
 
 static void list_pointers(trial *t, batch_product *s)
 {
-    const batch_call *const c = &s->call;
-    const batch_operand operands[] = {c->a, c->b, c->c};
+    const blas_call *const c = &s->call;
+    const blas_operand operands[] = {c->a, c->b, c->c};
     const array *const list = add_integers(t, "the pointers", INPUT, 3 * c->count, sizeof(void *));
     for (int x = 0; x < 3; x++)
         for (int64_t i = 0; i < c->count; i++)
@@ -72,12 +72,12 @@ static void list_sizes(trial *t, batch_product *s)
         sizes[s->damaged] = sizes[count + s->damaged] = sizes[2 * count + s->damaged] = INT32_MAX;
 }
 
-void prepare_gemm_batch(trial *t, batch_routine routine, bool is_varied)
+void prepare_gemm_batch(trial *t, blas_routine routine, bool is_varied)
 {
     batch_product *const s = t->state;
-    batch_call *const c = &s->call;
+    blas_call *const c = &s->call;
     settle_vendor(t);
-    *c = (batch_call){routine, .alpha = s->alpha, .beta = s->beta};
+    *c = (blas_call){routine, .alpha = s->alpha.bytes, .beta = s->beta.bytes};
     c->layout = settle_choice(t, OPT_LAYOUT);
     c->transa = settle_choice(t, OPT_TRANSA);
     c->transb = settle_choice(t, OPT_TRANSB);
@@ -85,7 +85,7 @@ void prepare_gemm_batch(trial *t, batch_routine routine, bool is_varied)
     c->n = settle_size(t, OPT_N);
     c->k = settle_size(t, OPT_K);
     const batch_size size = settle_count(t, pk_max(c->m * c->n, c->k * pk_max(c->m, c->n)));
-    const bool reads_c = !wide_is_zero(s->beta_value);
+    const bool reads_c = !wide_is_zero(s->beta.value);
     s->a = add_batch(t, "A", INPUT, c->m, c->k, c->layout, c->transa, OPT_LDA, OPT_STRIDE_A, size);
     s->b = add_batch(t, "B", INPUT, c->k, c->n, c->layout, c->transb, OPT_LDB, OPT_STRIDE_B, size);
     s->c =
@@ -102,13 +102,13 @@ void prepare_gemm_batch(trial *t, batch_routine routine, bool is_varied)
         const dense operands[] = {own_a(t, member), own_b(t, member), own_c(t, member)};
         const int64_t strides[] = {s->a.stride, s->b.stride, 1};
         for (int x = 0; x < 3; x++) {
-            if (x < 2 ? !wide_is_zero(s->alpha_value) : reads_c)
+            if (x < 2 ? !wide_is_zero(s->alpha.value) : reads_c)
                 fill_random(t, &operands[x], 1);
             elements += operands[x].rows * operands[x].cols * (strides[x] > 0) * (x == 2 && reads_c ? 2 : 1);
         }
     }
     t->bytes = (double)elements * (double)t->type->bytes * (double)size.count / (double)pk_max(size.held, 1);
-    t->calls_per_restore = reads_c && (s->beta_value.re.hi != 1 || s->beta_value.im.hi != 0) ? 16 : 0;
+    t->calls_per_restore = reads_c && !wide_is_one(s->beta.value) ? 16 : 0;
     if (routine == GEMM_LISTED)
         list_pointers(t, s);
     if (is_varied)
@@ -128,16 +128,16 @@ void check_gemm_batch(trial *t)
         const dense a = own_a(t, member);
         const dense b = own_b(t, member);
         const dense c = own_c(t, member);
-        check_member_product(t, s->alpha_value, &a, &b, s->beta_value, &c);
+        check_member_product(t, s->alpha.value, &a, &b, s->beta.value, &c);
     }
 }
 
-void prepare_triangular_batch(trial *t, batch_routine routine)
+void prepare_triangular_batch(trial *t, blas_routine routine)
 {
     batch_product *const s = t->state;
-    batch_call *const c = &s->call;
+    blas_call *const c = &s->call;
     settle_vendor(t);
-    *c = (batch_call){routine, .alpha = s->alpha};
+    *c = (blas_call){routine, .alpha = s->alpha.bytes};
     c->layout = settle_choice(t, OPT_LAYOUT);
     c->side = settle_choice(t, OPT_SIDE);
     c->uplo = settle_choice(t, OPT_UPLO);
@@ -151,7 +151,7 @@ void prepare_triangular_batch(trial *t, batch_routine routine)
     s->a.first.triangle = (c->uplo == PK_UPPER) == (c->transa == PK_NO_TRANS) ? 1 : -1;
     s->a.first.unit = c->diag == PK_UNIT;
     s->b = add_batch(t, "B", UPDATE, c->m, c->n, c->layout, PK_NO_TRANS, OPT_LDB, OPT_STRIDE_B, size);
-    if (!wide_is_zero(s->alpha_value))
+    if (!wide_is_zero(s->alpha.value))
         fill_triangles(t, &s->a, &s->b);
     c->a = operand_of(&s->a);
     c->b = operand_of(&s->b);
@@ -172,10 +172,10 @@ void check_triangular_batch(trial *t)
         const dense b = member_of(&s->b, member);
         dense x = b;
         x.is_result = true;
-        if (s->call.routine == TRMM || wide_is_zero(s->alpha_value))
-            check_member_product(t, s->alpha_value, left ? &a : &b, left ? &b : &a, pk_wide_make(0, 0), &b);
+        if (s->call.routine == TRMM || wide_is_zero(s->alpha.value))
+            check_member_product(t, s->alpha.value, left ? &a : &b, left ? &b : &a, pk_wide_make(0, 0), &b);
         else
-            check_residual(t, left ? &a : &x, left ? &x : &a, s->alpha_value, &b, NULL);
+            check_residual(t, left ? &a : &x, left ? &x : &a, s->alpha.value, &b, NULL);
     }
 }
 

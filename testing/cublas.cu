@@ -1,99 +1,133 @@
-/* cuBLAS as a peer. It is opened at run time, so that pk-bench loads without it. */
-#include "gpu/layer.cuh"
+/* The routines of cuBLAS and cuSOLVER on one matrix, as peers. */
+#include "cuda_libraries.cuh"
 
-#include "config.h"
-#include "gpu/shared_library.h"
 #include "peers.h"
 
-#if defined(__NVCC__) && __has_include(<cublas_v2.h>)
-#include <cublas_v2.h>
-
-#include <initializer_list>
+#ifdef HAS_CUDA_LIBRARIES
+using namespace pk_gpu::peers;
 
 namespace {
 
-void *open_library(const char *name) { return pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)); }
+element *any(const void *data) { return static_cast<element *>(const_cast<void *>(data)); }
 
-/* The function of this name in `library`, with its header's signature. */
-#define CALL(name) reinterpret_cast<decltype(&name)>(dlsym(library, PK_STRING(name)))
-
-/* The functions of all types are called alike, so z's signature serves. */
-struct cublas_peer {
-    void *library = open_library("libcublas.so." PK_STRING(CUBLAS_VER_MAJOR));
-    cublasHandle_t handle = nullptr;
-    decltype(&cublasZgemm) gemm[128] = {};
-    decltype(&cublasZtrmm) trmm[128] = {};
-    cublasStatus_t (*gemm_ex)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
-                              const void *, cudaDataType, int, const void *, cudaDataType, int, const void *, void *,
-                              cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t) = nullptr;
-
-    cublas_peer()
-    {
-        if (!library || CALL(cublasCreate)(&handle) != CUBLAS_STATUS_SUCCESS)
-            return;
-        pk_find_symbol(library, "cublasGemmEx", gemm_ex);
-        for (const unsigned char letter : {'s', 'd', 'c', 'z'}) {
-            char name[32];
-            snprintf(name, sizeof name, "cublas%cgemm_v2", letter - 'a' + 'A');
-            pk_find_symbol(library, name, gemm[letter]);
-            snprintf(name, sizeof name, "cublas%ctrmm_v2", letter - 'a' + 'A');
-            pk_find_symbol(library, name, trmm[letter]);
-        }
-    }
+struct job {
+    blas_call call;
+    void *function;
+    int *info = nullptr;
+    element *workspace = nullptr;
+    int workspace_elements = 0;
 };
 
-const cublas_peer &cublas()
+bool is_cholesky(const blas_call *c) { return c->routine == POTRF || c->routine == POTRS; }
+
+void *begin_cublas(const blas_call *c)
 {
-    static const cublas_peer once;
-    return once;
+    const char *const format = c->routine == GEAM ? "cublas%c%s" : "cublas%c%s_v2";
+    void *const function = cublas().find(format, c->letter, name_of(c->routine));
+    return function ? new job{*c, function} : nullptr;
 }
 
-cublasOperation_t operation(pk_trans trans) { return static_cast<cublasOperation_t>(trans - PK_NO_TRANS); }
-cuDoubleComplex *any(const void *data) { return static_cast<cuDoubleComplex *>(const_cast<void *>(data)); }
-
-bool gemm(char letter, const gemm_call *call)
+/* trmm is out of place if the call has a C. */
+void *begin_in_place(const blas_call *call)
 {
+    blas_call c = *call;
+    c.c = c.routine == TRMM ? c.b : c.c;
+    return begin_cublas(&c);
+}
+
+void *begin_out_of_place(const blas_call *c) { return c->routine == TRMM ? begin_cublas(c) : nullptr; }
+
+void *begin_cusolver(const blas_call *c)
+{
+    void *const function = is_cholesky(c) ? cusolver().find("cusolverDn%c%s", c->letter, name_of(c->routine)) : nullptr;
+    if (!function)
+        return nullptr;
+    job &j = *new job{*c, cusolver().find("cusolverDn%cpotrf_bufferSize", c->letter)};
+    CALL(cusolverDnZpotrf_bufferSize)(cusolver().handle, constant(c->uplo), c->m, any(c->a.first), c->a.ld, &j.workspace_elements);
+    cudaMalloc(&j.workspace, j.workspace_elements * c->bytes);
+    cudaMalloc(&j.info, sizeof *j.info);
+    j.function = function;
+    return &j;
+}
+
+void end(void *begun)
+{
+    const job *const j = static_cast<job *>(begun);
+    cudaFree(j->workspace);
+    cudaFree(j->info);
+    delete j;
+}
+
+#define OPERAND(x) any(c.x.first), c.x.ld
+
+bool run_cusolver(void *begun)
+{
+    const job &j = *static_cast<job *>(begun);
+    const blas_call &c = j.call;
+    if (c.routine == POTRF)
+        return CALL(cusolverDnZpotrf)(cusolver().handle, constant(c.uplo), c.n, OPERAND(a), j.workspace, j.workspace_elements, j.info) == 0;
+    return CALL(cusolverDnZpotrs)(cusolver().handle, constant(c.uplo), c.m, c.n, OPERAND(a), OPERAND(b), j.info) == 0;
+}
+
+/* A Hermitian routine is called as the symmetric one is, since scalars go by address. */
+bool run_cublas(void *begun)
+{
+    const job &j = *static_cast<job *>(begun);
+    const blas_call &c = j.call;
+    cublasHandle_t handle = cublas().handle;
+    switch (c.routine) {
+    case TRMM:
+        return CALL(cublasZtrmm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), OPERAND(c)) == 0;
+    case TRSM:
+        return CALL(cublasZtrsm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b)) == 0;
+    case SYMM:
+    case HEMM:
+        return CALL(cublasZsymm)(handle, constant(c.side), constant(c.uplo), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+    case SYRK:
+    case HERK:
+        return CALL(cublasZsyrk)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a), any(c.beta), OPERAND(c)) == 0;
+    case SYR2K:
+    case HER2K:
+        return CALL(cublasZsyr2k)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+    case GEMV:
+        return CALL(cublasZgemv)(handle, constant(c.transa), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+    default:
+        return CALL(cublasZgeam)(handle, constant(c.transa), constant(c.transb), c.m, c.n, any(c.alpha), OPERAND(a), any(c.beta), OPERAND(b), OPERAND(c)) == 0;
+    }
+}
+
+const blas_peer SINGLE_PEERS[] = {{"cuBLAS", PEER, begin_in_place, run_cublas, end},
+                                  {"out of place", ASIDE, begin_out_of_place, run_cublas, end},
+                                  {"cuSOLVER", PEER, begin_cusolver, run_cusolver, end},
+                                  {}};
+
+} // namespace
+
+bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char letter, const gemm_call *call)
+{
+    using in_float = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, cudaDataType, int, const void *, cudaDataType, int, const void *, void *, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
+    static void *functions[128];
+    void *&function = functions[(unsigned char)letter];
+    if (letter && !function)
+        function = cublas().find(is_narrow(letter) ? "cublasGemmEx" : "cublas%cgemm_v2", letter);
+    if (!function)
+        return false;
+
     gemm_call c = *call;
     if (c.layout == PK_ROW_MAJOR)
         c = {PK_COL_MAJOR, c.transb, c.transa, c.n, c.m, c.k, c.alpha, c.b, c.ldb, c.a, c.lda, c.beta, c.c, c.ldc};
     const cudaDataType narrow = letter == 'h' ? CUDA_R_16F : CUDA_R_16BF;
-    if ((letter == 'h' || letter == 'b') && cublas().gemm_ex)
-        return cublas().gemm_ex(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
-                                c.alpha, c.a, narrow, (int)c.lda, c.b, narrow, (int)c.ldb, c.beta, c.c, narrow,
-                                (int)c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_SUCCESS;
-    const auto function = cublas().gemm[(unsigned char)letter];
-    return function && function(cublas().handle, operation(c.transa), operation(c.transb), (int)c.m, (int)c.n, (int)c.k,
-                                any(c.alpha), any(c.a), (int)c.lda, any(c.b), (int)c.ldb, any(c.beta), any(c.c),
-                                (int)c.ldc) == CUBLAS_STATUS_SUCCESS;
-}
-
-bool trmm(char letter, const trmm_call *c, void *result)
-{
-    const bool as_given = c->layout == PK_COL_MAJOR;
-    const auto function = cublas().trmm[(unsigned char)letter];
-    return function &&
-           function(cublas().handle, (c->side == PK_LEFT) == as_given ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
-                    (c->uplo == PK_UPPER) == as_given ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
-                    operation(c->trans), c->diag == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,
-                    (int)(as_given ? c->m : c->n), (int)(as_given ? c->n : c->m), any(c->alpha), any(c->a), (int)c->lda,
-                    any(c->b), (int)c->ldb, any(result), (int)c->ldb) == CUBLAS_STATUS_SUCCESS;
-}
-
-} // namespace
-
-const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
-{
-    static const gpu_peers peers = {gemm, trmm};
-    return &peers;
+    if (is_narrow(letter))
+        return reinterpret_cast<in_float *>(function)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, c.alpha, c.a, narrow, c.lda, c.b, narrow, c.ldb, c.beta, c.c, narrow, c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
+    return reinterpret_cast<decltype(&cublasZgemm)>(function)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, any(c.alpha), any(c.a), c.lda, any(c.b), c.ldb, any(c.beta), any(c.c), c.ldc) == 0;
 }
 
 #else
 
-const gpu_peers *PK_CUDA_OR_HIP(cuda_peers, hip_peers)(void)
-{
-    static const gpu_peers none = {[](char, const gemm_call *) { return false; },
-                                   [](char, const trmm_call *, void *) { return false; }};
-    return &none;
-}
+static const blas_peer SINGLE_PEERS[] = {{}};
+
+bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char /* letter */, const gemm_call * /* call */) { return false; }
 
 #endif
+
+const blas_peer *PK_CUDA_OR_HIP(cuda_single_peers, hip_single_peers)(void) { return SINGLE_PEERS; }

@@ -1,61 +1,21 @@
-/* The batched routines of cuBLAS and cuSOLVER as peers. Both are opened at run time. */
-#include "gpu/layer.cuh"
+/* The batched routines of cuBLAS and cuSOLVER as peers. */
+#include "cuda_libraries.cuh"
 
-#include "batch_peers.h"
-#include "config.h"
-#include "gpu/shared_library.h"
-
-#if defined(__NVCC__) && __has_include(<cublas_v2.h>) && __has_include(<cusolverDn.h>)
-#include <cublas_v2.h>
-#include <cusolverDn.h>
-
+#ifdef HAS_CUDA_LIBRARIES
 #include <vector>
+
+using namespace pk_gpu::peers;
 
 namespace {
 
-template <typename Handle> struct library {
-    void *opened;
-    Handle handle = nullptr;
-
-    library(const char *name, const char *creator)
-        : opened(pk_open_library(name, PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR)))
-    {
-        int (*create)(Handle *) = nullptr;
-        if (pk_find_symbol(opened, creator, create))
-            create(&handle);
-    }
-
-    void *find(const char *format, char letter) const
-    {
-        char name[64];
-        snprintf(name, sizeof name, format, letter - 'a' + 'A');
-        return handle ? dlsym(opened, name) : nullptr;
-    }
-};
-
-const library<cublasHandle_t> &cublas()
-{
-    static const library<cublasHandle_t> once("libcublas.so." PK_STRING(CUBLAS_VER_MAJOR), "cublasCreate_v2");
-    return once;
-}
-
-const library<cusolverDnHandle_t> &cusolver()
-{
-    static const library<cusolverDnHandle_t> once("libcusolver.so." PK_STRING(CUSOLVER_VER_MAJOR), "cusolverDnCreate");
-    return once;
-}
-
-/* The functions of all types are called alike, so z's signature serves. */
-using element = cuDoubleComplex;
-
 struct job {
-    batch_call call;
+    blas_call call;
     void *function;
     element **a = nullptr, **b = nullptr, **c = nullptr;
     int *spare = nullptr;
 };
 
-element **list(const batch_call &c, batch_operand x)
+element **list(const blas_call &c, blas_operand x)
 {
     std::vector<void *> pointers(x.first ? c.count : 0);
     for (size_t i = 0; i < pointers.size(); i++)
@@ -66,16 +26,14 @@ element **list(const batch_call &c, batch_operand x)
     return listed;
 }
 
-bool is_narrow(const batch_call &c) { return c.letter == 'h' || c.letter == 'b'; }
-
-void *find(const batch_call &c)
+void *find(const blas_call &c)
 {
     const bool has_lapack_pivots = c.stride_ipiv == c.m;
     switch (c.routine) {
     case GEMM_STRIDED:
-        return cublas().find(is_narrow(c) ? "cublasGemmStridedBatchedEx" : "cublas%cgemmStridedBatched", c.letter);
+        return cublas().find(is_narrow(c.letter) ? "cublasGemmStridedBatchedEx" : "cublas%cgemmStridedBatched", c.letter);
     case GEMM_LISTED:
-        return is_narrow(c) ? nullptr : cublas().find("cublas%cgemmBatched", c.letter);
+        return is_narrow(c.letter) ? nullptr : cublas().find("cublas%cgemmBatched", c.letter);
     case TRSM:
         return cublas().find("cublas%ctrsmBatched", c.letter);
     case POTRF:
@@ -91,7 +49,7 @@ void *find(const batch_call &c)
     }
 }
 
-void *begin(const batch_call *c)
+void *begin(const blas_call *c)
 {
     void *const function = pk_fit_int(c->count) ? find(*c) : nullptr;
     if (!function)
@@ -114,27 +72,23 @@ void end(void *begun)
     delete j;
 }
 
-#define CALL(name) reinterpret_cast<decltype(&name)>(j.function)
-
-cublasOperation_t operation(pk_trans trans) { return static_cast<cublasOperation_t>(trans - PK_NO_TRANS); }
-
 bool multiply(const job &j, const element *alpha, const element *beta)
 {
     using in_float =
         cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *,
                        cudaDataType, int, int64_t, const void *, cudaDataType, int, int64_t, const void *, void *,
                        cudaDataType, int, int64_t, int, cublasComputeType_t, cublasGemmAlgo_t);
-    const batch_call &c = j.call;
+    const blas_call &c = j.call;
     const cudaDataType narrow = c.letter == 'h' ? CUDA_R_16F : CUDA_R_16BF;
     if (c.routine == GEMM_LISTED)
-        return CALL(cublasZgemmBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha,
+        return CALL(cublasZgemmBatched)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, alpha,
                                         j.a, c.a.ld, j.b, c.b.ld, beta, j.c, c.c.ld, c.count) == 0;
-    if (is_narrow(c))
+    if (is_narrow(c.letter))
         return reinterpret_cast<in_float *>(j.function)(
-                   cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k, alpha, c.a.first, narrow,
+                   cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, alpha, c.a.first, narrow,
                    c.a.ld, c.a.stride, c.b.first, narrow, c.b.ld, c.b.stride, beta, c.c.first, narrow, c.c.ld,
                    c.c.stride, c.count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
-    return CALL(cublasZgemmStridedBatched)(cublas().handle, operation(c.transa), operation(c.transb), c.m, c.n, c.k,
+    return CALL(cublasZgemmStridedBatched)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k,
                                            alpha, static_cast<element *>(c.a.first), c.a.ld, c.a.stride,
                                            static_cast<element *>(c.b.first), c.b.ld, c.b.stride, beta,
                                            static_cast<element *>(c.c.first), c.c.ld, c.c.stride, c.count) == 0;
@@ -143,15 +97,15 @@ bool multiply(const job &j, const element *alpha, const element *beta)
 bool run(void *begun)
 {
     const job &j = *static_cast<job *>(begun);
-    const batch_call &c = j.call;
-    const cublasFillMode_t uplo = c.uplo == PK_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    const blas_call &c = j.call;
+    const cublasFillMode_t uplo = constant(c.uplo);
     const auto *const alpha = static_cast<const element *>(c.alpha);
     int info = 0;
     switch (c.routine) {
     case TRSM:
-        return CALL(cublasZtrsmBatched)(cublas().handle, c.side == PK_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, uplo,
-                                        operation(c.transa),
-                                        c.diag == PK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, c.m, c.n, alpha,
+        return CALL(cublasZtrsmBatched)(cublas().handle, constant(c.side), uplo,
+                                        constant(c.transa),
+                                        constant(c.diag), c.m, c.n, alpha,
                                         j.a, c.a.ld, j.b, c.b.ld, c.count) == 0;
     case POTRF:
         return CALL(cusolverDnZpotrfBatched)(cusolver().handle, uplo, c.n, j.a, c.a.ld, c.info, c.count) == 0;
@@ -161,31 +115,31 @@ bool run(void *begun)
     case GETRF:
         return CALL(cublasZgetrfBatched)(cublas().handle, c.n, j.a, c.a.ld, c.ipiv, c.info, c.count) == 0;
     case GETRS:
-        return CALL(cublasZgetrsBatched)(cublas().handle, operation(c.transa), c.m, c.n, j.a, c.a.ld, c.ipiv, j.b,
+        return CALL(cublasZgetrsBatched)(cublas().handle, constant(c.transa), c.m, c.n, j.a, c.a.ld, c.ipiv, j.b,
                                          c.b.ld, &info, c.count) == 0;
     default:
         return multiply(j, alpha, static_cast<const element *>(c.beta));
     }
 }
 
-bool is_cholesky(const batch_call *c) { return c->routine == POTRF || c->routine == POTRS; }
-void *begin_cublas(const batch_call *c) { return is_cholesky(c) ? nullptr : begin(c); }
-void *begin_cusolver(const batch_call *c) { return is_cholesky(c) ? begin(c) : nullptr; }
+bool is_cholesky(const blas_call *c) { return c->routine == POTRF || c->routine == POTRS; }
+void *begin_cublas(const blas_call *c) { return is_cholesky(c) ? nullptr : begin(c); }
+void *begin_cusolver(const blas_call *c) { return is_cholesky(c) ? begin(c) : nullptr; }
 
 } // namespace
 
-const batch_peer *PK_CUDA_OR_HIP(cuda_batch_peers, hip_batch_peers)(void)
+const blas_peer *PK_CUDA_OR_HIP(cuda_batch_peers, hip_batch_peers)(void)
 {
-    static const batch_peer peers[] = {
+    static const blas_peer peers[] = {
         {"cuBLAS", PEER, begin_cublas, run, end}, {"cuSOLVER", PEER, begin_cusolver, run, end}, {}};
     return peers;
 }
 
 #else
 
-const batch_peer *PK_CUDA_OR_HIP(cuda_batch_peers, hip_batch_peers)(void)
+const blas_peer *PK_CUDA_OR_HIP(cuda_batch_peers, hip_batch_peers)(void)
 {
-    static const batch_peer none = {};
+    static const blas_peer none = {};
     return &none;
 }
 

@@ -34,29 +34,39 @@ dense add_dense(trial *t, const char *name, array_role role, int64_t rows, int64
     return x;
 }
 
-dense adjoint_of(dense x)
+dense transpose_of(dense x)
 {
     const int64_t rows = x.rows;
     x.rows = x.cols;
     x.cols = rows;
     x.by_columns = !x.by_columns;
-    x.conjugate = !x.conjugate;
     x.triangle = -x.triangle;
     return x;
 }
 
+dense adjoint_of(dense x)
+{
+    x.conjugate = !x.conjugate;
+    return transpose_of(x);
+}
+
 pk_wide dense_value(const trial *t, const dense *x, int64_t i, int64_t j)
 {
-    const bool mirrors = x->is_hermitian && i < j;
+    const bool mirrors = x->mirror != UNMIRRORED && !is_stored(x, i, j);
     if (!mirrors && !is_stored(x, i, j))
         return pk_wide_make(i == j, 0);
     pk_wide value = t->type->get(x->is_result ? x->storage->after : x->storage->before,
                                  mirrors ? dense_offset(x, j, i) : dense_offset(x, i, j));
-    if (t->type->is_complex && x->conjugate != mirrors)
+    if (t->type->is_complex && x->conjugate != (mirrors && x->mirror == HERMITIAN))
         value.im = pk_wide_negated(value.im);
-    if (t->type->is_complex && x->is_hermitian && i == j)
+    if (t->type->is_complex && x->mirror == HERMITIAN && i == j)
         value.im = (pk_wide_real){0};
     return value;
+}
+
+void set_element(const trial *t, const dense *x, int64_t i, int64_t j, double re, double im)
+{
+    t->type->set(x->storage->before, dense_offset(x, i, j), pk_wide_make(re, im));
 }
 
 void fill_random(trial *t, const dense *x, double scale)
@@ -130,10 +140,17 @@ void check_written(trial *t, const dense *c)
     PARALLEL_IF_LARGE(c->rows * c->cols)
     for (int64_t run = 0; run < run_count(c); run++) {
         for (int64_t at = 0; at < run_length(c); at++) {
-            const pk_wide value = t->type->get(c->storage->after, at + run * c->ld);
-            if (isnan(value.re.hi) || isnan(value.im.hi))
-                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written",
-                           c->storage->name, c->by_columns ? at : run, c->by_columns ? run : at);
+            const int64_t i = c->by_columns ? at : run;
+            const int64_t j = c->by_columns ? run : at;
+            const char *const element = c->storage->after + dense_offset(c, i, j) * t->type->bytes;
+            if (!is_stored(c, i, j)) {
+                if (!is_poison(c->storage, element, t->type->bytes))
+                    trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is outside the triangle, and was written", c->storage->name, i, j);
+                continue;
+            }
+            const pk_wide value = t->type->get(element, 0);
+            if (!t->unspecified && (isnan(value.re.hi) || isnan(value.im.hi)))
+                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written", c->storage->name, i, j);
         }
     }
 }

@@ -4,6 +4,8 @@
 
 #include "trial.h"
 
+typedef enum { UNMIRRORED, SYMMETRIC, HERMITIAN } symmetry;
+
 /** op(X): rows x cols as the mathematics has it, however it is stored. */
 typedef struct {
     array *storage;
@@ -14,7 +16,7 @@ typedef struct {
     bool unit;
     int64_t offset;    /* of a member of a batch */
     bool is_result;    /* its values are those after the call */
-    bool is_hermitian; /* its lower triangle stands for the whole */
+    symmetry mirror; /* by which its triangle stands for the whole */
 } dense;
 
 /** Settles the leading dimension, and gives no storage. */
@@ -37,6 +39,7 @@ static inline bool is_stored(const dense *x, int64_t i, int64_t j)
     return i == j ? !x->unit : x->triangle != (i > j ? 1 : -1);
 }
 
+dense transpose_of(dense x);
 dense adjoint_of(dense x);
 pk_wide dense_value(const trial *t, const dense *x, int64_t i, int64_t j);
 
@@ -51,14 +54,31 @@ void fill_from_matrix(trial *t, const dense *x, double scale);
 /** Applies --data to a factor: the second half of each sum cancels the first, or exponents are spread widely. */
 void make_difficult(trial *t, const dense *x, bool is_left);
 
+/** Sets a stored element. */
+void set_element(const trial *t, const dense *x, int64_t i, int64_t j, double re, double im);
+
 void check_padding(trial *t, const dense *x);
 
-/** No element is NaN. */
+/** No element is NaN, and those outside its triangle are still poison. */
 void check_written(trial *t, const dense *c);
 
-/** C after the call against alpha A B + beta C before it. A large product is checked on a random grid of its rows and
- *  columns that includes the first and the last, and everywhere for NaN. */
-void check_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);
+/** alpha A B + second_alpha A2 B2 + beta C must be C after the call, or with `is_residual` zero. A2 and B2 may be NULL. */
+typedef struct {
+    pk_wide alpha, beta;
+    const dense *a, *b, *c;
+    const int64_t *rows_of_c;
+    bool is_residual;
+    int early_roundings;
+    bool is_member; /* of a batch, which gets a smaller sample */
+    pk_wide second_alpha;
+    const dense *a2, *b2;
+} claim;
+
+/** A large product is checked on a random grid of its rows and columns that includes the first and the last. */
+void check_claim(trial *t, claim x);
+
+/** That, the padding, and everywhere for NaN. */
+void check_whole_claim(trial *t, claim x);
 
 /** Only the values, of a member of a batch, which is rounded once. */
 void check_member_product(trial *t, pk_wide alpha, const dense *a, const dense *b, pk_wide beta, const dense *c);

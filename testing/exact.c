@@ -50,14 +50,16 @@ double exact_error(const element_type *type, const expression *e, pk_wide found)
     MPFR_DECL_INIT(sum_im, BITS);
     MPFR_DECL_INIT(off_re, BITS);
     MPFR_DECL_INIT(off_im, BITS);
-    mpfr_set_zero(sum_re, 1);
-    mpfr_set_zero(sum_im, 1);
-    for (int64_t i = 0; i < e->count; i++)
-        add_wide_product(type, sum_re, sum_im, e->x[i], e->y ? e->y[i] : pk_wide_make(1, 0));
     load(off_re, pk_wide_negated(found.re));
     load(off_im, pk_wide_negated(found.im));
     add_wide_product(type, off_re, off_im, e->beta, e->c);
-    add_product(type, off_re, off_im, e->alpha, sum_re, sum_im);
+    for (int part = 0; part < 1 + (e->second_count > 0); part++) {
+        mpfr_set_zero(sum_re, 1);
+        mpfr_set_zero(sum_im, 1);
+        for (int64_t i = terms_of(e, part).begin; i < terms_of(e, part).end; i++)
+            add_wide_product(type, sum_re, sum_im, e->x[i], e->y ? e->y[i] : pk_wide_make(1, 0));
+        add_product(type, off_re, off_im, part == 0 ? e->alpha : e->second_alpha, sum_re, sum_im);
+    }
     const bool is_nan = mpfr_nan_p(off_re) || mpfr_nan_p(off_im);
     return is_nan ? INFINITY : fmax(fabs(mpfr_get_d(off_re, MPFR_RNDN)), fabs(mpfr_get_d(off_im, MPFR_RNDN)));
 }

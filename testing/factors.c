@@ -19,11 +19,6 @@ static int64_t bad_column(const trial *t, int64_t member, int64_t order)
     return kind_of(t, member) == ZERO_FIRST || order == 0 ? 0 : (int64_t)((t->draws / 2 + member) % order);
 }
 
-static void set_element(const trial *t, const dense *x, int64_t i, int64_t j, double re, double im)
-{
-    t->type->set(x->storage->before, dense_offset(x, i, j), pk_wide_make(re, im));
-}
-
 static void expect_info(trial *t, int64_t member, int64_t expected)
 {
     const int32_t found = ((const int32_t *)((factoring *)t->state)->info->after)[member];
@@ -51,7 +46,7 @@ void prepare_potrf(trial *t)
 {
     factoring *const s = t->state;
     settle_vendor(t);
-    s->call = (batch_call){POTRF, settle_choice(t, OPT_LAYOUT), .uplo = settle_choice(t, OPT_UPLO)};
+    s->call = (blas_call){POTRF, settle_choice(t, OPT_LAYOUT), .uplo = settle_choice(t, OPT_UPLO)};
     const int64_t n = s->call.m = s->call.n = settle_size(t, OPT_N);
     /* Transposed, the upper triangle is the lower one of a Hermitian matrix too, and U^T is its factor. */
     s->a = add_batch(t, "A", UPDATE, n, n, s->call.layout, s->call.uplo == PK_LOWER ? PK_NO_TRANS : PK_TRANS, OPT_LDA,
@@ -82,9 +77,9 @@ void check_potrf(trial *t)
     for (int64_t index = 0, member = 0; (member = checked_member(t, &s->a, n * n * n, index)) >= 0; index++) {
         dense a = member_of(&s->a, member);
         a.rows = a.cols = is_indefinite(t, member) ? bad_column(t, member, n) : n;
-        a.is_hermitian = true;
+        a.mirror = HERMITIAN;
         dense l = a;
-        l.is_hermitian = false;
+        l.mirror = UNMIRRORED;
         l.is_result = true;
         const dense adjoint = adjoint_of(l);
         check_residual(t, &l, &adjoint, pk_wide_make(1, 0), &a, NULL);
@@ -113,7 +108,7 @@ void prepare_getrf(trial *t)
 {
     factoring *const s = t->state;
     settle_vendor(t);
-    s->call = (batch_call){GETRF, settle_choice(t, OPT_LAYOUT), .m = settle_size(t, OPT_M)};
+    s->call = (blas_call){GETRF, settle_choice(t, OPT_LAYOUT), .m = settle_size(t, OPT_M)};
     const int64_t m = s->call.m;
     const int64_t n = s->call.n = settle_size(t, OPT_N);
     const int64_t steps = pk_min(m, n);

@@ -3,14 +3,15 @@
 #define PK_TESTING_FACTORS_H
 
 #include "batch.h"
-#include "batch_peers.h"
+#include "blas_peers.h"
 
 /** A trial's state. */
 typedef struct {
-    batch_call call;
+    blas_call call;
     batch a, b;
     array *pivots, *info;
     int64_t damaged;
+    int early_roundings; /* of a solve in a narrow type */
 } factoring;
 
 void prepare_potrf(trial *t);

@@ -1,6 +1,6 @@
 /* MKL's sparse products as a peer. The library is opened at run time, and its few declarations stand here, so that the
  * build needs none of it. The constants are those of its mkl_spblas.h. */
-#include "batch_peers.h"
+#include "blas_peers.h"
 #include "peers.h"
 
 #include <dlfcn.h>

@@ -11,6 +11,7 @@
 
 static const pk_words data_kinds = {UNIFORM, {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny"}};
 static const pk_words length_kinds = {MIXED, {"mixed", "even", "lone"}};
+static const pk_words triangles = {PK_UPPER, {"upper", "lower"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
 static const pk_words damages = {INTACT,
                                  {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index",
@@ -28,9 +29,11 @@ static const struct {
     [OPT_TRANSA] = {"transa", &pk_trans_words, PK_NO_TRANS},
     [OPT_TRANSB] = {"transb", &pk_trans_words, PK_NO_TRANS},
     [OPT_SIDE] = {"side", &pk_side_words, PK_LEFT},
-    [OPT_UPLO] = {"uplo", &pk_uplo_words, PK_LOWER},
+    [OPT_UPLO] = {"uplo", &triangles, PK_LOWER},
     [OPT_TRANS] = {"trans", &pk_trans_words, PK_NO_TRANS},
     [OPT_DIAG] = {"diag", &pk_diag_words, PK_NON_UNIT},
+    [OPT_PART] = {"part", &pk_uplo_words, PK_FULL},
+    [OPT_NORM] = {"norm", &pk_norm_words, PK_ONE_NORM},
     [OPT_INDEX] = {"index", &pk_index_width_words, PK_INDEX_32},
     [OPT_BASE] = {"base", &pk_switch_words, 0},
     [OPT_FLAGS] = {"flags", &pk_switch_words, PK_CANONICAL},
@@ -43,6 +46,7 @@ static const struct {
     [OPT_N] = {.name = "n"},
     [OPT_K] = {.name = "k"},
     [OPT_NRHS] = {.name = "nrhs"},
+    [OPT_INFO] = {.name = "info"},
     [OPT_COUNT] = {.name = "count"},
     [OPT_STRIDE_A] = {.name = "stride_a"},
     [OPT_STRIDE_B] = {.name = "stride_b"},
@@ -80,8 +84,8 @@ static const char COMMON_USAGE[] =
     "  --seed N, --threads N, --device N\n"
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
     "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
-    "                          for nrm2: huge, tiny, or huge-and-tiny\n"
-    "                          for a batch: spread (ill-conditioned triangles) or tiny\n"
+    "                          for nrm2 and lange: huge, tiny, or huge-and-tiny\n"
+    "                          for solves: spread (ill-conditioned triangles), or in a batch tiny\n"
     "  --lengths KIND          of a random matrix's rows: mixed, even, or lone (half of the entries in one)\n"
     "  --deterministic 0,1     0 allows atomics\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
@@ -91,6 +95,7 @@ static const char COMMON_USAGE[] =
     "  --layout row,col   --transa, --transb, --trans n,t,c   --side left,right   --uplo upper,lower\n"
     "  --diag non-unit,unit   --m, --k, --lda, --ldb, --ldc, --ld, --incx, --incy N   --alpha, --beta 1.5-2i   --from "
     "TYPE\n"
+    "  --part upper,lower,full   --norm max,one,inf,frobenius   --info N (the column at which potrf fails)\n"
     "  --count, --nrhs, --stride_a, --stride_b, --stride_c, --stride_ipiv N\n"
     "  --rows, --cols, --nnz, --width, --out-width N   --index, --out-index 32,64/32,64   --base, --out-base, --flags "
     "0,1\n";

@@ -19,28 +19,10 @@ typedef struct {
     int64_t ldc;
 } gemm_call;
 
-typedef struct {
-    pk_layout layout;
-    pk_side side;
-    pk_uplo uplo;
-    pk_trans trans;
-    pk_diag diag;
-    int64_t m, n;
-    const void *alpha, *a;
-    int64_t lda;
-    void *b;
-    int64_t ldb;
-} trmm_call;
-
 /** cuBLAS, on the default stream. False if it is missing, or lacks the type with this letter. */
-typedef struct {
-    bool (*gemm)(char letter, const gemm_call *call);
-    bool (*trmm)(char letter, const trmm_call *call, void *result);
-} gpu_peers;
-
-const gpu_peers *cuda_peers(void);
-const gpu_peers *hip_peers(void);
-const gpu_peers *gpu_peers_of(pk_backend backend);
+typedef bool vendor_gemm(char letter, const gemm_call *call);
+vendor_gemm cuda_vendor_gemm, hip_vendor_gemm;
+bool gpu_vendor_gemm(const trial *t, const gemm_call *call);
 
 typedef enum {
     EXPANDING,

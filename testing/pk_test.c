@@ -75,7 +75,7 @@ static void test_type(pk_context *ctx, const type_entry *entry, const options *o
         return;
     }
     for (const routine_entry *routine = entry->routines; routine->name; routine++) {
-        if (!is_chosen(&o->routines, routine->name))
+        if (!routine_is_chosen(o, routine))
             continue;
         for (int i = 0; routine->tester && routine->tester->sweeps[i].options && (i == 0 || !has_sizes(o)); i++)
             if (on_gpu || !routine->tester->sweeps[i].gpu_only)
@@ -107,7 +107,7 @@ static void test_on_file(pk_context *ctx, const options *given, const char *path
     for (const type_entry *const *entry = registry; *entry; entry++)
         for (const routine_entry *routine = (*entry)->routines; routine->name; routine++)
             if (routine->tester && !routine->tester->takes_no_matrix && is_chosen(&o.types, (*entry)->type->prefix) &&
-                is_chosen(&o.routines, routine->name))
+                routine_is_chosen(&o, routine))
                 run_sweep(ctx, (*entry)->type, routine, &o, (sweep){"", 1, false});
 }
 

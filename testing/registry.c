@@ -10,6 +10,11 @@ bool is_chosen(const value_list *names, const char *name)
     return names->count == 0;
 }
 
+bool routine_is_chosen(const options *o, const routine_entry *routine)
+{
+    return is_chosen(&o->routines, routine->name) && (o->routines.count > 0 || !routine->is_alias);
+}
+
 /* `known` has a space before and after each name. */
 static void check_known(const value_list *names, const char *kind, const char *known)
 {

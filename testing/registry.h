@@ -59,6 +59,7 @@ typedef struct {
     const char *name;
     const routine_tester *tester; /* NULL if another routine's test covers it */
     void (*test_arguments)(trial *t);
+    bool is_alias; /* as herk is of syrk in a real type */
 } routine_entry;
 
 typedef struct {
@@ -72,6 +73,9 @@ typedef struct {
 
 /** Real types before complex ones, and coarse before fine. Ends with NULL. */
 extern const type_entry *const registry[];
+
+/** Whether the command line chooses the routine. An alias must be named. */
+bool routine_is_chosen(const options *o, const routine_entry *routine);
 
 /** Whether a list of names from the command line is empty, or holds this one. */
 bool is_chosen(const value_list *names, const char *name);

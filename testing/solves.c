@@ -28,7 +28,7 @@ static void fill_factors(trial *t, const batch *a, bool is_cholesky)
 static void prepare_solve(trial *t, bool is_cholesky)
 {
     factoring *const s = t->state;
-    batch_call *const c = &s->call;
+    blas_call *const c = &s->call;
     settle_vendor(t);
     c->layout = settle_choice(t, OPT_LAYOUT);
     c->m = settle_size(t, OPT_N);
@@ -43,6 +43,7 @@ static void prepare_solve(trial *t, bool is_cholesky)
     c->b = operand_of(&s->b);
     c->count = size.count;
     s->damaged = -1;
+    s->early_roundings = 1;
     const int64_t factors = is_cholesky ? c->m * (c->m + 1) / 2 : c->m * c->m;
     t->bytes = (double)(factors + 2 * c->m * c->n) * (double)t->type->bytes * (double)c->count;
     t->calls_per_restore = 4;
@@ -50,14 +51,14 @@ static void prepare_solve(trial *t, bool is_cholesky)
 
 void prepare_potrs(trial *t)
 {
-    ((factoring *)t->state)->call = (batch_call){POTRS, .uplo = settle_choice(t, OPT_UPLO)};
+    ((factoring *)t->state)->call = (blas_call){POTRS, .uplo = settle_choice(t, OPT_UPLO)};
     prepare_solve(t, true);
 }
 
 void prepare_getrs(trial *t)
 {
     factoring *const s = t->state;
-    s->call = (batch_call){GETRS, .transa = settle_choice(t, OPT_TRANS)};
+    s->call = (blas_call){GETRS, .transa = settle_choice(t, OPT_TRANS)};
     prepare_solve(t, false);
     const int64_t n = s->call.m;
     s->call.stride_ipiv =
@@ -140,7 +141,7 @@ static void check_member(trial *t, int64_t member)
                             pk_wide_make(1, 0),
                             pk_wide_make(-1, 0),
                             dense_value(t, &b, moves_x ? i : moved[i], j),
-                            .early_roundings = 1};
+                            .early_roundings = s->early_roundings};
             for (int64_t l = 0; l < n; l++) {
                 column[l] = dense_value(t, &x, moves_x ? moved[l] : l, j);
                 e.hidden_size += sizes[l] * wide_magnitude(column[l]);

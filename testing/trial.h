@@ -39,7 +39,7 @@ typedef struct {
     void (*end_job)(void *job);
 } contender;
 
-enum { MOST_ARRAYS = 8, MOST_CONTENDERS = 8 };
+enum { MOST_ARRAYS = 10, MOST_CONTENDERS = 8 };
 
 struct trial {
     pk_context *ctx;
@@ -90,6 +90,14 @@ uint64_t trial_collect(trial *t, pk_status returned);
 /** Records the first failure. */
 __attribute__((format(printf, 2, 3))) void trial_fail(trial *t, const char *format, ...);
 static inline bool trial_is_alive(const trial *t) { return !t->failure[0] && !t->skipped; }
+
+/** Skips the trial unless the type has what it takes. */
+static inline bool is_possible(trial *t, bool has_operations)
+{
+    if (!has_operations)
+        t->skipped = "the type lacks an operation";
+    return has_operations;
+}
 
 #define EXPECT(condition) ((condition) ? (void)0 : trial_fail(t, "%s:%d: %s", __FILE__, __LINE__, #condition))
 #define EXPECT_STATUS(call, status) expect_status(t, call, status, #call)

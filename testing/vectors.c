@@ -10,10 +10,10 @@ static pk_wide value_of(const trial *t, const vector *x, int64_t i)
     return t->type->get(x->storage->before, index_of(x, i));
 }
 
-vector add_vector(trial *t, const char *name, array_role role, option inc)
+vector add_vector(trial *t, const char *name, array_role role, int64_t n, option inc)
 {
     static const int increments[] = {1, 1, 1, 1, 3, -1, -2, 0};
-    vector x = {.n = settle_size(t, OPT_N)};
+    vector x = {.n = n};
     x.inc = settle(t, inc, t->timing ? 1 : increments[draw_below(t, inc, COUNT_OF(increments) - (role != INPUT))]);
     if ((double)x.n * fabs((double)x.inc) > 0x1p50 || (x.inc == 0 && role != INPUT))
         give_up("%s cannot have the increment %" PRId64, name, x.inc);
@@ -24,6 +24,8 @@ vector add_vector(trial *t, const char *name, array_role role, option inc)
     t->bytes += (double)x.n * (double)t->type->bytes * (role == UPDATE ? 2 : 1);
     return x;
 }
+
+dense column_of(const vector *x) { return (dense){x->storage, x->n, 1, x->inc, .offset = x->n > 0 ? index_of(x, 0) : 0}; }
 
 /* The norm itself stays in range, and so do the low digits of a pair of doubles. */
 void make_extreme(trial *t, const vector *x)
@@ -37,18 +39,24 @@ void make_extreme(trial *t, const vector *x)
     }
 }
 
+void check_gaps(trial *t, const vector *y)
+{
+    const size_t gap = (llabs(y->inc) - 1) * t->type->bytes;
+    for (int64_t i = 0; gap > 0 && i < y->n; i++)
+        if (index_of(y, i) > 0 && !is_poison(y->storage, y->storage->after + index_of(y, i) * t->type->bytes - gap, gap))
+            trial_fail(t, "the gap before element %" PRId64 " was written", i);
+}
+
 void check_map(trial *t, pk_wide alpha, const vector *x, bool adds, const vector *y)
 {
     const size_t size = t->type->bytes;
-    const bool copies = !adds && alpha.re.hi == 1 && alpha.im.hi == 0;
+    const bool copies = !adds && wide_is_one(alpha);
     const int64_t step = y->n / (needs_mpfr(t->type) ? 1 << 12 : 1 << 20) | 1;
     double worst = 0;
+    check_gaps(t, y);
     PARALLEL_IF_LARGE(y->n, reduction(max : worst))
     for (int64_t i = 0; i < y->n; i++) {
         const char *const found = y->storage->after + index_of(y, i) * size;
-        if (index_of(y, i) > 0 &&
-            !is_poison(y->storage, found - (llabs(y->inc) - 1) * size, (llabs(y->inc) - 1) * size))
-            trial_fail(t, "the gap before element %" PRId64 " was written", i);
         if (copies && memcmp(found, x->storage->before + index_of(x, i) * size, size) != 0)
             trial_fail(t, "element %" PRId64 " is no copy", i);
         if (i % step != 0 && i < y->n - 64)

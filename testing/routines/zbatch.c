@@ -5,19 +5,9 @@
 static void settle_scalars(trial *t, bool has_beta)
 {
     batch_product *const s = t->state;
-    const pk_z_scalar_t alpha = pk_z_settle_scalar(t, OPT_ALPHA, "1");
-    const pk_z_scalar_t beta = has_beta ? pk_z_settle_scalar(t, OPT_BETA, "0") : pk_z_zero();
-    memcpy(s->alpha, &alpha, sizeof alpha);
-    memcpy(s->beta, &beta, sizeof beta);
-    s->alpha_value = pk_z_value(alpha);
-    s->beta_value = pk_z_value(beta);
-}
-
-static pk_z_scalar_t scalar_at(const void *bytes)
-{
-    pk_z_scalar_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
+    s->alpha = pk_z_settle_any(t, OPT_ALPHA, "1", false);
+    if (has_beta)
+        s->beta = pk_z_settle_any(t, OPT_BETA, "0", false);
 }
 
 static void prepare_strided(trial *t)
@@ -44,13 +34,6 @@ static void prepare_trmm(trial *t)
     prepare_triangular_batch(t, TRMM);
 }
 
-static bool is_possible(trial *t, bool has_operations)
-{
-    if (!has_operations)
-        t->skipped = "the type lacks an operation";
-    return has_operations;
-}
-
 static void prepare_trsm(trial *t)
 {
     settle_scalars(t, false);
@@ -60,7 +43,7 @@ static void prepare_trsm(trial *t)
 
 static void try_potrf(trial *t)
 {
-    if (is_possible(t, PK_Z_HAS_DIV && PK_Z_HAS_SQRT && PK_Z_HAS_MAGNITUDE))
+    if (is_possible(t, PK_Z_HAS_CHOLESKY))
         prepare_potrf(t);
 }
 
@@ -88,25 +71,25 @@ static void try_getrs(trial *t)
 static pk_status run_listed(trial *t)
 {
     const batch_product *const s = t->state;
-    const batch_call *const c = &s->call;
+    const blas_call *const c = &s->call;
     const pk_z_t *const *const as = (const pk_z_t *const *)NTH(s->pointers, 0);
     const pk_z_t *const *const bs = (const pk_z_t *const *)NTH(s->pointers, 1);
     pk_z_t *const *const cs = (pk_z_t *const *)NTH(s->pointers, 2);
     if (s->is_varied)
         return pk_zgemm_batch_varied(t->ctx, c->layout, c->transa, c->transb, NTH(s->sizes, 0), NTH(s->sizes, 1),
-                                     NTH(s->sizes, 2), scalar_at(c->alpha), as, NTH(s->sizes, 3), bs, NTH(s->sizes, 4),
-                                     scalar_at(c->beta), cs, NTH(s->sizes, 5), c->count);
-    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, scalar_at(c->alpha), as, c->a.ld,
-                          bs, c->b.ld, scalar_at(c->beta), cs, c->c.ld, c->count);
+                                     NTH(s->sizes, 2), pk_z_scalar_at(c->alpha), as, NTH(s->sizes, 3), bs, NTH(s->sizes, 4),
+                                     pk_z_scalar_at(c->beta), cs, NTH(s->sizes, 5), c->count);
+    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, pk_z_scalar_at(c->alpha), as, c->a.ld,
+                          bs, c->b.ld, pk_z_scalar_at(c->beta), cs, c->c.ld, c->count);
 }
 
 static pk_status run(trial *t)
 {
-    const batch_call *const c = t->state;
+    const blas_call *const c = t->state;
     switch (c->routine) {
     case GEMM_STRIDED:
-        return pk_zgemm_batch_strided(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, scalar_at(c->alpha),
-                                      STRIDED(a), STRIDED(b), scalar_at(c->beta), STRIDED(c), c->count);
+        return pk_zgemm_batch_strided(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, pk_z_scalar_at(c->alpha),
+                                      STRIDED(a), STRIDED(b), pk_z_scalar_at(c->beta), STRIDED(c), c->count);
     case GEMM_LISTED:
         return run_listed(t);
     case POTRF:
@@ -121,7 +104,7 @@ static pk_status run(trial *t)
                                        STRIDED(b), c->count);
     default:
         return (c->routine == TRMM ? pk_ztrmm_batch_strided : pk_ztrsm_batch_strided)(
-            t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m, c->n, scalar_at(c->alpha), STRIDED(a),
+            t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m, c->n, pk_z_scalar_at(c->alpha), STRIDED(a),
             STRIDED(b), c->count);
     }
 }

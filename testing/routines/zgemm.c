@@ -61,7 +61,7 @@ static pk_status run(trial *t)
 static void check(trial *t)
 {
     const state *const s = t->state;
-    check_product(t, pk_z_value(s->alpha), &s->a, &s->b, pk_z_value(s->beta), &s->c);
+    check_whole_claim(t, (claim){pk_z_value(s->alpha), pk_z_value(s->beta), &s->a, &s->b, .c = &s->c});
 }
 
 bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
@@ -76,7 +76,7 @@ bool pk_z_vendor_gemm(trial *t, const gemm_call *c)
     }
 #endif
     //% endif
-    return t->backend != PK_BACKEND_CPU && gpu_peers_of(t->backend)->gemm(PK_Z_GPU_BLAS, c);
+    return gpu_vendor_gemm(t, c);
 }
 
 static bool run_vendor(trial *t) { return pk_z_vendor_gemm(t, &((const state *)t->state)->call); }

@@ -56,7 +56,7 @@ static void test_batches(trial *t, pk_z_t *x, bool far)
     EXPECT_OK(pk_ztrmm_batch_strided(t->ctx, PK_COL_MAJOR, PK_RIGHT, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, 2, n, one,
                                      x + A, LD, LD, x + B, LD, LD, count));
     expect_matrix(t, x + B, far ? (int[]){5, 6, 43, 50} : (int[]){5, 6, 21, 24});
-    if (PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE < 3)
+    if (!PK_Z_HAS_CHOLESKY)
         return;
     int32_t *const integers = add_integers(t, "the pivots and info", OUTPUT, 4, sizeof *integers)->data;
     put(t, x + A, LD, (int[]){1, 1, 4, 5});

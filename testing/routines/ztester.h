@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "blas_peers.h"
 #include "expansions.h"
 #include "peers.h"
 
@@ -46,6 +47,26 @@ static inline pk_wide pk_z_value(pk_z_scalar_t x)
     const pk_z_t element = pk_z_narrow(x);
     return pk_z_type.get(&element, 0);
 }
+
+/** With `is_real`, it drops the imaginary part. */
+static inline any_scalar pk_z_settle_any(trial *t, option which, const char *plain, bool is_real)
+{
+    const pk_z_scalar_t given = pk_z_settle_scalar(t, which, plain);
+    pk_z_scalar_t kept = pk_z_zero();
+    memcpy((void *)&kept, &given, is_real ? sizeof(pk_z_real_t) : sizeof given);
+    any_scalar x = {pk_z_value(kept), {0}};
+    memcpy(x.bytes, &kept, sizeof kept);
+    return x;
+}
+
+static inline pk_z_scalar_t pk_z_scalar_at(const void *bytes)
+{
+    pk_z_scalar_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+enum { PK_Z_HAS_CHOLESKY = PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE == 3 };
 
 /* The typed views of a view of lines, and VIEW(pk_zcsr_of, a) for the address of one. */
 #define VIEW(typed, a) ((__typeof__(typed(a))[]){typed(a)})

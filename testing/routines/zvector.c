@@ -17,8 +17,8 @@ static void prepare_axpy(trial *t)
 {
     state *const s = t->state;
     s->alpha = pk_z_settle_scalar(t, OPT_ALPHA, "0.5");
-    s->x = add_vector(t, "x", INPUT, OPT_INCX);
-    s->y = add_vector(t, "y", UPDATE, OPT_INCY);
+    s->x = add_vector(t, "x", INPUT, settle_size(t, OPT_N), OPT_INCX);
+    s->y = add_vector(t, "y", UPDATE, settle_size(t, OPT_N), OPT_INCY);
     if (pk_z_is_zero(s->alpha))
         fill_bytes(s->x.storage->before, s->x.storage->poison, s->x.storage->bytes);
 }
@@ -27,15 +27,15 @@ static void prepare_copy(trial *t)
 {
     state *const s = t->state;
     s->alpha = pk_z_one();
-    s->x = add_vector(t, "x", INPUT, OPT_INCX);
-    s->y = add_vector(t, "y", OUTPUT, OPT_INCY);
+    s->x = add_vector(t, "x", INPUT, settle_size(t, OPT_N), OPT_INCX);
+    s->y = add_vector(t, "y", OUTPUT, settle_size(t, OPT_N), OPT_INCY);
 }
 
 static void prepare_scal(trial *t)
 {
     state *const s = t->state;
     s->alpha = pk_z_settle_scalar(t, OPT_ALPHA, "-1");
-    s->x = s->y = add_vector(t, "x", pk_z_is_zero(s->alpha) ? OUTPUT : UPDATE, OPT_INCX);
+    s->x = s->y = add_vector(t, "x", pk_z_is_zero(s->alpha) ? OUTPUT : UPDATE, settle_size(t, OPT_N), OPT_INCX);
 }
 
 #define X s->x.storage->data, s->x.inc
@@ -70,11 +70,11 @@ static void prepare_reduction(trial *t)
     const bool is_norm = t->tester->run == run_nrm2;
     if (is_norm && !PK_Z_HAS_NORM)
         t->skipped = "the type has no norm";
-    s->x = add_vector(t, "x", INPUT, OPT_INCX);
+    s->x = add_vector(t, "x", INPUT, settle_size(t, OPT_N), OPT_INCX);
     if (is_norm)
         make_extreme(t, &s->x);
     else
-        s->y = add_vector(t, "y", INPUT, OPT_INCY);
+        s->y = add_vector(t, "y", INPUT, settle_size(t, OPT_N), OPT_INCY);
     memset(&s->result, -1, sizeof s->result);
     if (!t->tester->waits)
         s->on_device = add_array_of(t, "the result", OUTPUT, 1, is_norm ? sizeof(pk_z_real_t) : sizeof(pk_z_scalar_t),

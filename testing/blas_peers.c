@@ -1,7 +1,7 @@
-/* The CPU's peers: loops over the linked BLAS and its LAPACK, MKL's batch, and libxsmm. */
+/* The CPU's peers: the linked BLAS and its LAPACK, MKL's batch, and libxsmm. */
 #include "config.h"
 
-#include "batch_peers.h"
+#include "blas_peers.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -16,11 +16,11 @@ typedef void any_routine(const void *, const void *, const void *, const void *,
                          const void *, const void *, const void *, const void *, const void *);
 
 typedef struct {
-    batch_call call;
+    blas_call call;
     void *function;
 } job;
 
-static void *begin_with(const batch_call *call, void *function, int threads)
+static void *begin_with(const blas_call *call, void *function, int threads)
 {
     job *const j = function ? allocate(1, sizeof *j) : NULL;
     if (j) {
@@ -37,26 +37,24 @@ static void *find(void *library, char letter, const char *routine)
     return strchr("sdcz", letter) ? dlsym(library, name) : NULL;
 }
 
-static const char *const ROUTINES[] = {"gemm", "gemm", "trmm", "trsm", "potrf", "potrs", "getrf", "getrs"};
-
-static void *begin_loop(const batch_call *c)
+static void *begin_loop(const blas_call *c)
 {
-    return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), c->threads);
+    return begin_with(c, find(RTLD_DEFAULT, c->letter, name_of(c->routine)), c->threads);
 }
-static void *begin_serial_loop(const batch_call *c)
+static void *begin_serial_loop(const blas_call *c)
 {
-    return begin_with(c, find(RTLD_DEFAULT, c->letter, ROUTINES[c->routine]), 1);
+    return begin_with(c, find(RTLD_DEFAULT, c->letter, name_of(c->routine)), 1);
 }
 
-static bool is_product(const batch_call *c) { return c->routine == GEMM_STRIDED || c->routine == GEMM_LISTED; }
+static bool is_product(const blas_call *c) { return c->routine == GEMM_STRIDED || c->routine == GEMM_LISTED; }
 
-static void *begin_mkl_loop(const batch_call *c)
+static void *begin_mkl_loop(const blas_call *c)
 {
     void *const library = is_product(c) ? NULL : open_mkl(1);
-    return library ? begin_with(c, find(library, c->letter, ROUTINES[c->routine]), c->threads) : NULL;
+    return library ? begin_with(c, find(library, c->letter, name_of(c->routine)), c->threads) : NULL;
 }
 
-static void *begin_mkl_batch(const batch_call *c)
+static void *begin_mkl_batch(const blas_call *c)
 {
     void *const library =
         is_product(c) && pk_fit_int(c->count | c->a.stride | c->b.stride | c->c.stride) ? open_mkl(c->threads) : NULL;
@@ -72,26 +70,42 @@ static void *begin_mkl_batch(const batch_call *c)
 
 static void run_member(const job *j, int64_t member)
 {
-    const batch_call *const c = &j->call;
+    const blas_call *const c = &j->call;
     const char *const uplo = c->uplo == PK_UPPER ? "U" : "L";
-    void *const a = matrix_of(c, c->a, member);
+    const char *const side = c->side == PK_LEFT ? "L" : "R";
     int info = 0;
+#define OPERAND(x) matrix_of(c, c->x, member), INT(c->x.ld)
     if (is_product(c))
-        CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, a, INT(c->a.ld),
-             matrix_of(c, c->b, member), INT(c->b.ld), c->beta, matrix_of(c, c->c, member), INT(c->c.ld));
+        CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, OPERAND(a), OPERAND(b), c->beta, OPERAND(c));
     else if (c->routine == TRMM || c->routine == TRSM)
-        CALL(c->side == PK_LEFT ? "L" : "R", uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m),
-             INT(c->n), c->alpha, a, INT(c->a.ld), matrix_of(c, c->b, member), INT(c->b.ld));
+        CALL(side, uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m), INT(c->n), c->alpha, OPERAND(a), OPERAND(b));
     else if (c->routine == POTRF)
-        CALL(uplo, INT(c->n), a, INT(c->a.ld), c->info + member);
-    else if (c->routine == POTRS)
-        CALL(uplo, INT(c->m), INT(c->n), a, INT(c->a.ld), matrix_of(c, c->b, member), INT(c->b.ld), &info);
+        CALL(uplo, INT(c->n), OPERAND(a), c->info + member);
+    else if (c->routine == POTRS || c->routine == POSV)
+        CALL(uplo, INT(c->m), INT(c->n), OPERAND(a), OPERAND(b), &info);
     else if (c->routine == GETRF)
-        CALL(INT(c->m), INT(c->n), a, INT(c->a.ld), c->ipiv + member * c->stride_ipiv, c->info + member);
+        CALL(INT(c->m), INT(c->n), OPERAND(a), c->ipiv + member * c->stride_ipiv, c->info + member);
+    else if (c->routine == GETRS)
+        CALL(TRANS(c->transa), INT(c->m), INT(c->n), OPERAND(a), c->ipiv + member * c->stride_ipiv, OPERAND(b), &info);
+    else if (c->routine == SYMM || c->routine == HEMM)
+        CALL(side, uplo, INT(c->m), INT(c->n), c->alpha, OPERAND(a), OPERAND(b), c->beta, OPERAND(c));
+    else if (c->routine == SYRK || c->routine == HERK)
+        CALL(uplo, TRANS(c->transa), INT(c->n), INT(c->k), c->alpha, OPERAND(a), c->beta, OPERAND(c));
+    else if (c->routine == SYR2K || c->routine == HER2K)
+        CALL(uplo, TRANS(c->transa), INT(c->n), INT(c->k), c->alpha, OPERAND(a), OPERAND(b), c->beta, OPERAND(c));
     else
-        CALL(TRANS(c->transa), INT(c->m), INT(c->n), a, INT(c->a.ld), c->ipiv + member * c->stride_ipiv,
-             matrix_of(c, c->b, member), INT(c->b.ld), &info);
+        CALL(TRANS(c->transa), INT(c->m), INT(c->n), c->alpha, OPERAND(a), OPERAND(b), c->beta, OPERAND(c));
 }
+
+static void *begin_single(const blas_call *c) { return c->routine <= GEMV ? begin_loop(c) : NULL; }
+
+static bool run_single(void *begun)
+{
+    run_member(begun, 0);
+    return true;
+}
+
+const blas_peer cpu_single_peers[] = {{"BLAS", PEER, begin_single, run_single, free}, {0}};
 
 static bool run_loop(void *begun)
 {
@@ -105,7 +119,7 @@ static bool run_loop(void *begun)
 static bool run_mkl_batch(void *begun)
 {
     const job *const j = begun;
-    const batch_call *const c = &j->call;
+    const blas_call *const c = &j->call;
     CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, c->a.first, INT(c->a.ld),
          INT(c->a.stride), c->b.first, INT(c->b.ld), INT(c->b.stride), c->beta, c->c.first, INT(c->c.ld),
          INT(c->c.stride), INT(c->count));
@@ -113,7 +127,7 @@ static bool run_mkl_batch(void *begun)
 }
 
 #if PK_HAVE_XSMM
-static void *begin_xsmm_with(const batch_call *c, int prefetch)
+static void *begin_xsmm_with(const blas_call *c, int prefetch)
 {
     if (!is_product(c) || !strchr("sd", c->letter) || c->transa != PK_NO_TRANS)
         return NULL;
@@ -124,15 +138,15 @@ static void *begin_xsmm_with(const batch_call *c, int prefetch)
     return begin_with(c, c->letter == 's' ? DISPATCH(libxsmm_smmdispatch) : DISPATCH(libxsmm_dmmdispatch), c->threads);
 }
 
-static void *begin_xsmm(const batch_call *c) { return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_NONE); }
-static void *begin_prefetching_xsmm(const batch_call *c)
+static void *begin_xsmm(const blas_call *c) { return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_NONE); }
+static void *begin_prefetching_xsmm(const blas_call *c)
 {
     return begin_xsmm_with(c, LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C);
 }
 
 static bool run_xsmm(void *begun)
 {
-    const batch_call c = ((const job *)begun)->call;
+    const blas_call c = ((const job *)begun)->call;
     const libxsmm_dmmfunction kernel = (libxsmm_dmmfunction)((const job *)begun)->function;
     PARALLEL_PRAGMA(omp parallel for num_threads(c.threads) firstprivate(c, kernel))
     for (int64_t i = 0; i < c.count; i++)
@@ -142,7 +156,7 @@ static bool run_xsmm(void *begun)
 }
 #endif
 
-const batch_peer cpu_batch_peers[] = {
+const blas_peer cpu_batch_peers[] = {
     {"BLAS", PEER, begin_loop, run_loop, free},
     {"BLAS", PEER, begin_serial_loop, run_loop, free},
     {"MKL", PEER, begin_mkl_batch, run_mkl_batch, free},

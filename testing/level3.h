@@ -1,0 +1,42 @@
+/* The level-3 routines other than gemm, and Cholesky's method, apart from the calls themselves. */
+#ifndef PK_TESTING_LEVEL3_H
+#define PK_TESTING_LEVEL3_H
+
+#include "blas_peers.h"
+#include "peers.h"
+
+/** A trial's state. The routine and the scalars are settled before the rest is prepared. */
+typedef struct {
+    blas_call call; /* first, where the peers look for it */
+    any_scalar alpha, beta;
+    dense a, b, c;
+    int32_t info;
+    array *info_on_device;
+    int64_t expected_info; /* -1 if it is not known */
+    gemm_call ceiling;
+} level3;
+
+/** Settles the vendor and the layout, and starts the call. */
+blas_call *begin_call(trial *t);
+
+/** Gives the call the operands that have been added. */
+void end_call(trial *t);
+
+/** How often the manual lets a narrow type round in a recursion that ends at `leaf_order`. */
+static inline int roundings_in(int64_t order, int64_t leaf_order) { return pk_log2_up(pk_divide_up(order, leaf_order)); }
+
+void prepare_triangular(trial *t);
+void check_triangular(trial *t);
+void prepare_symm(trial *t);
+void check_symm(trial *t);
+void prepare_rank_update(trial *t);
+void check_rank_update(trial *t);
+void prepare_cholesky(trial *t);
+void check_cholesky(trial *t);
+
+/** Makes the operands of a gemm of the call's sizes, and gives its flops. */
+double prepare_ceiling(trial *t);
+
+extern const sweep trmm_sweeps[], trsm_sweeps[], symm_sweeps[], rank_update_sweeps[], cholesky_sweeps[], posv_sweeps[];
+
+#endif
