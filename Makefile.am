@@ -96,9 +96,15 @@ testing_generic_names_cxx_SOURCES = testing/generic_names_cxx.cpp
 testing_generic_names_cxx_LDADD = libpolykern.la
 endif
 
-dist_check_SCRIPTS = testing/checks/contraction.sh \
+## The library under the Fortran BLAS's names. Libtool makes a shared module only if it is given an -rpath.
+check_LTLIBRARIES = testing/netlib/adapter.la
+testing_netlib_adapter_la_SOURCES =
+testing_netlib_adapter_la_LIBADD = $(adapter_objects) libpolykern.la
+testing_netlib_adapter_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
+
+dist_check_SCRIPTS = testing/checks/cholesky.sh testing/checks/contraction.sh \
     testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
-    testing/checks/routines.sh testing/checks/scipy.sh testing/checks/trace.sh
+    testing/checks/netlib.sh testing/checks/routines.sh testing/checks/scipy.sh testing/checks/trace.sh
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 TEST_EXTENSIONS = .sh
 AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)';
@@ -118,7 +124,7 @@ lint:
 EXTRA_DIST = .clang-format .clang-tidy LICENSE README README.md autogen.sh pyproject.toml quickstart \
     build-aux/generated.mk build-aux/lint.sh docs examples generator templates src/generated/README src/gpu \
     testing/checks/installed.sh testing/checks/rebuild.sh testing/checks/scipy_layouts.py testing/fuzz \
-    testing/contraction.c \
+    testing/contraction.c testing/netlib \
     testing/device.cu testing/cuda_libraries.cuh testing/cublas.cu testing/cublas_batch.cu testing/cusparse.cu testing/routines \
     testing/plot_batch.py testing/scipy_peer.py
 

@@ -1,7 +1,7 @@
 # The generator's output and the GPU sources, for GNU make. Automake cannot list files that depend on the types.
 
-templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types,$(wildcard $(srcdir)/templates/*))) testing/routines
-generator_inputs := $(shell find $(addprefix $(srcdir)/,templates testing/routines generator/pkgen) \
+templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types,$(wildcard $(srcdir)/templates/*))) testing/routines testing/netlib
+generator_inputs := $(shell find $(addprefix $(srcdir)/,templates testing/routines testing/netlib generator/pkgen) \
                                  -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/*.py) $(PK_TYPE_FILES)
 
 # The manifest sets PK_GENERATED. Make brings it up to date before anything else, and then starts afresh: so the
@@ -29,9 +29,11 @@ objects_of = $(patsubst %.c,%.lo,$(filter %.c,$1)) \
 gpu_sources_in = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/$1/*.cu))
 
 generated_headers := $(filter $(generated)/polykern/%,$(outputs))
-library_objects := $(call objects_of,$(filter-out $(generated)/routines/%,$(outputs)) $(call gpu_sources_in,src/gpu))
+library_objects := $(call objects_of,$(filter-out $(generated)/routines/% $(generated)/netlib/%,$(outputs)) $(call gpu_sources_in,src/gpu))
 tester_objects := $(call objects_of,$(filter $(generated)/routines/%,$(outputs)) $(call gpu_sources_in,testing))
+adapter_objects := $(call objects_of,$(filter $(generated)/netlib/%,$(outputs)))
 
+testing/netlib/adapter.la: $(adapter_objects)
 libpolykern.la: $(library_objects) $(generated)/exports.txt
 libtesting.la: $(tester_objects)
 
@@ -63,7 +65,7 @@ $(generated)/%.lo: $(generated)/%.c
 
 $(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects)): Makefile
 
--include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(tester_objects)))
+-include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(tester_objects) $(adapter_objects)))
 
 .PHONY: clean-generated
 clean-am: clean-generated

@@ -22,4 +22,17 @@ PK_INLINE int pk_log2_up(int64_t x)
     return p;
 }
 
+/** Places from `begin` up to `end`, counted from zero. */
+typedef struct {
+    int64_t begin, end;
+} pk_span;
+
+/** One of `parts` nearly equal spans that make up `count`. */
+PK_INLINE pk_span pk_part_of(int64_t count, int64_t part, int64_t parts)
+{
+    const int64_t each = pk_divide_up(count, parts);
+    const pk_span span = {pk_min(part * each, count), pk_min((part + 1) * each, count)};
+    return span;
+}
+
 #endif

@@ -89,19 +89,6 @@ PK_INLINE pk_sparse pk_flipped(pk_sparse a)
     return flipped;
 }
 
-/** Entries from `begin` up to `end`, counted from zero. */
-typedef struct {
-    int64_t begin, end;
-} pk_span;
-
-/** One of `parts` nearly equal spans that make up `count`. */
-PK_INLINE pk_span pk_part_of(int64_t count, int64_t part, int64_t parts)
-{
-    const int64_t each = pk_divide_up(count, parts);
-    const pk_span span = {pk_min(part * each, count), pk_min((part + 1) * each, count)};
-    return span;
-}
-
 /** Subtracts the base from a number that may be anything. */
 PK_INLINE int64_t pk_unbase(const pk_sparse *a, int64_t value) { return (int64_t)((uint64_t)value - a->base); }
 

@@ -97,6 +97,7 @@ static void test_type(pk_context *ctx, const type_entry *entry, const options *o
     run_alone(ctx, entry->type, o, "runtime", (promise){"offsets past 2^31", entry->test_huge_offsets});
     run_alone(ctx, entry->type, o, "runtime", (promise){"infinities and NaN", entry->test_specials});
     run_alone(ctx, entry->type, o, "runtime", (promise){"division and roots", entry->test_arithmetic});
+    run_alone(ctx, entry->type, o, "runtime", (promise){"Hilbert's matrix", entry->test_hilbert});
     run_alone(ctx, entry->type, o, "runtime", (promise){"a plan's independence", entry->test_plan});
 }
 

@@ -68,6 +68,7 @@ typedef struct {
     void (*test_huge_offsets)(trial *t);
     void (*test_specials)(trial *t);
     void (*test_arithmetic)(trial *t);
+    void (*test_hilbert)(trial *t);
     void (*test_plan)(trial *t);
 } type_entry;
 

@@ -18,6 +18,8 @@ struct loaded_vendor : vendor {
     bool present;
     gemm_function *gemm[FORMAT_COUNT] = {};
     trmm_function *trmm[FORMAT_COUNT] = {};
+    syrk_function *syrk[FORMAT_COUNT] = {};
+    syrk_function *herk[FORMAT_COUNT] = {};
     strided_function *strided[FORMAT_COUNT] = {};
     listed_function *listed[FORMAT_COUNT] = {};
 
@@ -28,6 +30,8 @@ struct loaded_vendor : vendor {
                 continue;
             find(FORMATS[f].letter, GEMM, gemm[f]);
             find(FORMATS[f].letter, TRMM, trmm[f]);
+            find(FORMATS[f].letter, SYRK, syrk[f]);
+            find(FORMATS[f].letter, HERK, herk[f]);
             find(FORMATS[f].letter, STRIDED, strided[f]);
             find(FORMATS[f].letter, LISTED, listed[f]);
         }
@@ -172,6 +176,19 @@ pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_tran
     return checked(ctx, function(handle_of(ctx), vendor::constant(side), vendor::constant(uplo),
                                  vendor::constant(trans), vendor::constant(diag), (int)m, (int)n, &alpha, a.data,
                                  (int)a.ld, b.data, (int)b.ld, c.data, (int)c.ld));
+}
+
+pk_status rank_update(pk_context *ctx, char letter, bool hermitian, pk_uplo uplo, pk_trans trans, int64_t n, int64_t k,
+                      const scalar &alpha, matrix a, const scalar &beta, matrix c)
+{
+    const format *const f = accepted(ctx, letter, n | k, {a, c});
+    vendor::syrk_function *const function = f ? (hermitian ? api().herk : api().syrk)[f - FORMATS] : nullptr;
+    if (!function)
+        return DECLINED;
+    PK_TRY(open(ctx));
+    PK_ON_DEVICE();
+    return checked(ctx, function(handle_of(ctx), vendor::constant(uplo), vendor::constant(trans), (int)n, (int)k, &alpha,
+                                 a.data, (int)a.ld, &beta, c.data, (int)c.ld));
 }
 
 } // namespace pk_gpu::blas

@@ -56,6 +56,10 @@ int64_t trmm_wins_from(char letter);
 pk_status trmm(pk_context *ctx, char letter, pk_side side, pk_uplo uplo, pk_trans trans, pk_diag diag, int64_t m,
                int64_t n, const scalar &alpha, matrix a, matrix b, matrix c);
 
+/** syrk, or herk with the real parts of alpha and beta. */
+pk_status rank_update(pk_context *ctx, char letter, bool hermitian, pk_uplo uplo, pk_trans trans, int64_t n, int64_t k,
+                      const scalar &alpha, matrix a, const scalar &beta, matrix c);
+
 } // namespace pk_gpu::blas
 
 #endif

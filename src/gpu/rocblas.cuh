@@ -25,12 +25,13 @@ struct vendor {
                                  const void *, const void *, int);
     using trmm_function = result(handle, int, int, int, int, int, int, const void *, const void *, int, const void *,
                                  int, const void *, int);
+    using syrk_function = result(handle, int, int, int, int, const void *, const void *, int, const void *, const void *, int);
     using strided_function = result(handle, int, int, int, int, int, const void *, const void *, int, int64_t,
                                     const void *, int, int64_t, const void *, const void *, int, int64_t, int);
     using listed_function = result(handle, int, int, int, int, int, const void *, const void *, int, const void *, int,
                                    const void *, const void *, int, int);
 
-    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *STRIDED = "gemm_strided_batched",
+    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *SYRK = "syrk", *HERK = "herk", *STRIDED = "gemm_strided_batched",
                                 *LISTED = "gemm_batched";
     static constexpr const char *NAME = "rocBLAS";
     static constexpr result NO_MEMORY = 5;
@@ -140,6 +141,8 @@ static_assert(called_alike(static_cast<vendor::gemm_function *>(nullptr), declty
 static_assert(called_alike(static_cast<vendor::strided_function *>(nullptr),
                            decltype(&rocblas_zgemm_strided_batched){}));
 static_assert(called_alike(static_cast<vendor::listed_function *>(nullptr), decltype(&rocblas_zgemm_batched){}));
+static_assert(called_alike(static_cast<vendor::syrk_function *>(nullptr), decltype(&rocblas_zsyrk){}));
+static_assert(called_alike(static_cast<vendor::syrk_function *>(nullptr), decltype(&rocblas_zherk){}));
 #if ROCBLAS_VERSION_MAJOR >= 4
 static_assert(called_alike(static_cast<vendor::trmm_function *>(nullptr), decltype(&rocblas_ztrmm){}));
 #endif

@@ -131,6 +131,20 @@ PK_INLINE int64_t pk_z_order_of(const pk_ztrmm_problem *p) { return p->side == P
 /** B's columns are independent of each other; with A on the right, its rows are. */
 PK_INLINE int64_t pk_z_vectors_in(const pk_ztrmm_problem *p) { return p->side == PK_LEFT ? p->n : p->m; }
 
+PK_INLINE pk_ztrmm_problem pk_z_some_vectors(pk_ztrmm_problem p, int64_t first, int64_t most)
+{
+    *(p.side == PK_LEFT ? &p.n : &p.m) = pk_min(most, pk_z_vectors_in(&p) - first);
+    p.b += first * (p.side == PK_LEFT ? p.ldb : 1);
+    return p;
+}
+
+/** Half 0 or 1 of many vectors, split between whole tiles of a product. */
+PK_INLINE pk_ztrmm_problem pk_z_half_of_vectors(const pk_ztrmm_problem *p, int half)
+{
+    const int64_t split = pk_round_up(pk_z_vectors_in(p) / 2, 128);
+    return pk_z_some_vectors(*p, half * split, half == 0 ? split : INT64_MAX);
+}
+
 /** A batch of such products or solves. B op(A) is the transpose of op(A)^T B^T. */
 PK_INLINE pk_zsubstitute_problem pk_z_substitution(const pk_ztrmm_problem *p, bool multiplies, int64_t stride_a,
                                                    int64_t stride_b, int64_t count)

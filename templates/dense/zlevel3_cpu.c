@@ -9,7 +9,7 @@ enum { LEAF_ORDER = 16, UPDATE_ORDER = 48, WIDEST_MEMBER = 4, ROOM_BYTES = 512 <
 
 static const pk_z_squares squares = {
     ROOM_BYTES / sizeof(pk_z_t) > UPDATE_ORDER * UPDATE_ORDER ? ROOM_BYTES / sizeof(pk_z_t) : UPDATE_ORDER * UPDATE_ORDER,
-    UPDATE_ORDER, LEAF_ORDER};
+    UPDATE_ORDER};
 
 pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
 {
@@ -18,10 +18,21 @@ pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
     return pk_zgemm_batch_cpu_reserve(ctx, p->size, p->size, p->size);
 }
 
-/* A few vectors in each member hide the wait for a division, if there are enough for every way and thread. */
+/* A batch whose members share A. A few vectors in each hide the wait for a division, if there are enough for every way
+ * and thread. */
 static pk_status solve_leaf(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    return pk_ztrsm_as_batch(ctx, p, pk_clamp(pk_z_vectors_in(p) / PK_Z_WAYS / ctx->threads, 1, WIDEST_MEMBER));
+    pk_zsubstitute_problem batch = pk_z_substitution(p, false, 0, 0, 1);
+    const int64_t width = pk_clamp(batch.columns / PK_Z_WAYS / ctx->threads, 1, WIDEST_MEMBER);
+    const int64_t left_over = batch.columns % width;
+    batch.count = batch.columns / width;
+    batch.columns = width;
+    batch.b.stride = width * batch.b.across;
+    PK_TRY(pk_zsubstitute_cpu(ctx, &batch));
+    batch.b.first += batch.count * batch.b.stride;
+    batch.columns = left_over;
+    batch.count = 1;
+    return left_over > 0 ? pk_zsubstitute_cpu(ctx, &batch) : PK_SUCCESS;
 }
 
 pk_status pk_ztrsm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
@@ -43,4 +54,4 @@ pk_status pk_zrank_update_cpu(pk_context *ctx, const pk_zrank_update_problem *p)
     return pk_zrank_update_recursively(ctx, p, squares);
 }
 
-pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p) { return pk_zpotrf_recursively(ctx, p, squares); }
+pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p) { return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){pk_zcholesky_cpu, LEAF_ORDER, 0, squares}); }

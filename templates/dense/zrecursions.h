@@ -18,8 +18,14 @@ PK_INLINE int64_t pk_z_round_half(int64_t order, int64_t leaf_order) { return pk
 typedef struct {
     int64_t room;         /* in elements */
     int64_t update_order; /* of the squares of a rank update, half of whose work is wasted */
-    int64_t factor_order; /* of the blocks that Cholesky's method takes in one piece */
 } pk_z_squares;
+
+typedef struct {
+    pk_zcholesky_kernel *leaf; /* takes blocks of at most leaf_order */
+    int64_t leaf_order;
+    int64_t peeled_order; /* up to which it splits off one leaf at a time */
+    pk_z_squares squares;
+} pk_z_factoring;
 
 PK_BEGIN_C
 
@@ -27,12 +33,9 @@ PK_BEGIN_C
 pk_status pk_ztrmm_recursively(pk_context *ctx, const pk_ztrmm_problem *p, pk_z_splitting how);
 pk_status pk_ztrsm_recursively(pk_context *ctx, const pk_ztrsm_problem *p, pk_z_splitting how);
 
-/** A leaf: substitution in a batch whose members share A, and have `width` of B's vectors each. */
-pk_status pk_ztrsm_as_batch(pk_context *ctx, const pk_ztrsm_problem *p, int64_t width);
-
 pk_status pk_zsymm_recursively(pk_context *ctx, const pk_zsymm_problem *p, pk_z_squares how);
 pk_status pk_zrank_update_recursively(pk_context *ctx, const pk_zrank_update_problem *p, pk_z_squares how);
-pk_status pk_zpotrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, pk_z_squares how);
+pk_status pk_zpotrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, pk_z_factoring how);
 
 /** Reserves what a rank update with no size above this one will need. */
 pk_status pk_zrank_update_reserve(pk_context *ctx, int64_t size, pk_z_squares how);

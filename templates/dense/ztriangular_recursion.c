@@ -72,18 +72,3 @@ pk_status pk_ztrsm_recursively(pk_context *ctx, const pk_ztrsm_problem *p, pk_z_
     h.receiver.alpha = pk_z_one();
     return pk_ztrsm_recursively(ctx, &h.receiver, how);
 }
-
-pk_status pk_ztrsm_as_batch(pk_context *ctx, const pk_ztrsm_problem *p, int64_t width)
-{
-    pk_zsubstitute_problem batch = pk_z_substitution(p, false, 0, 0, 1);
-    const int64_t left_over = batch.columns % width;
-    batch.count = batch.columns / width;
-    batch.columns = width;
-    batch.b.stride = width * batch.b.across;
-    if (batch.count > 0)
-        PK_TRY(pk_z_kernels(ctx)->substitute(ctx, &batch));
-    batch.b.first += batch.count * batch.b.stride;
-    batch.columns = left_over;
-    batch.count = 1;
-    return left_over > 0 ? pk_z_kernels(ctx)->substitute(ctx, &batch) : PK_SUCCESS;
-}

@@ -17,13 +17,6 @@ enum : int64_t {
     TRACK_WORKSPACE = 64 << 20,
 };
 
-static pk_ztrmm_problem panel_of(pk_ztrmm_problem p, int64_t first, int64_t most)
-{
-    (p.side == PK_LEFT ? p.n : p.m) = pk_min(most, pk_z_vectors_in(&p) - first);
-    p.b += first * (p.side == PK_LEFT ? p.ldb : 1);
-    return p;
-}
-
 static pk_status by_vendor(pk_context *ctx, const pk_ztrmm_problem &p, blas::matrix source)
 {
     return blas::trmm(ctx, PK_Z_GPU_BLAS, p.side, p.uplo, p.trans, p.diag, p.m, p.n, p.alpha, {p.a, p.lda}, source,
@@ -51,7 +44,7 @@ static pk_status leaf(pk_context *ctx, const pk_ztrmm_problem *p)
 {
     const int64_t width = TRACK_WORKSPACE / vector_bytes(pk_z_order_of(p)) / ALIGNED_ROWS * ALIGNED_ROWS;
     for (int64_t first = 0; first < pk_z_vectors_in(p); first += width)
-        PK_TRY(multiply_copy(ctx, panel_of(*p, first, width)));
+        PK_TRY(multiply_copy(ctx, pk_z_some_vectors(*p, first, width)));
     return PK_SUCCESS;
 }
 
@@ -76,9 +69,8 @@ pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrmm_problem *p)
     PK_TRY(prepare(ctx, *p, paired));
     if (!paired)
         return pk_ztrmm_recursively(ctx, p, {leaf, LEAF_ORDER, false});
-    const int64_t half = pk_round_up(pk_z_vectors_in(p) / 2, 128);
     return side_by_side(ctx, [&](int track) {
-        const pk_ztrmm_problem mine = panel_of(*p, track * half, track == 0 ? half : INT64_MAX);
+        const pk_ztrmm_problem mine = pk_z_half_of_vectors(p, track);
         return pk_ztrmm_recursively(ctx, &mine, {leaf, PAIRED_LEAF_ORDER, true});
     });
 }

@@ -26,7 +26,12 @@ replay() {
     printf '%s\n' "$again" | grep -qxF -- "$command" || fail "the replay made other calls: $again"
 }
 replay gemm --n 9 --alpha 0.75-1.25i
-replay trmm --n 9 --alpha 2
+for routine in trmm trsm symm syrk syr2k gemv geam laset; do
+    replay $routine --n 9 --alpha 2
+done
+for routine in potrf potrs posv lacpy lange; do
+    replay $routine --n 9
+done
 replay csr2ell --rows 9 --cols 7 --nnz 20
 replay csr2ell_width --rows 9 --cols 7 --nnz 20
 replay csr2dense --rows 9 --cols 7 --nnz 20

@@ -42,6 +42,39 @@ static void test_products(trial *t, pk_z_t *x)
     expect_matrix(t, x + B, (int[]){23, 24, 31, 32});
 }
 
+static void test_symmetric(trial *t, pk_z_t *x)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    const pk_z_scalar_t zero = pk_z_zero();
+    put(t, x + A, LD, (int[]){1, 2, 3, 5});
+    put(t, x + B, LD, (int[]){5, 6, 7, 8});
+    EXPECT_OK(pk_zsymm(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_LOWER, 2, 2, one, x + A, LD, x + B, LD, zero, x + C, LD));
+    expect_matrix(t, x + C, (int[]){17, 40, 23, 54});
+    EXPECT_OK(pk_zsyrk(t->ctx, PK_COL_MAJOR, PK_UPPER, PK_NO_TRANS, 2, 2, one, x + A, LD, one, x + C, LD));
+    expect_matrix(t, x + C, (int[]){27, 40, 40, 83});
+    if (!PK_Z_HAS_CHOLESKY)
+        return;
+    int32_t info = 0;
+    EXPECT_OK(pk_zposv(t->ctx, PK_COL_MAJOR, PK_LOWER, 2, 2, x + A, LD, x + B, LD, &info));
+    expect_matrix(t, x + B, (int[]){13, -4, 19, -6});
+}
+
+static void test_tools(trial *t, pk_z_t *x)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    put(t, x + A, LD, (int[]){1, 2, 3, 4});
+    EXPECT_OK(pk_zlaset(t->ctx, PK_COL_MAJOR, PK_FULL, 2, 2, one, pk_z_neg(one), x + B, LD));
+    EXPECT_OK(pk_zgeam(t->ctx, PK_COL_MAJOR, PK_TRANS, PK_NO_TRANS, 2, 2, one, x + A, LD, one, x + B, LD, x + C, LD));
+    expect_matrix(t, x + C, (int[]){0, 4, 3, 3});
+    EXPECT_OK(pk_zgemv(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, 2, 2, one, x + A, LD, x + B, LD, one, x + C, LD));
+    expect_matrix(t, x + C, (int[]){2, 4, 5, 3});
+    if (!PK_Z_HAS_NORM)
+        return;
+    pk_z_scalar_t norm = pk_z_zero();
+    EXPECT_OK(pk_zlange(t->ctx, PK_COL_MAJOR, PK_ONE_NORM, 2, 2, x + A, LD, (pk_z_real_t *)&norm));
+    EXPECT(pk_z_value(norm).re.hi == 7);
+}
+
 /* With `far`, the columns are far apart, and else the two members are: each is then a column of x. */
 static void test_batches(trial *t, pk_z_t *x, bool far)
 {
@@ -96,6 +129,8 @@ void pk_z_test_huge_offsets(trial *t)
     }
     pk_context_set_vendor(t->ctx, 1);
     test_products(t, memory);
+    test_symmetric(t, memory);
+    test_tools(t, memory);
     test_batches(t, memory, true);
     test_batches(t, memory, false);
     test_expansion(t, memory);

@@ -25,6 +25,7 @@
 extern element_type pk_z_type;
 void pk_z_test_specials(trial *t);
 void pk_z_test_arithmetic(trial *t);
+void pk_z_test_hilbert(trial *t);
 void pk_z_test_plan(trial *t);
 void pk_z_test_huge_offsets(trial *t);
 

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Netlib's testers of the level-3 BLAS judge the library through testing/netlib, with the vendor and without.
+# PK_BACKEND chooses the back end, and PK_NETLIB the testers' folder.
+fail() { echo "FAILED: $*"; exit 1; }
+adapter=$PWD/testing/netlib/.libs/adapter.so
+for testers in "$PK_NETLIB" /usr/lib/*/blas; do
+    [ -x "$testers/xblat3d" ] && break
+done
+[ -x "$testers/xblat3d" ] || { echo "Netlib's testers are missing: install libblas-test"; exit 77; }
+[ -f "$adapter" ] || { echo "the adapter needs a shared library"; exit 77; }
+types=$(sed -n 's/^pk_\([sdcz]\)gemm$/\1/p' src/generated/exports.txt)
+[ -n "$types" ] || exit 77
+folder=$(mktemp -d) && cd "$folder" || exit 99
+trap 'rm -r "$folder"' EXIT
+
+for vendor in 1 0; do
+    for type in $types; do
+        # Two more sizes reach the recursions.
+        sed 's/^6\( *NUMBER OF VALUES OF N\)/8\1/; s/^0 1 2 3 5 9 /&33 65 /' "$testers/${type}blat3.in" >input
+        grep -q ' 65 ' input || fail "${type}blat3.in has other sizes than expected"
+        PK_VENDOR=$vendor LD_PRELOAD=$adapter "$testers/xblat3$type" <input >calls || exit
+
+        # A tester succeeds whatever it finds, and takes from the system's BLAS any routine that the adapter lacks.
+        case $type in s | d) routines=6 ;; *) routines=9 ;; esac
+        for sign in 'PASSED THE TESTS OF ERROR-EXITS' 'PASSED THE COMPUTATIONAL TESTS' '^[a-z2]*: [0-9]\{4,\} calls$'; do
+            found=$(cat "${type}blat3.out" calls | grep -c "$sign")
+            [ "$found" = $routines ] || { cat "${type}blat3.out" calls; fail "$found lines of $routines match '$sign'"; }
+        done
+        echo "xblat3$type, PK_VENDOR=$vendor: $routines routines passed"
+    done
+done
