@@ -14,7 +14,7 @@ typedef struct {
     array *values, *diagonal; /* the latter is that matrix, dense */
     array *output, *output_offsets, *output_indices;
     array *definite; /* an output that has a Cholesky factor */
-    array *lists; /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
+    array *lists;    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
 } specimen;

@@ -64,11 +64,15 @@ static void add_blas_peers(trial *t, const blas_peer *peers)
     for (const blas_peer *peer = peers; peer && peer->name; peer++) {
         void *const job = peer->begin(&call);
         if (job)
-            add_contender(t, (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
+            add_contender(t,
+                          (contender){peer->name, peer->role, .job = job, .run_job = peer->run, .end_job = peer->end});
     }
 }
 
-#define PEERS_OF(kind) (backend == PK_BACKEND_CPU ? cpu_##kind##_peers : backend == PK_BACKEND_HIP ? IF_HIP(hip_##kind##_peers()) : IF_CUDA(cuda_##kind##_peers()))
+#define PEERS_OF(kind)                                                                                                 \
+    (backend == PK_BACKEND_CPU   ? cpu_##kind##_peers                                                                  \
+     : backend == PK_BACKEND_HIP ? IF_HIP(hip_##kind##_peers())                                                        \
+                                 : IF_CUDA(cuda_##kind##_peers()))
 
 static const blas_peer *batch_peers_of(pk_backend backend) { return PEERS_OF(batch); }
 static const blas_peer *single_peers_of(pk_backend backend) { return PEERS_OF(single); }

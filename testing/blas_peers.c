@@ -76,9 +76,11 @@ static void run_member(const job *j, int64_t member)
     int info = 0;
 #define OPERAND(x) matrix_of(c, c->x, member), INT(c->x.ld)
     if (is_product(c))
-        CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, OPERAND(a), OPERAND(b), c->beta, OPERAND(c));
+        CALL(TRANS(c->transa), TRANS(c->transb), INT(c->m), INT(c->n), INT(c->k), c->alpha, OPERAND(a), OPERAND(b),
+             c->beta, OPERAND(c));
     else if (c->routine == TRMM || c->routine == TRSM)
-        CALL(side, uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m), INT(c->n), c->alpha, OPERAND(a), OPERAND(b));
+        CALL(side, uplo, TRANS(c->transa), c->diag == PK_UNIT ? "U" : "N", INT(c->m), INT(c->n), c->alpha, OPERAND(a),
+             OPERAND(b));
     else if (c->routine == POTRF)
         CALL(uplo, INT(c->n), OPERAND(a), c->info + member);
     else if (c->routine == POTRS || c->routine == POSV)

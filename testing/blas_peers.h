@@ -8,11 +8,34 @@
 
 PK_BEGIN_C
 
-typedef enum { GEMM_STRIDED, GEMM_LISTED, TRMM, TRSM, POTRF, POTRS, GETRF, GETRS, POSV, SYMM, HEMM, SYRK, HERK, SYR2K, HER2K, GEMV, GEAM, LACPY, LASET, LANGE } blas_routine;
+typedef enum {
+    GEMM_STRIDED,
+    GEMM_LISTED,
+    TRMM,
+    TRSM,
+    POTRF,
+    POTRS,
+    GETRF,
+    GETRS,
+    POSV,
+    SYMM,
+    HEMM,
+    SYRK,
+    HERK,
+    SYR2K,
+    HER2K,
+    GEMV,
+    GEAM,
+    LACPY,
+    LASET,
+    LANGE
+} blas_routine;
 
 static inline const char *name_of(blas_routine routine)
 {
-    static const char *const names[] = {"gemm", "gemm", "trmm", "trsm", "potrf", "potrs", "getrf", "getrs", "posv", "symm", "hemm", "syrk", "herk", "syr2k", "her2k", "gemv", "geam", "lacpy", "laset", "lange"};
+    static const char *const names[] = {"gemm",  "gemm", "trmm", "trsm",  "potrf", "potrs", "getrf",
+                                        "getrs", "posv", "symm", "hemm",  "syrk",  "herk",  "syr2k",
+                                        "her2k", "gemv", "geam", "lacpy", "laset", "lange"};
     return names[routine];
 }
 

@@ -90,8 +90,14 @@ static void check_column(trial *t, const level3 *s, const dense *l, int64_t colu
     pk_wide *const row = x + n;
     pk_wide *const terms = x + 2 * n;
     for (int64_t i = 0; i < n; i++) {
-        expression e = {0, row, terms, pk_wide_make(1, 0), pk_wide_make(-1, 0), dense_value(t, &s->b, i, column),
-                        .early_roundings = 2 + roundings_in(n, 8), .hidden_size = 2 * sizes[i]};
+        expression e = {0,
+                        row,
+                        terms,
+                        pk_wide_make(1, 0),
+                        pk_wide_make(-1, 0),
+                        dense_value(t, &s->b, i, column),
+                        .early_roundings = 2 + roundings_in(n, 8),
+                        .hidden_size = 2 * sizes[i]};
         for (int64_t j = 0; j < n; j++) {
             row[e.count] = dense_value(t, &s->a, i, j);
             terms[e.count] = x[j];
@@ -137,7 +143,8 @@ void check_cholesky(trial *t)
     l.mirror = UNMIRRORED;
     l.is_result = true;
     const dense adjoint = adjoint_of(l);
-    check_claim(t, (claim){pk_wide_make(-1, 0), pk_wide_make(1, 0), &l, &adjoint, &finished, .is_residual = true, .early_roundings = 2 + roundings_in(s->a.rows, 8)});
+    check_claim(t, (claim){pk_wide_make(-1, 0), pk_wide_make(1, 0), &l, &adjoint, &finished, .is_residual = true,
+                           .early_roundings = 2 + roundings_in(s->a.rows, 8)});
     for (int64_t i = 0; i < l.rows; i++)
         EXPECT(dense_value(t, &l, i, i).re.hi > 0 && (!t->type->is_complex || dense_value(t, &l, i, i).im.hi == 0));
     if (s->call.routine == POSV)

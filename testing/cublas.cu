@@ -43,7 +43,8 @@ void *begin_cusolver(const blas_call *c)
     if (!function)
         return nullptr;
     job &j = *new job{*c, cusolver().find("cusolverDn%cpotrf_bufferSize", c->letter)};
-    CALL(cusolverDnZpotrf_bufferSize)(cusolver().handle, constant(c->uplo), c->m, any(c->a.first), c->a.ld, &j.workspace_elements);
+    CALL(cusolverDnZpotrf_bufferSize)
+    (cusolver().handle, constant(c->uplo), c->m, any(c->a.first), c->a.ld, &j.workspace_elements);
     cudaMalloc(&j.workspace, j.workspace_elements * c->bytes);
     cudaMalloc(&j.info, sizeof *j.info);
     j.function = function;
@@ -65,7 +66,8 @@ bool run_cusolver(void *begun)
     const job &j = *static_cast<job *>(begun);
     const blas_call &c = j.call;
     if (c.routine == POTRF)
-        return CALL(cusolverDnZpotrf)(cusolver().handle, constant(c.uplo), c.n, OPERAND(a), j.workspace, j.workspace_elements, j.info) == 0;
+        return CALL(cusolverDnZpotrf)(cusolver().handle, constant(c.uplo), c.n, OPERAND(a), j.workspace,
+                                      j.workspace_elements, j.info) == 0;
     return CALL(cusolverDnZpotrs)(cusolver().handle, constant(c.uplo), c.m, c.n, OPERAND(a), OPERAND(b), j.info) == 0;
 }
 
@@ -77,22 +79,29 @@ bool run_cublas(void *begun)
     cublasHandle_t handle = cublas().handle;
     switch (c.routine) {
     case TRMM:
-        return CALL(cublasZtrmm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), OPERAND(c)) == 0;
+        return CALL(cublasZtrmm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m,
+                                 c.n, any(c.alpha), OPERAND(a), OPERAND(b), OPERAND(c)) == 0;
     case TRSM:
-        return CALL(cublasZtrsm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b)) == 0;
+        return CALL(cublasZtrsm)(handle, constant(c.side), constant(c.uplo), constant(c.transa), constant(c.diag), c.m,
+                                 c.n, any(c.alpha), OPERAND(a), OPERAND(b)) == 0;
     case SYMM:
     case HEMM:
-        return CALL(cublasZsymm)(handle, constant(c.side), constant(c.uplo), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+        return CALL(cublasZsymm)(handle, constant(c.side), constant(c.uplo), c.m, c.n, any(c.alpha), OPERAND(a),
+                                 OPERAND(b), any(c.beta), OPERAND(c)) == 0;
     case SYRK:
     case HERK:
-        return CALL(cublasZsyrk)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a), any(c.beta), OPERAND(c)) == 0;
+        return CALL(cublasZsyrk)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a),
+                                 any(c.beta), OPERAND(c)) == 0;
     case SYR2K:
     case HER2K:
-        return CALL(cublasZsyr2k)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+        return CALL(cublasZsyr2k)(handle, constant(c.uplo), constant(c.transa), c.n, c.k, any(c.alpha), OPERAND(a),
+                                  OPERAND(b), any(c.beta), OPERAND(c)) == 0;
     case GEMV:
-        return CALL(cublasZgemv)(handle, constant(c.transa), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b), any(c.beta), OPERAND(c)) == 0;
+        return CALL(cublasZgemv)(handle, constant(c.transa), c.m, c.n, any(c.alpha), OPERAND(a), OPERAND(b),
+                                 any(c.beta), OPERAND(c)) == 0;
     default:
-        return CALL(cublasZgeam)(handle, constant(c.transa), constant(c.transb), c.m, c.n, any(c.alpha), OPERAND(a), any(c.beta), OPERAND(b), OPERAND(c)) == 0;
+        return CALL(cublasZgeam)(handle, constant(c.transa), constant(c.transb), c.m, c.n, any(c.alpha), OPERAND(a),
+                                 any(c.beta), OPERAND(b), OPERAND(c)) == 0;
     }
 }
 
@@ -105,7 +114,9 @@ const blas_peer SINGLE_PEERS[] = {{"cuBLAS", PEER, begin_in_place, run_cublas, e
 
 bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char letter, const gemm_call *call)
 {
-    using in_float = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *, const void *, cudaDataType, int, const void *, cudaDataType, int, const void *, void *, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
+    using in_float = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+                                    const void *, cudaDataType, int, const void *, cudaDataType, int, const void *,
+                                    void *, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
     static void *functions[128];
     void *&function = functions[(unsigned char)letter];
     if (letter && !function)
@@ -118,15 +129,22 @@ bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char letter, const gemm_c
         c = {PK_COL_MAJOR, c.transb, c.transa, c.n, c.m, c.k, c.alpha, c.b, c.ldb, c.a, c.lda, c.beta, c.c, c.ldc};
     const cudaDataType narrow = letter == 'h' ? CUDA_R_16F : CUDA_R_16BF;
     if (is_narrow(letter))
-        return reinterpret_cast<in_float *>(function)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, c.alpha, c.a, narrow, c.lda, c.b, narrow, c.ldb, c.beta, c.c, narrow, c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
-    return reinterpret_cast<decltype(&cublasZgemm)>(function)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n, c.k, any(c.alpha), any(c.a), c.lda, any(c.b), c.ldb, any(c.beta), any(c.c), c.ldc) == 0;
+        return reinterpret_cast<in_float *>(function)(cublas().handle, constant(c.transa), constant(c.transb), c.m, c.n,
+                                                      c.k, c.alpha, c.a, narrow, c.lda, c.b, narrow, c.ldb, c.beta, c.c,
+                                                      narrow, c.ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT) == 0;
+    return reinterpret_cast<decltype(&cublasZgemm)>(function)(cublas().handle, constant(c.transa), constant(c.transb),
+                                                              c.m, c.n, c.k, any(c.alpha), any(c.a), c.lda, any(c.b),
+                                                              c.ldb, any(c.beta), any(c.c), c.ldc) == 0;
 }
 
 #else
 
 static const blas_peer SINGLE_PEERS[] = {{}};
 
-bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char /* letter */, const gemm_call * /* call */) { return false; }
+bool PK_CUDA_OR_HIP(cuda_vendor_gemm, hip_vendor_gemm)(char /* letter */, const gemm_call * /* call */)
+{
+    return false;
+}
 
 #endif
 

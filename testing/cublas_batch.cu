@@ -31,7 +31,8 @@ void *find(const blas_call &c)
     const bool has_lapack_pivots = c.stride_ipiv == c.m;
     switch (c.routine) {
     case GEMM_STRIDED:
-        return cublas().find(is_narrow(c.letter) ? "cublasGemmStridedBatchedEx" : "cublas%cgemmStridedBatched", c.letter);
+        return cublas().find(is_narrow(c.letter) ? "cublasGemmStridedBatchedEx" : "cublas%cgemmStridedBatched",
+                             c.letter);
     case GEMM_LISTED:
         return is_narrow(c.letter) ? nullptr : cublas().find("cublas%cgemmBatched", c.letter);
     case TRSM:
@@ -103,10 +104,8 @@ bool run(void *begun)
     int info = 0;
     switch (c.routine) {
     case TRSM:
-        return CALL(cublasZtrsmBatched)(cublas().handle, constant(c.side), uplo,
-                                        constant(c.transa),
-                                        constant(c.diag), c.m, c.n, alpha,
-                                        j.a, c.a.ld, j.b, c.b.ld, c.count) == 0;
+        return CALL(cublasZtrsmBatched)(cublas().handle, constant(c.side), uplo, constant(c.transa), constant(c.diag),
+                                        c.m, c.n, alpha, j.a, c.a.ld, j.b, c.b.ld, c.count) == 0;
     case POTRF:
         return CALL(cusolverDnZpotrfBatched)(cusolver().handle, uplo, c.n, j.a, c.a.ld, c.info, c.count) == 0;
     case POTRS:

@@ -145,12 +145,14 @@ void check_written(trial *t, const dense *c)
             const char *const element = c->storage->after + dense_offset(c, i, j) * t->type->bytes;
             if (!is_stored(c, i, j)) {
                 if (!is_poison(c->storage, element, t->type->bytes))
-                    trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is outside the triangle, and was written", c->storage->name, i, j);
+                    trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is outside the triangle, and was written",
+                               c->storage->name, i, j);
                 continue;
             }
             const pk_wide value = t->type->get(element, 0);
             if (!t->unspecified && (isnan(value.re.hi) || isnan(value.im.hi)))
-                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written", c->storage->name, i, j);
+                trial_fail(t, "%s(%" PRId64 ", %" PRId64 ") is NaN: poison was read, or it was not written",
+                           c->storage->name, i, j);
         }
     }
 }

@@ -14,8 +14,8 @@ typedef struct {
     bool conjugate;
     int triangle; /* 1: zero below the diagonal; -1: zero above it. That part holds poison, as a unit diagonal does. */
     bool unit;
-    int64_t offset;    /* of a member of a batch */
-    bool is_result;    /* its values are those after the call */
+    int64_t offset;  /* of a member of a batch */
+    bool is_result;  /* its values are those after the call */
     symmetry mirror; /* by which its triangle stands for the whole */
 } dense;
 
@@ -62,7 +62,8 @@ void check_padding(trial *t, const dense *x);
 /** No element is NaN, and those outside its triangle are still poison. */
 void check_written(trial *t, const dense *c);
 
-/** alpha A B + second_alpha A2 B2 + beta C must be C after the call, or with `is_residual` zero. A2 and B2 may be NULL. */
+/** alpha A B + second_alpha A2 B2 + beta C must be C after the call, or with `is_residual` zero. A2 and B2 may be NULL.
+ */
 typedef struct {
     pk_wide alpha, beta;
     const dense *a, *b, *c;

@@ -15,7 +15,8 @@ typedef struct {
 } sample;
 
 /* A second operand, if there is one, adds its values to the first's. */
-static sample take_sample(const trial *t, const dense *x, const dense *second, bool of_rows, int64_t count, int64_t k, uint64_t seed)
+static sample take_sample(const trial *t, const dense *x, const dense *second, bool of_rows, int64_t count, int64_t k,
+                          uint64_t seed)
 {
     const int64_t size = of_rows ? x->rows : x->cols;
     const int64_t each = second ? k / 2 : k;
@@ -28,7 +29,8 @@ static sample take_sample(const trial *t, const dense *x, const dense *second, b
         for (int64_t l = 0; l < k; l++) {
             const dense *const from = l < each ? x : second;
             const int64_t step = l < each ? l : l - each;
-            s.values[i * k + l] = of_rows ? dense_value(t, from, s.which[i], step) : dense_value(t, from, step, s.which[i]);
+            s.values[i * k + l] =
+                of_rows ? dense_value(t, from, s.which[i], step) : dense_value(t, from, step, s.which[i]);
         }
     }
     return s;
@@ -70,7 +72,9 @@ void check_claim(trial *t, claim x)
                               x.alpha,
                               x.beta,
                               wide_is_zero(x.beta) ? x.beta : dense_value(t, x.c, x.rows_of_c ? x.rows_of_c[i] : i, j),
-                              .early_roundings = x.early_roundings, .second_count = x.a2 ? k / 2 : 0, .second_alpha = x.second_alpha};
+                              .early_roundings = x.early_roundings,
+                              .second_count = x.a2 ? k / 2 : 0,
+                              .second_alpha = x.second_alpha};
         const pk_wide found =
             x.is_residual ? pk_wide_make(0, 0) : t->type->get(x.c->storage->after, dense_offset(x.c, i, j));
         shares[at] = share_of_bound(t->type, &e, found);
@@ -98,5 +102,6 @@ void check_member_product(trial *t, pk_wide alpha, const dense *a, const dense *
 
 void check_residual(trial *t, const dense *a, const dense *b, pk_wide alpha, const dense *c, const int64_t *rows)
 {
-    check_claim(t, (claim){pk_wide_make(-1, 0), alpha, a, b, c, rows, true, a->is_result + b->is_result, .is_member = true});
+    check_claim(
+        t, (claim){pk_wide_make(-1, 0), alpha, a, b, c, rows, true, a->is_result + b->is_result, .is_member = true});
 }

@@ -6,7 +6,8 @@ blas_call *begin_call(trial *t)
 {
     level3 *const s = t->state;
     settle_vendor(t);
-    s->call = (blas_call){s->call.routine, settle_choice(t, OPT_LAYOUT), PK_NO_TRANS, PK_NO_TRANS, .count = 1, .alpha = s->alpha.bytes, .beta = s->beta.bytes};
+    s->call = (blas_call){s->call.routine, settle_choice(t, OPT_LAYOUT), PK_NO_TRANS,          PK_NO_TRANS,
+                          .count = 1,      .alpha = s->alpha.bytes,      .beta = s->beta.bytes};
     return &s->call;
 }
 
@@ -45,8 +46,8 @@ static void fill_triangle(trial *t, const dense *a)
     t->calls_per_restore = tame && !t->given.of[OPT_ALPHA].is_set ? (t->type->bytes > 2 ? 256 : 16) : 1;
 }
 
-/* With a random B, the solution of an ill-conditioned system is huge, and even a product with A's inverse leaves a small
- * residual. So B becomes op(A) X or X op(A), for a solution X of ordinary size. */
+/* With a random B, the solution of an ill-conditioned system is huge, and even a product with A's inverse leaves a
+ * small residual. So B becomes op(A) X or X op(A), for a solution X of ordinary size. */
 static void aim_at_solution(trial *t, const level3 *s)
 {
     const bool left = s->call.side == PK_LEFT;
@@ -100,9 +101,16 @@ void check_triangular(trial *t)
     const bool solves = s->call.routine == TRSM && !wide_is_zero(s->alpha.value);
     dense other = s->b;
     other.is_result = solves;
-    claim x = {s->alpha.value, .a = s->call.side == PK_LEFT ? &s->a : &other, .b = s->call.side == PK_LEFT ? &other : &s->a, .c = &s->b};
+    claim x = {s->alpha.value, .a = s->call.side == PK_LEFT ? &s->a : &other,
+               .b = s->call.side == PK_LEFT ? &other : &s->a, .c = &s->b};
     if (solves)
-        x = (claim){pk_wide_make(-1, 0), s->alpha.value, x.a, x.b, x.c, .is_residual = true, .early_roundings = 1 + roundings_in(order, 8)};
+        x = (claim){pk_wide_make(-1, 0),
+                    s->alpha.value,
+                    x.a,
+                    x.b,
+                    x.c,
+                    .is_residual = true,
+                    .early_roundings = 1 + roundings_in(order, 8)};
     else if (order > 192)
         x.early_roundings = 2 + (int)pk_max(pk_log2_up(order / 96), order / 1024);
     check_whole_claim(t, x);
@@ -146,7 +154,8 @@ void check_symm(trial *t)
 {
     const level3 *const s = t->state;
     const bool left = s->call.side == PK_LEFT;
-    check_whole_claim(t, (claim){s->alpha.value, s->beta.value, left ? &s->a : &s->b, left ? &s->b : &s->a, &s->c, .early_roundings = roundings_in(s->call.k, 256)});
+    check_whole_claim(t, (claim){s->alpha.value, s->beta.value, left ? &s->a : &s->b, left ? &s->b : &s->a, &s->c,
+                                 .early_roundings = roundings_in(s->call.k, 256)});
 }
 
 void prepare_rank_update(trial *t)
@@ -215,7 +224,8 @@ double prepare_ceiling(trial *t)
     const void *const a = add_random_operand(t, m, k);
     const void *const b = add_random_operand(t, k, n);
     void *const c = add_elements(t, "the result of gemm", OUTPUT, m * n)->data;
-    s->ceiling = (gemm_call){PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, m, n, k, NULL, a, pk_max(m, 1), b, pk_max(k, 1), NULL, c, pk_max(m, 1)};
+    s->ceiling = (gemm_call){PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS,  m,    n, k,           NULL, a,
+                             pk_max(m, 1), b,           pk_max(k, 1), NULL, c, pk_max(m, 1)};
     return product_flops(t, m, n, k);
 }
 
@@ -224,11 +234,14 @@ double prepare_ceiling(trial *t)
 const sweep trmm_sweeps[] = {
     {"--n 0:3,8,17,33,65 --vendor all " EVERY_TRIANGLE, 1, false},
     {"--vendor all", 25, false},
-    {"--m 500 --n 13 --side left --layout all --vendor 0 --uplo all --trans n,c --alpha -1", 1, false}, /* halved twice */
-    {"--m 2300 --n 21 --side left --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1, true}, /* halved on a GPU */
+    {"--m 500 --n 13 --side left --layout all --vendor 0 --uplo all --trans n,c --alpha -1", 1,
+     false}, /* halved twice */
+    {"--m 2300 --n 21 --side left --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1,
+     true}, /* halved on a GPU */
     {"--m 21 --n 2300 --side right --vendor all --uplo all --trans n,c --alpha 0.75-1.25i", 1, true},
     {"--m 1100 --n 1150 --vendor 0 --layout col --side all --uplo all --alpha 1", 1, true}, /* a GPU's large tiles */
-    {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1, true}, /* on two streams */
+    {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1,
+     true},                                                                               /* on two streams */
     {"--m 3 --n 1100000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1, true}, /* several panels */
     {0},
 };
@@ -255,7 +268,8 @@ const sweep rank_update_sweeps[] = {
     {"--n 0:2,17,65 --vendor all --layout all --uplo all --trans n,c", 1, false},
     {"--n 5 --k 0,3 --vendor all --alpha 0,0.75-1.25i --beta 0,1,-2.5", 1, false},
     {"--vendor all", 5, false},
-    {"--n 512,1500 --k 3 --vendor 0 --uplo all --alpha 0.75-1.25i", 1, false}, /* several levels, and rounds of squares */
+    {"--n 512,1500 --k 3 --vendor 0 --uplo all --alpha 0.75-1.25i", 1,
+     false}, /* several levels, and rounds of squares */
     {"--n 2100 --k 70 --vendor 1 --uplo all --alpha 0.75-1.25i", 1, true},
     {0},
 };

@@ -23,7 +23,10 @@ blas_call *begin_call(trial *t);
 void end_call(trial *t);
 
 /** How often the manual lets a narrow type round in a recursion that ends at `leaf_order`. */
-static inline int roundings_in(int64_t order, int64_t leaf_order) { return pk_log2_up(pk_divide_up(order, leaf_order)); }
+static inline int roundings_in(int64_t order, int64_t leaf_order)
+{
+    return pk_log2_up(pk_divide_up(order, leaf_order));
+}
 
 void prepare_triangular(trial *t);
 void check_triangular(trial *t);

@@ -74,7 +74,8 @@ void prepare_combination(trial *t)
     }
     if (c->routine != LASET)
         s->a = add_term(t, "A", c->transa, OPT_LDA, s->alpha.value, triangle);
-    if (c->routine == GEAM && c->transa == PK_NO_TRANS && !t->timing && !t->given.of[OPT_LDC].is_set && draw_below(t, OPT_LD, 2)) {
+    if (c->routine == GEAM && c->transa == PK_NO_TRANS && !t->timing && !t->given.of[OPT_LDC].is_set &&
+        draw_below(t, OPT_LD, 2)) {
         s->c = s->a;
         s->c.storage->role = UPDATE;
     } else {
@@ -100,7 +101,8 @@ static double share_at(const trial *t, const level3 *s, int64_t i, int64_t j)
     }
     const pk_wide a = wide_is_zero(s->alpha.value) ? zero : dense_value(t, &s->a, i, j);
     const pk_wide b = wide_is_zero(s->beta.value) ? zero : dense_value(t, &s->b, i, j);
-    return share_of_bound(t->type, &(expression){1, &a, NULL, s->alpha.value, s->beta.value, .c = b}, t->type->get(found, 0));
+    return share_of_bound(t->type, &(expression){1, &a, NULL, s->alpha.value, s->beta.value, .c = b},
+                          t->type->get(found, 0));
 }
 
 void check_combination(trial *t)

@@ -29,10 +29,12 @@ static double long_double_error(const element_type *type, const expression *e, p
     number sums[2] = {{0, 0}, {0, 0}};
     for (int part = 0; part < 2; part++)
         for (int64_t i = terms_of(e, part).begin; i < terms_of(e, part).end; i++)
-            sums[part] = multiply_add(square, from_wide(e->x[i]), e->y ? from_wide(e->y[i]) : (number){1, 0}, sums[part]);
+            sums[part] =
+                multiply_add(square, from_wide(e->x[i]), e->y ? from_wide(e->y[i]) : (number){1, 0}, sums[part]);
     number off = {-from_wide(found).re, -from_wide(found).im};
     off = multiply_add(square, from_wide(e->beta), from_wide(e->c), off);
-    off = multiply_add(square, from_wide(e->alpha), sums[0], multiply_add(square, from_wide(e->second_alpha), sums[1], off));
+    off = multiply_add(square, from_wide(e->alpha), sums[0],
+                       multiply_add(square, from_wide(e->second_alpha), sums[1], off));
     return isnan(off.re) || isnan(off.im) ? INFINITY : (double)fmaxl(fabsl(off.re), fabsl(off.im));
 }
 
@@ -68,7 +70,8 @@ double share_of_bound(const element_type *type, const expression *e, pk_wide fou
     double sizes[2] = {e->hidden_size, 0};
     for (int64_t i = 0; i < e->count; i++)
         sizes[i >= terms_of(e, 1).begin] += wide_magnitude(e->x[i]) * (e->y ? wide_magnitude(e->y[i]) : 1);
-    const double size = wide_magnitude(e->alpha) * sizes[0] + wide_magnitude(e->second_alpha) * sizes[1] + wide_magnitude(e->beta) * wide_magnitude(e->c);
+    const double size = wide_magnitude(e->alpha) * sizes[0] + wide_magnitude(e->second_alpha) * sizes[1] +
+                        wide_magnitude(e->beta) * wide_magnitude(e->c);
 
     const double roundings = (double)e->count + 4;
     double bound = roundings * type->scalar_epsilon * size;

@@ -10,8 +10,8 @@ typedef struct {
     int64_t count;
     const pk_wide *x, *y;
     pk_wide alpha, beta, c;
-    int early_roundings; /* how often a type that is stored narrow may round before the end */
-    double hidden_size;  /* what |x| |y| lacks, where x is itself a sum that has cancelled */
+    int early_roundings;  /* how often a type that is stored narrow may round before the end */
+    double hidden_size;   /* what |x| |y| lacks, where x is itself a sum that has cancelled */
     int64_t second_count; /* the last so many terms have second_alpha for their factor */
     pk_wide second_alpha;
 } expression;
@@ -19,7 +19,8 @@ typedef struct {
 /** The terms of alpha (part 0), or of second_alpha (part 1). */
 static inline pk_span terms_of(const expression *e, int part)
 {
-    const pk_span terms = {part == 0 ? 0 : e->count - e->second_count, part == 0 ? e->count - e->second_count : e->count};
+    const pk_span terms = {part == 0 ? 0 : e->count - e->second_count,
+                           part == 0 ? e->count - e->second_count : e->count};
     return terms;
 }
 

@@ -25,7 +25,10 @@ vector add_vector(trial *t, const char *name, array_role role, int64_t n, option
     return x;
 }
 
-dense column_of(const vector *x) { return (dense){x->storage, x->n, 1, x->inc, .offset = x->n > 0 ? index_of(x, 0) : 0}; }
+dense column_of(const vector *x)
+{
+    return (dense){x->storage, x->n, 1, x->inc, .offset = x->n > 0 ? index_of(x, 0) : 0};
+}
 
 /* The norm itself stays in range, and so do the low digits of a pair of doubles. */
 void make_extreme(trial *t, const vector *x)
@@ -43,7 +46,8 @@ void check_gaps(trial *t, const vector *y)
 {
     const size_t gap = (llabs(y->inc) - 1) * t->type->bytes;
     for (int64_t i = 0; gap > 0 && i < y->n; i++)
-        if (index_of(y, i) > 0 && !is_poison(y->storage, y->storage->after + index_of(y, i) * t->type->bytes - gap, gap))
+        if (index_of(y, i) > 0 &&
+            !is_poison(y->storage, y->storage->after + index_of(y, i) * t->type->bytes - gap, gap))
             trial_fail(t, "the gap before element %" PRId64 " was written", i);
 }
 

@@ -187,8 +187,8 @@ pk_status rank_update(pk_context *ctx, char letter, bool hermitian, pk_uplo uplo
         return DECLINED;
     PK_TRY(open(ctx));
     PK_ON_DEVICE();
-    return checked(ctx, function(handle_of(ctx), vendor::constant(uplo), vendor::constant(trans), (int)n, (int)k, &alpha,
-                                 a.data, (int)a.ld, &beta, c.data, (int)c.ld));
+    return checked(ctx, function(handle_of(ctx), vendor::constant(uplo), vendor::constant(trans), (int)n, (int)k,
+                                 &alpha, a.data, (int)a.ld, &beta, c.data, (int)c.ld));
 }
 
 } // namespace pk_gpu::blas

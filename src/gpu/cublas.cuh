@@ -22,15 +22,16 @@ struct vendor {
                                  const void *, int, const void *, int, const void *, const void *, int);
     using trmm_function = result(handle, cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int,
                                  int, const void *, const void *, int, const void *, int, const void *, int);
-    using syrk_function = result(handle, cublasFillMode_t, cublasOperation_t, int, int, const void *, const void *, int, const void *, const void *, int);
+    using syrk_function = result(handle, cublasFillMode_t, cublasOperation_t, int, int, const void *, const void *, int,
+                                 const void *, const void *, int);
     using strided_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
                                     const void *, int, int64_t, const void *, int, int64_t, const void *, const void *,
                                     int, int64_t, int);
     using listed_function = result(handle, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
                                    const void *, int, const void *, int, const void *, const void *, int, int);
 
-    static constexpr const char *GEMM = "gemm_v2", *TRMM = "trmm_v2", *SYRK = "syrk_v2", *HERK = "herk_v2", *STRIDED = "gemmStridedBatched",
-                                *LISTED = "gemmBatched";
+    static constexpr const char *GEMM = "gemm_v2", *TRMM = "trmm_v2", *SYRK = "syrk_v2", *HERK = "herk_v2",
+                                *STRIDED = "gemmStridedBatched", *LISTED = "gemmBatched";
     static constexpr const char *NAME = "cuBLAS";
     static constexpr result NO_MEMORY = CUBLAS_STATUS_ALLOC_FAILED;
     /* What cuBLAS asks for on Hopper. With a workspace of its own, a handle never allocates, even under capture. */

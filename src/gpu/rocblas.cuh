@@ -25,14 +25,15 @@ struct vendor {
                                  const void *, const void *, int);
     using trmm_function = result(handle, int, int, int, int, int, int, const void *, const void *, int, const void *,
                                  int, const void *, int);
-    using syrk_function = result(handle, int, int, int, int, const void *, const void *, int, const void *, const void *, int);
+    using syrk_function = result(handle, int, int, int, int, const void *, const void *, int, const void *,
+                                 const void *, int);
     using strided_function = result(handle, int, int, int, int, int, const void *, const void *, int, int64_t,
                                     const void *, int, int64_t, const void *, const void *, int, int64_t, int);
     using listed_function = result(handle, int, int, int, int, int, const void *, const void *, int, const void *, int,
                                    const void *, const void *, int, int);
 
-    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *SYRK = "syrk", *HERK = "herk", *STRIDED = "gemm_strided_batched",
-                                *LISTED = "gemm_batched";
+    static constexpr const char *GEMM = "gemm", *TRMM = "trmm", *SYRK = "syrk", *HERK = "herk",
+                                *STRIDED = "gemm_strided_batched", *LISTED = "gemm_batched";
     static constexpr const char *NAME = "rocBLAS";
     static constexpr result NO_MEMORY = 5;
     static constexpr size_t WORKSPACE_BYTES = 0; /* a handle brings its own */

@@ -101,7 +101,8 @@ static pk_status halve_cholesky(pk_context *ctx, pk_zcholesky_problem p)
     const int64_t rest = p.order - split;
     const pk_z_matrices below = pk_z_block(p.a, split, 0);
     const pk_zcholesky_problem top = {split, p.done, p.count, p.a, p.info, p.subtracted};
-    const pk_zcholesky_problem bottom = {rest, p.done + split, p.count, pk_z_block(p.a, split, split), p.info, p.subtracted};
+    const pk_zcholesky_problem bottom = {rest,   p.done + split, p.count, pk_z_block(p.a, split, split),
+                                         p.info, p.subtracted};
 
     PK_TRY(pk_z_kernels(ctx)->cholesky(ctx, &top));
     PK_TRY(subtract(ctx, rest, split, p.done, p.count, pk_z_block(below, 0, -p.done),

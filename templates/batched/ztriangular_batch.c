@@ -23,7 +23,8 @@ static pk_status apply_triangles(pk_context *ctx, bool multiplies, pk_layout lay
     PK_REQUIRE_POINTER(a);
     PK_REQUIRE_DIVISION(!multiplies && diag == PK_NON_UNIT);
 
-    const pk_ztrmm_problem each = pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+    const pk_ztrmm_problem each =
+        pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
     const pk_zsubstitute_problem problem = pk_z_substitution(&each, multiplies, stride_a, stride_b, count);
     return pk_z_kernels(ctx)->substitute(ctx, &problem);
 }

@@ -26,15 +26,16 @@ static inline void gemm_by_cblas(const pk_zgemm_problem *p)
 
 static inline void trmm_by_cblas(const pk_ztrmm_problem *p, bool solves)
 {
-    (solves ? cblas_ztrsm : cblas_ztrmm)(CblasColMajor, (int)p->side, (int)p->uplo, (int)p->trans, (int)p->diag, (int)p->m, (int)p->n,
-                PK_CBLAS_SCALAR(p->alpha), p->a, (int)p->lda, p->b, (int)p->ldb);
+    (solves ? cblas_ztrsm : cblas_ztrmm)(CblasColMajor, (int)p->side, (int)p->uplo, (int)p->trans, (int)p->diag,
+                                         (int)p->m, (int)p->n, PK_CBLAS_SCALAR(p->alpha), p->a, (int)p->lda, p->b,
+                                         (int)p->ldb);
 }
 
 static inline void symm_by_cblas(const pk_zsymm_problem *p)
 {
     __typeof__(cblas_zsymm) *const routines[] = {cblas_zsymm, cblas_zhemm};
-    routines[p->hermitian](CblasColMajor, (int)p->side, (int)p->uplo, (int)p->m, (int)p->n, PK_CBLAS_SCALAR(p->alpha), p->a,
-         (int)p->lda, p->b, (int)p->ldb, PK_CBLAS_SCALAR(p->beta), p->c, (int)p->ldc);
+    routines[p->hermitian](CblasColMajor, (int)p->side, (int)p->uplo, (int)p->m, (int)p->n, PK_CBLAS_SCALAR(p->alpha),
+                           p->a, (int)p->lda, p->b, (int)p->ldb, PK_CBLAS_SCALAR(p->beta), p->c, (int)p->ldc);
 }
 
 static inline void rank_update_by_cblas(const pk_zrank_update_problem *p)

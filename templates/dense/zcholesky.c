@@ -18,10 +18,12 @@ static pk_status check(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t 
     return PK_SUCCESS;
 }
 
-static pk_status factor(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda, int32_t *info)
+static pk_status factor(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda,
+                        int32_t *info)
 {
     return n == 0 ? ctx->ops->clear(ctx, info, sizeof *info)
-                  : pk_z_kernels(ctx)->potrf(ctx, &(pk_zpotrf_problem){pk_z_uplo_by_columns(layout, uplo), n, a, lda, info});
+                  : pk_z_kernels(ctx)->potrf(ctx,
+                                             &(pk_zpotrf_problem){pk_z_uplo_by_columns(layout, uplo), n, a, lda, info});
 }
 
 static pk_status factor_and_wait(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda,
@@ -30,7 +32,8 @@ static pk_status factor_and_wait(pk_context *ctx, pk_layout layout, pk_uplo uplo
     void *found = info;
     PK_TRY(pk_begin_result(ctx, true, &found, sizeof *info));
     PK_TRY(pk_end_result(ctx, info, found, sizeof *info, factor(ctx, layout, uplo, n, a, lda, found)));
-    PK_REQUIRE(*info == 0, PK_NOT_POSITIVE_DEFINITE, "A is not positive definite: the pivot of column %" PRId32 " (from 1) is not positive", *info);
+    PK_REQUIRE(*info == 0, PK_NOT_POSITIVE_DEFINITE,
+               "A is not positive definite: the pivot of column %" PRId32 " (from 1) is not positive", *info);
     return PK_SUCCESS;
 }
 
@@ -49,9 +52,9 @@ static pk_status solve(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t 
 /**
  * Factors a Hermitian matrix in place, as L L^H or U^H U. The other triangle is not used.
  *
- * *info becomes 0, or the order of the first leading block that is not positive definite, or has a NaN. The status is then
- * PK_NOT_POSITIVE_DEFINITE; the factor of the block before it is finished, and the rest of the triangle unspecified.
- * `info` is host memory, so on a GPU this waits for the stream.
+ * *info becomes 0, or the order of the first leading block that is not positive definite, or has a NaN. The status is
+ * then PK_NOT_POSITIVE_DEFINITE; the factor of the block before it is finished, and the rest of the triangle
+ * unspecified. `info` is host memory, so on a GPU this waits for the stream.
  *
  * @generic a
  */

@@ -56,8 +56,9 @@ PK_API pk_status pk_zgeam(pk_context *ctx, pk_layout layout, pk_trans transa, pk
     const pk_z_matrices sum = operand(PK_NO_TRANS, c, ldc);
     const pk_z_matrices first = pk_z_is_zero(alpha) ? sum : operand(transa, a, lda);
     const pk_z_matrices second = pk_z_is_zero(beta) ? sum : operand(transb, b, ldb);
-    return combine(ctx, layout, PK_FULL,
-                   (pk_zgeam_problem){PK_Z_SUM, .m = m, .n = n, .alpha = alpha, .beta = beta, .a = first, .b = second, .c = sum});
+    return combine(
+        ctx, layout, PK_FULL,
+        (pk_zgeam_problem){PK_Z_SUM, .m = m, .n = n, .alpha = alpha, .beta = beta, .a = first, .b = second, .c = sum});
 }
 
 static pk_status check_part(pk_context *ctx, pk_layout layout, pk_uplo part, int64_t m, int64_t n, int64_t lda)
@@ -85,7 +86,9 @@ PK_API pk_status pk_zlacpy(pk_context *ctx, pk_layout layout, pk_uplo part, int6
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(a);
     PK_REQUIRE_POINTER(b);
-    return combine(ctx, layout, part, pk_z_copying(false, pk_z_everything(), m, n, 1, pk_z_one(), operand(PK_NO_TRANS, a, lda), operand(PK_NO_TRANS, b, ldb)));
+    return combine(ctx, layout, part,
+                   pk_z_copying(false, pk_z_everything(), m, n, 1, pk_z_one(), operand(PK_NO_TRANS, a, lda),
+                                operand(PK_NO_TRANS, b, ldb)));
 }
 
 /**
@@ -103,5 +106,6 @@ PK_API pk_status pk_zlaset(pk_context *ctx, pk_layout layout, pk_uplo part, int6
     PK_REQUIRE_POINTER(a);
     const pk_z_matrices whole = operand(PK_NO_TRANS, a, lda);
     return combine(ctx, layout, part,
-                   (pk_zgeam_problem){PK_Z_CONSTANTS, .m = m, .n = n, .alpha = alpha, .beta = beta, .a = whole, .b = whole, .c = whole});
+                   (pk_zgeam_problem){PK_Z_CONSTANTS, .m = m, .n = n, .alpha = alpha, .beta = beta, .a = whole,
+                                      .b = whole, .c = whole});
 }

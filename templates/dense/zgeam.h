@@ -39,7 +39,8 @@ PK_INLINE pk_z_t pk_z_combined(const pk_zgeam_problem *p, bool on_diagonal, cons
     if (pk_z_is_zero(p->alpha))
         return pk_z_narrow(pk_z_is_zero(p->beta) ? pk_z_zero() : pk_z_term_of(p->beta, *b, p->b.conjugate, false));
     const pk_z_scalar_t first = pk_z_term_of(p->alpha, *a, p->a.conjugate, is_real);
-    return pk_z_narrow(pk_z_is_zero(p->beta) ? first : pk_z_add(first, pk_z_term_of(p->beta, *b, p->b.conjugate, false)));
+    return pk_z_narrow(pk_z_is_zero(p->beta) ? first
+                                             : pk_z_add(first, pk_z_term_of(p->beta, *b, p->b.conjugate, false)));
 }
 
 #endif

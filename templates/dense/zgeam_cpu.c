@@ -26,7 +26,8 @@ PK_INLINE void combine_column(const pk_zgeam_problem *p, int64_t member, pk_span
     pk_z_t *const c = p->c.first + member * p->c.stride + j * p->c.across;
     const pk_span rows = {pk_max(strip.begin, pk_z_rows_in(p, j).begin), pk_min(strip.end, pk_z_rows_in(p, j).end)};
     const bool has_diagonal = p->kind != PK_Z_SUM && j >= rows.begin && j < rows.end;
-    const pk_z_t diagonal = has_diagonal ? pk_z_combined(p, true, a + j * p->a.down, b + j * p->b.down) : pk_z_narrow(p->beta);
+    const pk_z_t diagonal =
+        has_diagonal ? pk_z_combined(p, true, a + j * p->a.down, b + j * p->b.down) : pk_z_narrow(p->beta);
     combine_run(p, rows, a, b, c);
     if (has_diagonal)
         c[j] = diagonal;
@@ -53,12 +54,14 @@ pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *p)
 {
     const int64_t down = pk_divide_up(p->m, PATCH_ROWS);
     const int64_t across = pk_divide_up(p->n, PATCH_COLS);
-    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, (double)p->count * (double)p->m * (double)p->n * sizeof(pk_z_t)), schedule(static, 1))
+    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, (double)p->count * (double)p->m * (double)p->n * sizeof(pk_z_t)),
+                    schedule(static, 1))
     for (int64_t patch = 0; patch < p->count * down * across; patch++) {
         const int64_t row = patch % down * PATCH_ROWS;
         const int64_t col = patch / down % across * PATCH_COLS;
         /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
-        combine_for[pk_min(ctx->isa, PK_ISA_AVX2)](p, patch / down / across, (pk_span){row, pk_min(row + PATCH_ROWS, p->m)},
+        combine_for[pk_min(ctx->isa, PK_ISA_AVX2)](p, patch / down / across,
+                                                   (pk_span){row, pk_min(row + PATCH_ROWS, p->m)},
                                                    (pk_span){col, pk_min(col + PATCH_COLS, p->n)});
     }
     return PK_SUCCESS;

@@ -3,8 +3,8 @@
 /**
  * y = alpha op(A) x + beta y, where A is m x n.
  *
- * With beta = 0, y is not read. With alpha = 0, A and x are not read, and may be NULL. Unlike the BLAS, this scales y even
- * if x is empty.
+ * With beta = 0, y is not read. With alpha = 0, A and x are not read, and may be NULL. Unlike the BLAS, this scales y
+ * even if x is empty.
  *
  * @generic y
  */
@@ -33,6 +33,7 @@ PK_API pk_status pk_zgemv(pk_context *ctx, pk_layout layout, pk_trans trans, int
     PK_REQUIRE_POINTER(x);
     x += pk_start_of(cols, incx);
     y += pk_start_of(rows, incy);
-    const pk_zgemv_problem problem = {rows, cols, alpha, pk_z_strided(layout, pk_z_plain_trans(trans), a, lda, 0), x, incx, beta, y, incy};
+    const pk_zgemv_problem problem = {
+        rows, cols, alpha, pk_z_strided(layout, pk_z_plain_trans(trans), a, lda, 0), x, incx, beta, y, incy};
     return pk_z_kernels(ctx)->gemv(ctx, &problem);
 }

@@ -42,7 +42,8 @@ static void multiply_rows(const pk_context *ctx, const pk_zgemv_problem *p, pk_s
         /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
         add_columns_for[pk_min(ctx->isa, PK_ISA_AVX2)](p, first, pk_min(BLOCK_ROWS, rows.end - first));
     for (int64_t i = rows.begin; p->a.across == 1 && i < rows.end; i++) {
-        const pk_zreduce_problem dot = {p->n, p->a.conjugate, p->a.first + i * p->a.down, 1, p->x, p->incx, false, NULL};
+        const pk_zreduce_problem dot = {p->n, p->a.conjugate, p->a.first + i * p->a.down, 1, p->x, p->incx, false,
+                                        NULL};
         finish_row(p, i, pk_z_reduce_alone(ctx, &dot, (pk_span){0, p->n}).sum);
     }
 }

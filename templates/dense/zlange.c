@@ -4,7 +4,8 @@ static pk_status run(pk_context *ctx, const pk_zlange_problem *p)
 {
     const bool is_vector = p->norm == PK_FROBENIUS_NORM && (p->lda == p->m || p->n == 1);
     if (p->m == 0 || p->n == 0 || is_vector)
-        return pk_z_kernels(ctx)->reduce(ctx, &(pk_zreduce_problem){p->m * p->n, true, p->a, 1, p->a, 1, true, p->result});
+        return pk_z_kernels(ctx)->reduce(ctx,
+                                         &(pk_zreduce_problem){p->m * p->n, true, p->a, 1, p->a, 1, true, p->result});
     return pk_z_kernels(ctx)->lange(ctx, p);
 }
 
@@ -32,8 +33,8 @@ static pk_status measure(pk_context *ctx, pk_layout layout, pk_norm norm, int64_
 /**
  * A norm of the m x n A: 0 if that is empty, and NaN if it holds one.
  *
- * Nothing on the way overflows or underflows unless the norm itself does. `result` is host memory, so on a GPU this waits
- * for the stream.
+ * Nothing on the way overflows or underflows unless the norm itself does. `result` is host memory, so on a GPU this
+ * waits for the stream.
  *
  * @generic a
  */

@@ -10,7 +10,8 @@ enum {
 };
 
 /* Folds `count` runs, `apart` from each other, into as many totals as a run is long. */
-typedef void folding(pk_norm norm, const pk_z_t *a, int64_t length, int64_t apart, int64_t count, pk_z_scalar_t *totals);
+typedef void folding(pk_norm norm, const pk_z_t *a, int64_t length, int64_t apart, int64_t count,
+                     pk_z_scalar_t *totals);
 
 //% call each(avx2=cell_instruction_sets)
 PK_TARGET_AVX2 static void fold_avx2(pk_norm norm, const pk_z_t *a, int64_t length, int64_t apart, int64_t count,

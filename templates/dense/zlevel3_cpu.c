@@ -8,7 +8,7 @@
 enum { LEAF_ORDER = 16, UPDATE_ORDER = 48, WIDEST_MEMBER = 4, ROOM_BYTES = 512 << 10 };
 
 static const pk_z_squares squares = {
-    ROOM_BYTES / sizeof(pk_z_t) > UPDATE_ORDER * UPDATE_ORDER ? ROOM_BYTES / sizeof(pk_z_t) : UPDATE_ORDER * UPDATE_ORDER,
+    ROOM_BYTES / sizeof(pk_z_t) > UPDATE_ORDER *UPDATE_ORDER ? ROOM_BYTES / sizeof(pk_z_t) : UPDATE_ORDER *UPDATE_ORDER,
     UPDATE_ORDER};
 
 pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
@@ -54,4 +54,7 @@ pk_status pk_zrank_update_cpu(pk_context *ctx, const pk_zrank_update_problem *p)
     return pk_zrank_update_recursively(ctx, p, squares);
 }
 
-pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p) { return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){pk_zcholesky_cpu, LEAF_ORDER, 0, squares}); }
+pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
+{
+    return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){pk_zcholesky_cpu, LEAF_ORDER, 0, squares});
+}

@@ -7,9 +7,9 @@
 using namespace pk_gpu;
 
 constexpr pk_z_squares SQUARES = {(64 << 20) / sizeof(pk_z_t), 256};
-constexpr int64_t PAIRED_SIZE = 4096;  /* from which the halves of B are solved side by side */
+constexpr int64_t PAIRED_SIZE = 4096;     /* from which the halves of B are solved side by side */
 constexpr int64_t OWN_UPDATE_SIZE = 4096; /* of both n and k, from which the recursion beats the vendor's one kernel */
-constexpr int64_t PEELED_ORDER = 4096; /* up to which potrf has the fewest kernels in a row by peeling */
+constexpr int64_t PEELED_ORDER = 4096;    /* up to which potrf has the fewest kernels in a row by peeling */
 
 pk_status pk_zreserve_gpu(pk_context *ctx, const pk_zreserve_problem *p)
 {
@@ -37,8 +37,9 @@ pk_status pk_zsymm_gpu(pk_context *ctx, const pk_zsymm_problem *p) { return pk_z
 pk_status pk_zrank_update_gpu(pk_context *ctx, const pk_zrank_update_problem *p)
 {
     const pk_status status = !p->b && pk_min(p->n, p->k) < OWN_UPDATE_SIZE
-        ? blas::rank_update(ctx, PK_Z_GPU_BLAS, p->hermitian, p->uplo, p->trans, p->n, p->k, p->alpha, {p->a, p->lda}, p->beta, {p->c, p->ldc})
-        : blas::DECLINED;
+                                 ? blas::rank_update(ctx, PK_Z_GPU_BLAS, p->hermitian, p->uplo, p->trans, p->n, p->k,
+                                                     p->alpha, {p->a, p->lda}, p->beta, {p->c, p->ldc})
+                                 : blas::DECLINED;
     return status == blas::DECLINED ? pk_zrank_update_recursively(ctx, p, SQUARES) : status;
 }
 

@@ -1,7 +1,8 @@
 /* gemv and lange, which both fold each line of a matrix into one value.
  *
- * A block takes a piece of several lines, with neighbouring threads on neighbouring elements whichever way the lines run.
- * Lines are cut into pieces only if they are too few to fill the GPU. A second kernel joins the pieces in order. */
+ * A block takes a piece of several lines, with neighbouring threads on neighbouring elements whichever way the lines
+ * run. Lines are cut into pieces only if they are too few to fill the GPU. A second kernel joins the pieces in order.
+ */
 #include "gpu/lanes.cuh"
 #include "gpu/launch.cuh"
 
@@ -30,7 +31,8 @@ struct division {
 division divide(int64_t first, int64_t lines, int64_t length, bool lines_are_adjacent, pk_z_partial *partials)
 {
     const int64_t wanted = 1 << pk_log2_up(pk_clamp(length / LEAST_FOR_A_THREAD, 1, THREADS));
-    const int64_t lines_each = lines_are_adjacent ? pk_min(1 << pk_log2_up(lines), pk_max(64, THREADS / wanted)) : THREADS / wanted;
+    const int64_t lines_each =
+        lines_are_adjacent ? pk_min(1 << pk_log2_up(lines), pk_max(64, THREADS / wanted)) : THREADS / wanted;
     division d = {first, lines, length, lines_are_adjacent, (int)lines_each, 1, partials};
     const int64_t most = pk_min(length / (LEAST_FOR_A_THREAD * d.threads_each()), MOST_PARTIALS / lines);
     d.pieces = pk_max(1, pk_min(ENOUGH_BLOCKS / d.groups(), most));
@@ -62,10 +64,12 @@ struct moduli {
         pk_z_scalar_t total = pk_z_zero();
         for (int64_t i = span.begin; i < span.end; i += step) {
             const pk_z_t element = x.x[i * x.incx];
-            total = p.norm == PK_FROBENIUS_NORM ? pk_z_add(total, pk_z_mul(pk_z_conj(pk_z_widen(element)), pk_z_widen(element)))
-                                                : pk_z_with_modulus(p.norm, total, pk_z_modulus(&element));
+            total = p.norm == PK_FROBENIUS_NORM
+                        ? pk_z_add(total, pk_z_mul(pk_z_conj(pk_z_widen(element)), pk_z_widen(element)))
+                        : pk_z_with_modulus(p.norm, total, pk_z_modulus(&element));
         }
-        return p.norm == PK_FROBENIUS_NORM && pk_z_needs_rescaling(&x, total) ? pk_z_rescaled(&x, span, step) : pk_z_partial{total, 0};
+        return p.norm == PK_FROBENIUS_NORM && pk_z_needs_rescaling(&x, total) ? pk_z_rescaled(&x, span, step)
+                                                                              : pk_z_partial{total, 0};
     }
 
     __device__ pk_z_partial join(pk_z_partial a, pk_z_partial b) const { return pk_z_join_norms(p.norm, false, a, b); }
@@ -151,6 +155,7 @@ pk_status pk_zgemv_gpu(pk_context *ctx, const pk_zgemv_problem *p)
 pk_status pk_zlange_gpu(pk_context *ctx, const pk_zlange_problem *p)
 {
     const bool of_rows = p->norm == PK_INF_NORM;
-    return fold_lines(ctx, moduli{*p}, of_rows ? p->m : p->n, of_rows ? p->n : p->m, of_rows,
-                      [&](division d, pk_z_partial *spare) { return launch(ctx, finish_norm, 1, moduli{*p}, d, spare); });
+    return fold_lines(
+        ctx, moduli{*p}, of_rows ? p->m : p->n, of_rows ? p->n : p->m, of_rows,
+        [&](division d, pk_z_partial *spare) { return launch(ctx, finish_norm, 1, moduli{*p}, d, spare); });
 }

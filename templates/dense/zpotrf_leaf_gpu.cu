@@ -54,7 +54,8 @@ __device__ void retire(holding &h, pk_z_scalar_t root, pk_z_t *corner, const pk_
     for (int r = 0; r < EDGE; r++) {
         const int row = r * SIDE + h.row;
         if (row >= h.col && row < rows)
-            store(corner + row * a.down + h.col * a.across, pk_z_narrow(row == h.col ? root : pk_z_mul(h.at[r][0], inverse)));
+            store(corner + row * a.down + h.col * a.across,
+                  pk_z_narrow(row == h.col ? root : pk_z_mul(h.at[r][0], inverse)));
 #pragma unroll
         for (int c = 1; c <= r; c++)
             h.at[r - 1][c - 1] = h.at[r][c];

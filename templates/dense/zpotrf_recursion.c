@@ -4,7 +4,8 @@
 #include "dense/zrecursions.h"
 
 /* The block of `order` that starts at (first, first), from which the columns before it have been subtracted. */
-static pk_status factor(pk_context *ctx, const pk_zpotrf_problem *p, int64_t first, int64_t order, const pk_z_factoring *how)
+static pk_status factor(pk_context *ctx, const pk_zpotrf_problem *p, int64_t first, int64_t order,
+                        const pk_z_factoring *how)
 {
     const bool lower = p->uplo == PK_LOWER;
     pk_z_t *const a = p->a + first * (1 + p->lda);
@@ -18,10 +19,30 @@ static pk_status factor(pk_context *ctx, const pk_zpotrf_problem *p, int64_t fir
     const pk_trans adjoint = PK_Z_IS_COMPLEX ? PK_CONJ_TRANS : PK_TRANS;
     const pk_z_scalar_t one = pk_z_one();
     pk_z_t *const corner = a + split * (lower ? 1 : p->lda);
-    const pk_ztrsm_problem solve = {lower ? PK_RIGHT : PK_LEFT, p->uplo, adjoint, PK_NON_UNIT, lower ? rest : split,
-                                    lower ? split : rest, one, a, p->lda, corner, p->lda};
-    const pk_zrank_update_problem update = {PK_Z_IS_COMPLEX, p->uplo, lower ? PK_NO_TRANS : adjoint, rest, split,
-                                            pk_z_neg(one), corner, p->lda, NULL, 0, one, a + split * (1 + p->lda), p->lda};
+    const pk_ztrsm_problem solve = {lower ? PK_RIGHT : PK_LEFT,
+                                    p->uplo,
+                                    adjoint,
+                                    PK_NON_UNIT,
+                                    lower ? rest : split,
+                                    lower ? split : rest,
+                                    one,
+                                    a,
+                                    p->lda,
+                                    corner,
+                                    p->lda};
+    const pk_zrank_update_problem update = {PK_Z_IS_COMPLEX,
+                                            p->uplo,
+                                            lower ? PK_NO_TRANS : adjoint,
+                                            rest,
+                                            split,
+                                            pk_z_neg(one),
+                                            corner,
+                                            p->lda,
+                                            NULL,
+                                            0,
+                                            one,
+                                            a + split * (1 + p->lda),
+                                            p->lda};
 
     PK_TRY(factor(ctx, p, first, split, how));
     if (ctx->backend == PK_BACKEND_CPU && *p->info != 0) /* a GPU goes on, rather than be waited for */

@@ -31,7 +31,8 @@ static pk_status update(pk_context *ctx, bool hermitian, bool has_b, pk_layout l
     uplo = pk_z_uplo_by_columns(layout, uplo);
     if (k == 0 || pk_z_is_zero(alpha)) {
         const pk_z_matrices whole = pk_z_matrices_of(PK_NO_TRANS, c, ldc, 0);
-        const pk_zgeam_problem scaling = pk_z_copying(hermitian, pk_z_triangle_region(uplo), n, n, 1, beta, whole, whole);
+        const pk_zgeam_problem scaling =
+            pk_z_copying(hermitian, pk_z_triangle_region(uplo), n, n, 1, beta, whole, whole);
         return pk_z_is_one(beta) ? PK_SUCCESS : pk_z_kernels(ctx)->geam(ctx, &scaling);
     }
     PK_REQUIRE_POINTER(a);
@@ -49,8 +50,8 @@ static pk_status update(pk_context *ctx, bool hermitian, bool has_b, pk_layout l
 /**
  * C = alpha op(A) op(A)^T + beta C in one triangle of C, where op(A) is n x k.
  *
- * In a complex type, trans cannot be PK_CONJ_TRANS. With beta = 0, C is not read. With alpha = 0, A is not read, and may
- * be NULL.
+ * In a complex type, trans cannot be PK_CONJ_TRANS. With beta = 0, C is not read. With alpha = 0, A is not read, and
+ * may be NULL.
  *
  * @generic c
  */
@@ -78,8 +79,8 @@ PK_API pk_status pk_zsyr2k(pk_context *ctx, pk_layout layout, pk_uplo uplo, pk_t
 /**
  * C = alpha op(A) op(A)^H + beta C in one triangle of C, where op(A) is n x k, and alpha and beta are real.
  *
- * trans cannot be PK_TRANS. The imaginary parts on C's diagonal are not used, and become zero unless the call has nothing
- * to do. With beta = 0, C is not read. With alpha = 0, A is not read, and may be NULL.
+ * trans cannot be PK_TRANS. The imaginary parts on C's diagonal are not used, and become zero unless the call has
+ * nothing to do. With beta = 0, C is not read. With alpha = 0, A is not read, and may be NULL.
  *
  * @generic c
  * @real syrk
@@ -88,7 +89,8 @@ PK_API pk_status pk_zherk(pk_context *ctx, pk_layout layout, pk_uplo uplo, pk_tr
                           pk_z_real_t alpha, const pk_z_t *a, int64_t lda, pk_z_real_t beta, pk_z_t *c, int64_t ldc)
 {
     PK_ENTER(pk_zherk);
-    return update(ctx, true, false, layout, uplo, trans, n, k, pk_z_of_real(alpha), a, lda, NULL, 0, pk_z_of_real(beta), c, ldc);
+    return update(ctx, true, false, layout, uplo, trans, n, k, pk_z_of_real(alpha), a, lda, NULL, 0, pk_z_of_real(beta),
+                  c, ldc);
 }
 
 /**

@@ -13,7 +13,8 @@ static pk_status multiply(pk_context *ctx, bool hermitian, pk_layout layout, pk_
 
     side = pk_z_side_by_columns(layout, side);
     uplo = pk_z_uplo_by_columns(layout, uplo);
-    const pk_zsymm_problem problem = {hermitian, side, uplo, by_columns ? m : n, by_columns ? n : m, alpha, a, lda, b, ldb, beta, c, ldc};
+    const pk_zsymm_problem problem = {
+        hermitian, side, uplo, by_columns ? m : n, by_columns ? n : m, alpha, a, lda, b, ldb, beta, c, ldc};
     if (pk_z_is_zero(alpha))
         return pk_z_only_scale(ctx, problem.m, problem.n, beta, c, ldc);
     PK_REQUIRE_POINTER(a);

@@ -11,12 +11,16 @@ static pk_status take_room(pk_context *ctx, int64_t elements, int64_t size, pk_z
     return status == PK_SUCCESS ? status : pk_let_workspace_go(ctx, status);
 }
 
-static pk_z_matrices mirrored(bool hermitian, pk_z_matrices x) { return hermitian ? pk_z_adjoint(x) : pk_z_transposed(x); }
+static pk_z_matrices mirrored(bool hermitian, pk_z_matrices x)
+{
+    return hermitian ? pk_z_adjoint(x) : pk_z_transposed(x);
+}
 
 static pk_status copy_triangles(pk_context *ctx, bool hermitian, pk_uplo uplo, int64_t order, int64_t count,
                                 pk_z_matrices from, pk_z_matrices to)
 {
-    const pk_zgeam_problem copying = pk_z_copying(hermitian, pk_z_triangle_region(uplo), order, order, count, pk_z_one(), from, to);
+    const pk_zgeam_problem copying =
+        pk_z_copying(hermitian, pk_z_triangle_region(uplo), order, order, count, pk_z_one(), from, to);
     return pk_z_kernels(ctx)->geam(ctx, &copying);
 }
 
@@ -39,9 +43,11 @@ static pk_status pass_on(pk_context *ctx, pk_trans trans, const pk_z_t *x, int64
                          pk_z_scalar_t beta, const pk_zsymm_problem *receiver)
 {
     const pk_zsymm_problem *const p = receiver;
-    const pk_zgemm_problem product = p->side == PK_LEFT
-        ? (pk_zgemm_problem){trans, PK_NO_TRANS, p->m, p->n, giver->m, p->alpha, x, ldx, giver->b, p->ldb, beta, p->c, p->ldc}
-        : (pk_zgemm_problem){PK_NO_TRANS, trans, p->m, p->n, giver->n, p->alpha, giver->b, p->ldb, x, ldx, beta, p->c, p->ldc};
+    const pk_zgemm_problem product =
+        p->side == PK_LEFT ? (pk_zgemm_problem){trans, PK_NO_TRANS, p->m,   p->n, giver->m, p->alpha, x,
+                                                ldx,   giver->b,    p->ldb, beta, p->c,     p->ldc}
+                           : (pk_zgemm_problem){PK_NO_TRANS, trans, p->m, p->n, giver->n, p->alpha, giver->b,
+                                                p->ldb,      x,     ldx,  beta, p->c,     p->ldc};
     return pk_z_kernels(ctx)->gemm(ctx, &product);
 }
 
@@ -94,7 +100,8 @@ static pk_z_matrices blocks_of_c(const pk_zrank_update_problem *p, blocks at)
     return pk_z_block(pk_z_matrices_of(PK_NO_TRANS, p->c, p->ldc, at.apart * (1 + p->ldc)), at.row, at.col);
 }
 
-static pk_z_matrices rows_of(const pk_zrank_update_problem *p, const pk_z_t *x, int64_t ld, int64_t first, int64_t apart)
+static pk_z_matrices rows_of(const pk_zrank_update_problem *p, const pk_z_t *x, int64_t ld, int64_t first,
+                             int64_t apart)
 {
     pk_z_matrices rows = pk_z_block(pk_z_matrices_of(p->trans, x, ld, 0), first, 0);
     rows.stride = apart * rows.down;
@@ -153,7 +160,10 @@ static pk_status update_by_levels(pk_context *ctx, const pk_zrank_update_problem
     return PK_SUCCESS;
 }
 
-static int64_t room_for_update(int64_t n, pk_z_squares how) { return pk_min(how.room, n * pk_min(n, how.update_order)); }
+static int64_t room_for_update(int64_t n, pk_z_squares how)
+{
+    return pk_min(how.room, n * pk_min(n, how.update_order));
+}
 
 pk_status pk_zrank_update_recursively(pk_context *ctx, const pk_zrank_update_problem *p, pk_z_squares how)
 {

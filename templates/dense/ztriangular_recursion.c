@@ -27,9 +27,11 @@ static pk_status pass_on(pk_context *ctx, pk_z_scalar_t alpha, const pk_z_t *cor
                          pk_z_scalar_t beta, const pk_ztrmm_problem *receiver)
 {
     const pk_ztrmm_problem *const p = receiver;
-    const pk_zgemm_problem product = p->side == PK_LEFT
-        ? (pk_zgemm_problem){p->trans, PK_NO_TRANS, p->m, p->n, giver->m, alpha, corner, p->lda, giver->b, p->ldb, beta, p->b, p->ldb}
-        : (pk_zgemm_problem){PK_NO_TRANS, p->trans, p->m, p->n, giver->n, alpha, giver->b, p->ldb, corner, p->lda, beta, p->b, p->ldb};
+    const pk_zgemm_problem product =
+        p->side == PK_LEFT ? (pk_zgemm_problem){p->trans, PK_NO_TRANS, p->m,   p->n, giver->m, alpha, corner,
+                                                p->lda,   giver->b,    p->ldb, beta, p->b,     p->ldb}
+                           : (pk_zgemm_problem){PK_NO_TRANS, p->trans, p->m,   p->n, giver->n, alpha, giver->b,
+                                                p->ldb,      corner,   p->lda, beta, p->b,     p->ldb};
     return pk_z_kernels(ctx)->gemm(ctx, &product);
 }
 

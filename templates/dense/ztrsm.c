@@ -18,7 +18,8 @@ PK_API pk_status pk_ztrsm(pk_context *ctx, pk_layout layout, pk_side side, pk_up
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(b);
 
-    const pk_ztrsm_problem problem = pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
+    const pk_ztrsm_problem problem =
+        pk_z_triangular_by_columns(layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
     if (pk_z_is_zero(alpha))
         return pk_z_only_scale(ctx, problem.m, problem.n, alpha, b, ldb);
     PK_REQUIRE_POINTER(a);

@@ -11,7 +11,7 @@ namespace {
 constexpr int TEAM = 32;
 constexpr int TEAMS = THREADS / TEAM;
 constexpr int ORDER = PK_Z_LEAF_ORDER;
-constexpr int ROWS = ORDER / TEAM;           /* of a lane */
+constexpr int ROWS = ORDER / TEAM;            /* of a lane */
 constexpr int SHARE = ORDER * TEAM / THREADS; /* of a panel, for a thread to fetch */
 constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN ? 4 : 1;
 
@@ -87,7 +87,8 @@ __device__ void substitute(const equations &s, const panel &t, int rows, pk_z_sc
     }
 }
 
-template <int VECTORS> __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, int64_t first_block)
+template <int VECTORS>
+__global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, int64_t first_block)
 {
     __shared__ panel t;
     const int rank = (int)threadIdx.x % TEAM;
@@ -102,7 +103,8 @@ template <int VECTORS> __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_C
     for (int r = 0; r < ROWS; r++)
 #pragma unroll
         for (int v = 0; v < VECTORS; v++)
-            x[r][v] = is_inside(r * TEAM + rank, v) ? pk_z_times(s.alpha, pk_z_widen(*b(r * TEAM + rank, v))) : pk_z_zero();
+            x[r][v] =
+                is_inside(r * TEAM + rank, v) ? pk_z_times(s.alpha, pk_z_widen(*b(r * TEAM + rank, v))) : pk_z_zero();
 
     for (int first = 0; first < s.order; first += TEAM) {
         __syncthreads();
@@ -137,7 +139,12 @@ pk_status pk_gpu::pk_ztrsm_leaf(pk_context *ctx, const pk_ztrsm_problem *p)
 {
     const pk_zsubstitute_problem terms = pk_z_substitution(p, false, 0, 0, 1);
     const pk_z_triangle triangle = terms.triangles[0];
-    equations s = {(int)terms.order, terms.columns, triangle.unit, p->alpha, triangle.transposed ? pk_z_transposed(terms.a) : terms.a, terms.b};
+    equations s = {(int)terms.order,
+                   terms.columns,
+                   triangle.unit,
+                   p->alpha,
+                   triangle.transposed ? pk_z_transposed(terms.a) : terms.a,
+                   terms.b};
     s.t.conjugate = triangle.conjugate;
     if (triangle.upper) {
         s.t = backwards(s.t, s.order - 1, s.order - 1);

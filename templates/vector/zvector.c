@@ -13,7 +13,8 @@ static pk_status map(pk_context *ctx, int64_t n, pk_z_scalar_t alpha, const pk_z
     PK_REQUIRE_POINTER(x);
     PK_REQUIRE_POINTER(y);
     pk_z_t *const first_y = y + pk_start_of(n, incy);
-    return pk_z_kernels(ctx)->map(ctx, &(pk_zmap_problem){n, alpha, x + pk_start_of(n, incx), incx, adds, first_y, incy});
+    return pk_z_kernels(ctx)->map(ctx,
+                                  &(pk_zmap_problem){n, alpha, x + pk_start_of(n, incx), incx, adds, first_y, incy});
 }
 
 /**

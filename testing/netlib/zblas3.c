@@ -22,11 +22,14 @@ FORTRAN(PK_Z_PREFIX, gemm, const char *transa, const char *transb, const int *m,
     x.a = operand(transa, a, *m, *k, *lda);
     x.b = operand(transb, b, *k, *n, *ldb);
     x.c = operand("N", c, *m, *n, *ldc);
-    end_call(pk_zgemm(x.ctx, PK_COL_MAJOR, trans_of(transa), trans_of(transb), *m, *n, *k, *alpha, x.a, *lda, x.b, *ldb, *beta, x.c, *ldc), c);
+    end_call(pk_zgemm(x.ctx, PK_COL_MAJOR, trans_of(transa), trans_of(transb), *m, *n, *k, *alpha, x.a, *lda, x.b, *ldb,
+                      *beta, x.c, *ldc),
+             c);
 }
 
 /* A square A beside an m x n B. */
-static call begin_sided(fortran_routine *routine, const char *side, int m, int n, const pk_z_t *a, int lda, const pk_z_t *b, int ldb)
+static call begin_sided(fortran_routine *routine, const char *side, int m, int n, const pk_z_t *a, int lda,
+                        const pk_z_t *b, int ldb)
 {
     const int order = side_of(side) == PK_LEFT ? m : n;
     call x = {.ctx = begin_call(routine)};
@@ -36,41 +39,51 @@ static call begin_sided(fortran_routine *routine, const char *side, int m, int n
 }
 
 #define TRIANGULAR(name, entry)                                                                                        \
-    FORTRAN(PK_Z_PREFIX, name, const char *side, const char *uplo, const char *trans, const char *diag, const int *m, const int *n, \
-            const pk_z_t *alpha, const pk_z_t *a, const int *lda, pk_z_t *b, const int *ldb) \
-    { \
-        const call x = begin_sided(&name##_routine, side, *m, *n, a, *lda, b, *ldb); \
-        end_call(entry(x.ctx, PK_COL_MAJOR, side_of(side), uplo_of(uplo), trans_of(trans), diag_of(diag), *m, *n, *alpha, x.a, *lda, x.b, *ldb), b); \
+    FORTRAN(PK_Z_PREFIX, name, const char *side, const char *uplo, const char *trans, const char *diag, const int *m,  \
+            const int *n, const pk_z_t *alpha, const pk_z_t *a, const int *lda, pk_z_t *b, const int *ldb)             \
+    {                                                                                                                  \
+        const call x = begin_sided(&name##_routine, side, *m, *n, a, *lda, b, *ldb);                                   \
+        end_call(entry(x.ctx, PK_COL_MAJOR, side_of(side), uplo_of(uplo), trans_of(trans), diag_of(diag), *m, *n,      \
+                       *alpha, x.a, *lda, x.b, *ldb),                                                                  \
+                 b);                                                                                                   \
     }
 
-#define SYMMETRIC(name, entry) \
-    FORTRAN(PK_Z_PREFIX, name, const char *side, const char *uplo, const int *m, const int *n, const pk_z_t *alpha, const pk_z_t *a, \
-            const int *lda, const pk_z_t *b, const int *ldb, const pk_z_t *beta, pk_z_t *c, const int *ldc) \
-    { \
-        call x = begin_sided(&name##_routine, side, *m, *n, a, *lda, b, *ldb); \
-        x.c = operand("N", c, *m, *n, *ldc); \
-        end_call(entry(x.ctx, PK_COL_MAJOR, side_of(side), uplo_of(uplo), *m, *n, *alpha, x.a, *lda, x.b, *ldb, *beta, x.c, *ldc), c); \
+#define SYMMETRIC(name, entry)                                                                                         \
+    FORTRAN(PK_Z_PREFIX, name, const char *side, const char *uplo, const int *m, const int *n, const pk_z_t *alpha,    \
+            const pk_z_t *a, const int *lda, const pk_z_t *b, const int *ldb, const pk_z_t *beta, pk_z_t *c,           \
+            const int *ldc)                                                                                            \
+    {                                                                                                                  \
+        call x = begin_sided(&name##_routine, side, *m, *n, a, *lda, b, *ldb);                                         \
+        x.c = operand("N", c, *m, *n, *ldc);                                                                           \
+        end_call(entry(x.ctx, PK_COL_MAJOR, side_of(side), uplo_of(uplo), *m, *n, *alpha, x.a, *lda, x.b, *ldb, *beta, \
+                       x.c, *ldc),                                                                                     \
+                 c);                                                                                                   \
     }
 
-#define RANK_K(name, entry, scalar) \
-    FORTRAN(PK_Z_PREFIX, name, const char *uplo, const char *trans, const int *n, const int *k, const scalar *alpha, const pk_z_t *a, \
-            const int *lda, const scalar *beta, pk_z_t *c, const int *ldc) \
-    { \
-        call x = {.ctx = begin_call(&name##_routine)}; \
-        x.a = operand(trans, a, *n, *k, *lda); \
-        x.c = operand("N", c, *n, *n, *ldc); \
-        end_call(entry(x.ctx, PK_COL_MAJOR, uplo_of(uplo), trans_of(trans), *n, *k, *alpha, x.a, *lda, *beta, x.c, *ldc), c); \
+#define RANK_K(name, entry, scalar)                                                                                    \
+    FORTRAN(PK_Z_PREFIX, name, const char *uplo, const char *trans, const int *n, const int *k, const scalar *alpha,   \
+            const pk_z_t *a, const int *lda, const scalar *beta, pk_z_t *c, const int *ldc)                            \
+    {                                                                                                                  \
+        call x = {.ctx = begin_call(&name##_routine)};                                                                 \
+        x.a = operand(trans, a, *n, *k, *lda);                                                                         \
+        x.c = operand("N", c, *n, *n, *ldc);                                                                           \
+        end_call(                                                                                                      \
+            entry(x.ctx, PK_COL_MAJOR, uplo_of(uplo), trans_of(trans), *n, *k, *alpha, x.a, *lda, *beta, x.c, *ldc),   \
+            c);                                                                                                        \
     }
 
-#define RANK_2K(name, entry, scalar) \
-    FORTRAN(PK_Z_PREFIX, name, const char *uplo, const char *trans, const int *n, const int *k, const pk_z_t *alpha, const pk_z_t *a, \
-            const int *lda, const pk_z_t *b, const int *ldb, const scalar *beta, pk_z_t *c, const int *ldc) \
-    { \
-        call x = {.ctx = begin_call(&name##_routine)}; \
-        x.a = operand(trans, a, *n, *k, *lda); \
-        x.b = operand(trans, b, *n, *k, *ldb); \
-        x.c = operand("N", c, *n, *n, *ldc); \
-        end_call(entry(x.ctx, PK_COL_MAJOR, uplo_of(uplo), trans_of(trans), *n, *k, *alpha, x.a, *lda, x.b, *ldb, *beta, x.c, *ldc), c); \
+#define RANK_2K(name, entry, scalar)                                                                                   \
+    FORTRAN(PK_Z_PREFIX, name, const char *uplo, const char *trans, const int *n, const int *k, const pk_z_t *alpha,   \
+            const pk_z_t *a, const int *lda, const pk_z_t *b, const int *ldb, const scalar *beta, pk_z_t *c,           \
+            const int *ldc)                                                                                            \
+    {                                                                                                                  \
+        call x = {.ctx = begin_call(&name##_routine)};                                                                 \
+        x.a = operand(trans, a, *n, *k, *lda);                                                                         \
+        x.b = operand(trans, b, *n, *k, *ldb);                                                                         \
+        x.c = operand("N", c, *n, *n, *ldc);                                                                           \
+        end_call(entry(x.ctx, PK_COL_MAJOR, uplo_of(uplo), trans_of(trans), *n, *k, *alpha, x.a, *lda, x.b, *ldb,      \
+                       *beta, x.c, *ldc),                                                                              \
+                 c);                                                                                                   \
     }
 
 TRIANGULAR(trmm, pk_ztrmm)

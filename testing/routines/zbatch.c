@@ -77,10 +77,10 @@ static pk_status run_listed(trial *t)
     pk_z_t *const *const cs = (pk_z_t *const *)NTH(s->pointers, 2);
     if (s->is_varied)
         return pk_zgemm_batch_varied(t->ctx, c->layout, c->transa, c->transb, NTH(s->sizes, 0), NTH(s->sizes, 1),
-                                     NTH(s->sizes, 2), pk_z_scalar_at(c->alpha), as, NTH(s->sizes, 3), bs, NTH(s->sizes, 4),
-                                     pk_z_scalar_at(c->beta), cs, NTH(s->sizes, 5), c->count);
-    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, pk_z_scalar_at(c->alpha), as, c->a.ld,
-                          bs, c->b.ld, pk_z_scalar_at(c->beta), cs, c->c.ld, c->count);
+                                     NTH(s->sizes, 2), pk_z_scalar_at(c->alpha), as, NTH(s->sizes, 3), bs,
+                                     NTH(s->sizes, 4), pk_z_scalar_at(c->beta), cs, NTH(s->sizes, 5), c->count);
+    return pk_zgemm_batch(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, pk_z_scalar_at(c->alpha), as,
+                          c->a.ld, bs, c->b.ld, pk_z_scalar_at(c->beta), cs, c->c.ld, c->count);
 }
 
 static pk_status run(trial *t)
@@ -88,8 +88,9 @@ static pk_status run(trial *t)
     const blas_call *const c = t->state;
     switch (c->routine) {
     case GEMM_STRIDED:
-        return pk_zgemm_batch_strided(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k, pk_z_scalar_at(c->alpha),
-                                      STRIDED(a), STRIDED(b), pk_z_scalar_at(c->beta), STRIDED(c), c->count);
+        return pk_zgemm_batch_strided(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, c->k,
+                                      pk_z_scalar_at(c->alpha), STRIDED(a), STRIDED(b), pk_z_scalar_at(c->beta),
+                                      STRIDED(c), c->count);
     case GEMM_LISTED:
         return run_listed(t);
     case POTRF:

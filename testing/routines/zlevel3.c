@@ -39,15 +39,18 @@ static pk_status run(trial *t)
     const blas_call *const c = t->state;
     switch (c->routine) {
     case SYMM:
-        return pk_zsymm(t->ctx, c->layout, c->side, c->uplo, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b), BETA, OPERAND(c));
+        return pk_zsymm(t->ctx, c->layout, c->side, c->uplo, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b), BETA,
+                        OPERAND(c));
     case SYRK:
         return pk_zsyrk(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, ALPHA, OPERAND(a), BETA, OPERAND(c));
     case SYR2K:
-        return pk_zsyr2k(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, ALPHA, OPERAND(a), OPERAND(b), BETA, OPERAND(c));
+        return pk_zsyr2k(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, ALPHA, OPERAND(a), OPERAND(b), BETA,
+                         OPERAND(c));
     case POTRS:
         return pk_zpotrs(t->ctx, c->layout, c->uplo, c->m, c->n, OPERAND(a), OPERAND(b));
     default:
-        return (c->routine == TRMM ? pk_ztrmm : pk_ztrsm)(t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b));
+        return (c->routine == TRMM ? pk_ztrmm : pk_ztrsm)(t->ctx, c->layout, c->side, c->uplo, c->transa, c->diag, c->m,
+                                                          c->n, ALPHA, OPERAND(a), OPERAND(b));
     }
 }
 
@@ -57,8 +60,9 @@ static pk_status run_cholesky(trial *t)
     const blas_call *const c = t->state;
     if (!t->tester->waits)
         return pk_zpotrf_device(t->ctx, c->layout, c->uplo, c->n, OPERAND(a), c->info);
-    const pk_status status = c->routine == POTRF ? pk_zpotrf(t->ctx, c->layout, c->uplo, c->n, OPERAND(a), c->info)
-                                                 : pk_zposv(t->ctx, c->layout, c->uplo, c->m, c->n, OPERAND(a), OPERAND(b), c->info);
+    const pk_status status = c->routine == POTRF
+                                 ? pk_zpotrf(t->ctx, c->layout, c->uplo, c->n, OPERAND(a), c->info)
+                                 : pk_zposv(t->ctx, c->layout, c->uplo, c->m, c->n, OPERAND(a), OPERAND(b), c->info);
     t->expected = *c->info > 0 ? PK_NOT_POSITIVE_DEFINITE : PK_SUCCESS;
     return status;
 }
@@ -82,7 +86,8 @@ static bool run_gemm(trial *t)
     gemm_call g = ((const level3 *)t->state)->ceiling;
     g.alpha = &one;
     g.beta = &zero;
-    return pk_z_vendor_gemm(t, &g) || pk_zgemm(t->ctx, g.layout, g.transa, g.transb, g.m, g.n, g.k, one, g.a, g.lda, g.b, g.ldb, zero, g.c, g.ldc) == PK_SUCCESS;
+    return pk_z_vendor_gemm(t, &g) || pk_zgemm(t->ctx, g.layout, g.transa, g.transb, g.m, g.n, g.k, one, g.a, g.lda,
+                                               g.b, g.ldb, zero, g.c, g.ldc) == PK_SUCCESS;
 }
 
 static void add_peers(trial *t)
@@ -95,17 +100,27 @@ static void add_peers(trial *t)
 }
 
 #define TESTER(sweeps, prepare, run, check, ...)                                                                       \
-    { sweeps, "--n 256,1024,2048", "--n 512,2048,8192", sizeof(level3), prepare, run, check, .add_peers = add_peers, __VA_ARGS__ }
+    {                                                                                                                  \
+        sweeps, "--n 256,1024,2048", "--n 512,2048,8192", sizeof(level3), prepare, run, check, .add_peers = add_peers, \
+                                                                                               __VA_ARGS__             \
+    }
 
 const routine_tester pk_ztrmm_tester = TESTER(trmm_sweeps, prepare_trmm, run, check_triangular, );
-const routine_tester pk_ztrsm_tester = TESTER(trsm_sweeps, prepare_trsm, run, check_triangular, .takes_no_matrix = true);
+const routine_tester pk_ztrsm_tester =
+    TESTER(trsm_sweeps, prepare_trsm, run, check_triangular, .takes_no_matrix = true);
 const routine_tester pk_zsymm_tester = TESTER(symm_sweeps, prepare_symmetric, run, check_symm, );
 const routine_tester pk_zsyrk_tester = TESTER(rank_update_sweeps, prepare_syrk, run, check_rank_update, );
-const routine_tester pk_zsyr2k_tester = TESTER(rank_update_sweeps, prepare_syr2k, run, check_rank_update, .takes_no_matrix = true);
-const routine_tester pk_zpotrf_tester = TESTER(cholesky_sweeps, prepare_potrf_alone, run_cholesky, check_cholesky, .waits = true);
-const routine_tester pk_zpotrf_device_tester = TESTER(posv_sweeps, prepare_potrf_alone, run_cholesky, check_cholesky, .takes_no_matrix = true);
-const routine_tester pk_zposv_tester = TESTER(posv_sweeps, prepare_posv, run_cholesky, check_cholesky, .waits = true, .takes_no_matrix = true);
-const routine_tester pk_zpotrs_tester = {posv_sweeps, "--n 2048", "--n 8192", sizeof(factoring), prepare_potrs_alone, run, check_solution, add_single_peers, .takes_no_matrix = true};
+const routine_tester pk_zsyr2k_tester =
+    TESTER(rank_update_sweeps, prepare_syr2k, run, check_rank_update, .takes_no_matrix = true);
+const routine_tester pk_zpotrf_tester =
+    TESTER(cholesky_sweeps, prepare_potrf_alone, run_cholesky, check_cholesky, .waits = true);
+const routine_tester pk_zpotrf_device_tester =
+    TESTER(posv_sweeps, prepare_potrf_alone, run_cholesky, check_cholesky, .takes_no_matrix = true);
+const routine_tester pk_zposv_tester =
+    TESTER(posv_sweeps, prepare_posv, run_cholesky, check_cholesky, .waits = true, .takes_no_matrix = true);
+const routine_tester pk_zpotrs_tester = {posv_sweeps,       "--n 2048",          "--n 8192",
+                                         sizeof(factoring), prepare_potrs_alone, run,
+                                         check_solution,    add_single_peers,    .takes_no_matrix = true};
 
 //% if type.complex
 PREPARE(hemm, HEMM, true, symm)
@@ -120,13 +135,16 @@ static pk_status run_hermitian(trial *t)
     memcpy(&alpha, c->alpha, sizeof alpha);
     memcpy(&beta, c->beta, sizeof beta);
     if (c->routine == HEMM)
-        return pk_zhemm(t->ctx, c->layout, c->side, c->uplo, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b), BETA, OPERAND(c));
+        return pk_zhemm(t->ctx, c->layout, c->side, c->uplo, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b), BETA,
+                        OPERAND(c));
     if (c->routine == HERK)
         return pk_zherk(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, alpha, OPERAND(a), beta, OPERAND(c));
-    return pk_zher2k(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, ALPHA, OPERAND(a), OPERAND(b), beta, OPERAND(c));
+    return pk_zher2k(t->ctx, c->layout, c->uplo, c->transa, c->n, c->k, ALPHA, OPERAND(a), OPERAND(b), beta,
+                     OPERAND(c));
 }
 
 const routine_tester pk_zhemm_tester = TESTER(symm_sweeps, prepare_hemm, run_hermitian, check_symm, );
 const routine_tester pk_zherk_tester = TESTER(rank_update_sweeps, prepare_herk, run_hermitian, check_rank_update, );
-const routine_tester pk_zher2k_tester = TESTER(rank_update_sweeps, prepare_her2k, run_hermitian, check_rank_update, .takes_no_matrix = true);
+const routine_tester pk_zher2k_tester =
+    TESTER(rank_update_sweeps, prepare_her2k, run_hermitian, check_rank_update, .takes_no_matrix = true);
 //% endif

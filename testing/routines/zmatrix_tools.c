@@ -68,13 +68,15 @@ static pk_status run(trial *t)
     case GEMV:
         return pk_zgemv(t->ctx, c->layout, c->transa, c->m, c->n, ALPHA, OPERAND(a), OPERAND(b), BETA, OPERAND(c));
     case GEAM:
-        return pk_zgeam(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, ALPHA, OPERAND(a), BETA, OPERAND(b), OPERAND(c));
+        return pk_zgeam(t->ctx, c->layout, c->transa, c->transb, c->m, c->n, ALPHA, OPERAND(a), BETA, OPERAND(b),
+                        OPERAND(c));
     case LACPY:
         return pk_zlacpy(t->ctx, c->layout, c->uplo, c->m, c->n, OPERAND(a), OPERAND(c));
     case LASET:
         return pk_zlaset(t->ctx, c->layout, c->uplo, c->m, c->n, ALPHA, BETA, OPERAND(c));
     default:
-        return (s->on_device ? pk_zlange_device : pk_zlange)(t->ctx, c->layout, s->tool.norm, c->m, c->n, OPERAND(a), s->on_device ? s->on_device->data : &s->norm);
+        return (s->on_device ? pk_zlange_device : pk_zlange)(t->ctx, c->layout, s->tool.norm, c->m, c->n, OPERAND(a),
+                                                             s->on_device ? s->on_device->data : &s->norm);
     }
 }
 
@@ -87,7 +89,9 @@ static void check_norm_of_matrix(trial *t)
 }
 
 #define TESTER(sweeps, prepare, check, waits)                                                                          \
-    { sweeps, "--n 4096", "--n 8192", sizeof(state), prepare, run, check, add_single_peers, NULL, waits, true }
+    {                                                                                                                  \
+        sweeps, "--n 4096", "--n 8192", sizeof(state), prepare, run, check, add_single_peers, NULL, waits, true        \
+    }
 
 const routine_tester pk_zgemv_tester = TESTER(gemv_sweeps, prepare_product, check_gemv, false);
 const routine_tester pk_zgeam_tester = TESTER(geam_sweeps, prepare_geam, check_combination, false);

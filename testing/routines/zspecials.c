@@ -101,8 +101,10 @@ void pk_z_test_arithmetic(trial *t)
             pk_z_widen(pk_z_from_wide(scaled(random_element(t, t->arrays, 2 * i + 1, 1), i % 2 * reach)));
         const pk_z_scalar_t square = pk_z_add(pk_z_mul(a, pk_z_conj(a)), pk_z_one());
         const pk_wide factors[] = {pk_z_value(pk_z_div(a, b)), pk_z_value(b), pk_z_value(pk_z_sqrt(square))};
-        const expression quotient = {1, &factors[0], &factors[1], minus_one, pk_wide_make(1, 0), pk_z_value(a), .early_roundings = 0};
-        const expression root = {1, &factors[2], &factors[2], minus_one, pk_wide_make(1, 0), pk_z_value(square), .early_roundings = 0};
+        const expression quotient = {
+            1, &factors[0], &factors[1], minus_one, pk_wide_make(1, 0), pk_z_value(a), .early_roundings = 0};
+        const expression root = {
+            1, &factors[2], &factors[2], minus_one, pk_wide_make(1, 0), pk_z_value(square), .early_roundings = 0};
         EXPECT(share_of_bound(t->type, &quotient, pk_wide_make(0, 0)) <= 0.5);
         EXPECT(share_of_bound(t->type, &root, pk_wide_make(0, 0)) <= 0.5);
     }
