@@ -47,6 +47,12 @@ class Replacing(GeneratorTest):
         self.assertEqual(self.expand(HERK, "d").count("pk_dsyrk("), 2)
         self.assertEqual(self.expand(HERK, "c").count("pk_cherk("), 2)
 
+    def test_real_types_have_one_of_two_twins(self):
+        self.write("zkernel.c", "#include <polykern/zroutines.h>\nvoid f() { pk_zherk(); pk_zsyrk(); }")
+        self.generate("--types", "d,c", "zkernel.c")
+        self.assertIn("{ pk_dsyrk(); pk_dsyrk(); }", self.code("dkernel.c"))
+        self.assertIn("{ pk_cherk(); pk_csyrk(); }", self.code("ckernel.c"))
+
     def test_a_users_namespace_and_the_librarys_routines(self):
         self.write("zkernel.c", "#include <polykern/zroutines.h>\nvoid my_zf() { pk_zgemm(pk_z_widen, other_zf); }")
         self.generate("--types", "zz", "--namespace", "my", "zkernel.c")
