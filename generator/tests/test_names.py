@@ -2,10 +2,10 @@
 
 from support import PAIR, GeneratorTest
 
-HERK = """\
-/** @real syrk
+HER = """\
+/** @real syr
  * @generic c */
-PK_API pk_status pk_zherk(pk_context *ctx, pk_z_t *c) { return pk_zherk(ctx, c); }
+PK_API pk_status pk_zher(pk_context *ctx, pk_z_t *c) { return pk_zher(ctx, c); }
 """
 
 
@@ -44,8 +44,8 @@ class Replacing(GeneratorTest):
         self.assertEqual(self.expand("void f() { cblas_zgemm(); }", "s"), "void f() { cblas_sgemm(); }")
 
     def test_real_types_take_a_routines_other_name(self):
-        self.assertEqual(self.expand(HERK, "d").count("pk_dsyrk("), 2)
-        self.assertEqual(self.expand(HERK, "c").count("pk_cherk("), 2)
+        self.assertEqual(self.expand(HER, "d").count("pk_dsyr("), 2)
+        self.assertEqual(self.expand(HER, "c").count("pk_cher("), 2)
 
     def test_real_types_have_one_of_two_twins(self):
         self.write("zkernel.c", "#include <polykern/zroutines.h>\nvoid f() { pk_zherk(); pk_zsyrk(); }")
@@ -88,7 +88,7 @@ class Refusing(GeneratorTest):
         self.assert_refused("duo.h:1: .*'pk_duoc' would be both", "--type-file", "duo.h", "zkernel.c")
 
     def test_a_typed_name_cannot_be_a_generic_one(self):
-        self.write("zkernel.c", HERK.replace("@real syrk", "").replace("herk", "scal") + "void pk_zcal(void);")
+        self.write("zkernel.c", HER.replace("@real syr", "").replace("her", "scal") + "void pk_zcal(void);")
         self.assert_refused("'pk_scal' would be both the generic name", "--types", "s", "zkernel.c")
 
     def test_two_templates_cannot_share_an_output(self):
