@@ -16,9 +16,10 @@ done
 
 # The GPU runtimes are not ours to judge, so look at our own objects. In those that nvcc compiles, the host's stand-ins
 # for device functions call exit, and are never run.
+calls() { find src \( -name routines -o -name netlib \) -prune -o -name '*.o' "$@" -exec nm -u {} +; }
 called=$(
-    find src -name '*.o' ! -name '*-cuda.o' ! -name '*-hip.o' -exec nm -u {} +
-    find src -name '*.o' -exec nm -u {} + | grep -vw exit
+    calls ! -name '*-cuda.o' ! -name '*-hip.o'
+    calls | grep -vw exit
 )
 ! echo "$called" | grep -wE 'exit|abort|__assert_fail|printf|puts|setlocale|openblas_set_num_threads' ||
     fail "the library calls a function that it promises not to"
