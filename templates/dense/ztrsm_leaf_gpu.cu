@@ -13,7 +13,7 @@ constexpr int TEAMS = THREADS / TEAM;
 constexpr int ORDER = PK_Z_LEAF_ORDER;
 constexpr int ROWS = ORDER / TEAM;            /* of a lane */
 constexpr int SHARE = ORDER * TEAM / THREADS; /* of a panel, for a thread to fetch */
-constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN ? 4 : 1;
+constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN ? 4 : 1; /* of a team */
 
 /* T X = alpha B with a lower T. An upper one is read backwards, by negative steps. */
 struct equations {
@@ -31,60 +31,79 @@ struct equations {
 
 using panel = pk_z_cell[TEAM][ORDER + 1]; /* by columns, from the diagonal down */
 
-struct place {
-    int row, col;
+/* A thread's elements of a panel. Neighbouring threads have neighbours in memory. */
+struct places {
+    int row, col, row_step, col_step;
 };
 
-/* Neighbouring threads fetch neighbours in memory. */
-__device__ place place_of(const equations &s, int e)
+__device__ places places_of(const equations &s)
 {
-    const int index = e * THREADS + (int)threadIdx.x;
-    return s.t.down == 1 || s.t.down == -1 ? place{index % ORDER, index / ORDER} : place{index / TEAM, index % TEAM};
+    const int me = (int)threadIdx.x;
+    return s.t.down == 1 || s.t.down == -1 ? places{me % ORDER, me / ORDER, 0, THREADS / ORDER}
+                                           : places{me / TEAM, me % TEAM, TEAMS, 0};
 }
 
 __device__ void fetch_panel(const equations &s, int first, pk_z_t (&share)[SHARE])
 {
+    const places at = places_of(s);
+    const int64_t offset = (first + at.row) * s.t.down + (first + at.col) * s.t.across;
+    const int64_t step = at.row_step * s.t.down + at.col_step * s.t.across;
 #pragma unroll
     for (int e = 0; e < SHARE; e++) {
-        const place at = place_of(s, e);
-        if (first + at.row < s.order && at.row >= at.col + s.unit)
-            share[e] = s.t.first[(first + at.row) * s.t.down + (first + at.col) * s.t.across];
+        const int row = at.row + e * at.row_step;
+        const bool exists = first + row < s.order && row >= at.col + e * at.col_step + s.unit;
+        share[e] = exists ? s.t.first[offset + e * step] : pk_z_t{};
     }
 }
 
-/* Finishes x[0], the rows of the panel's own triangle, and subtracts their products from the `rows` - TEAM below. */
-template <int VECTORS>
-__device__ void substitute(const equations &s, const panel &t, int rows, pk_z_scalar_t (&x)[ROWS][VECTORS])
+__device__ void publish_panel(const equations &s, const pk_z_t (&share)[SHARE], panel &t)
+{
+    const places at = places_of(s);
+    __syncthreads();
+#pragma unroll
+    for (int e = 0; e < SHARE; e++)
+        pk_z_put(&t[at.col + e * at.col_step][at.row + e * at.row_step], 0, s.value_of(share[e]));
+    __syncthreads();
+}
+
+/* Finishes x[0], the rows of the panel's own triangle, and subtracts their products from those below. Rows past the
+ * matrix's end take part, as skipping them would cost more. */
+template <int VECTORS, typename Divide>
+__device__ void substitute(const panel &t, int steps, pk_z_scalar_t (&x)[ROWS][VECTORS], Divide by_diagonal)
 {
     const int rank = (int)threadIdx.x % TEAM;
-    const pk_z_scalar_t diagonal = s.unit || rank >= rows ? pk_z_one() : pk_z_get(&t[rank][rank], 0);
-    const bool divides = !s.unit && lanes_where(!pk_z_has_safe_inverse(diagonal)) != 0;
-    const pk_z_scalar_t inverse = pk_z_quotient(pk_z_one(), diagonal);
-    for (int k = 0; k < min(rows, TEAM); k++) {
+#pragma unroll 2
+    for (int k = 0; k < steps; k++) {
         pk_z_scalar_t column[ROWS];
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            if (r * TEAM < rows)
-                column[r] = pk_z_neg(pk_z_get(&t[k][r * TEAM + rank], 0));
-        pk_z_scalar_t found[VECTORS];
-#pragma unroll
-        for (int v = 0; v < VECTORS; v++)
-            found[v] = s.unit ? x[0][v] : pk_z_mul(x[0][v], inverse);
-#pragma unroll
-        for (int v = 0; v < VECTORS && divides; v++)
-            found[v] = pk_z_quotient(x[0][v], diagonal);
+            column[r] = pk_z_neg(pk_z_get(&t[k][r * TEAM + rank], 0));
 #pragma unroll
         for (int v = 0; v < VECTORS; v++) {
-            found[v] = from_lane(found[v], this_lane() - rank + k);
-            if (rank >= k)
-                x[0][v] = rank == k ? found[v] : pk_z_multiply_add(x[0][v], column[0], found[v]);
+            const pk_z_scalar_t found = from_lane(by_diagonal(x[0][v]), this_lane() - rank + k);
+#pragma unroll
+            for (int r = 0; r < ROWS; r++)
+                if (r > 0 || rank > k)
+                    x[r][v] = pk_z_multiply_add(x[r][v], column[r], found);
         }
-#pragma unroll
-        for (int r = 1; r < ROWS; r++)
-#pragma unroll
-            for (int v = 0; v < VECTORS && r * TEAM < rows; v++)
-                x[r][v] = pk_z_multiply_add(x[r][v], column[r], found[v]);
     }
+#pragma unroll
+    for (int v = 0; v < VECTORS; v++)
+        x[0][v] = by_diagonal(x[0][v]);
+}
+
+template <int VECTORS>
+__device__ void solve_panel(const panel &t, bool unit, int steps, pk_z_scalar_t (&x)[ROWS][VECTORS])
+{
+    const int rank = (int)threadIdx.x % TEAM;
+    const pk_z_scalar_t diagonal = unit || rank >= steps ? pk_z_one() : pk_z_get(&t[rank][rank], 0);
+    const pk_z_scalar_t inverse = pk_z_quotient(pk_z_one(), diagonal);
+    if (unit)
+        substitute(t, steps, x, [](pk_z_scalar_t y) { return y; });
+    else if (lanes_where(!pk_z_has_safe_inverse(diagonal)) == 0)
+        substitute(t, steps, x, [=](pk_z_scalar_t y) { return pk_z_mul(y, inverse); });
+    else
+        substitute(t, steps, x, [=](pk_z_scalar_t y) { return pk_z_quotient(y, diagonal); });
 }
 
 template <int VECTORS>
@@ -96,7 +115,7 @@ __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, in
     const auto is_inside = [&](int row, int v) { return row < s.order && first_vector + v < s.vectors; };
     const auto b = [&](int row, int v) { return s.b.first + row * s.b.down + (first_vector + v) * s.b.across; };
 
-    pk_z_t share[SHARE] = {};
+    pk_z_t share[SHARE];
     fetch_panel(s, 0, share);
     pk_z_scalar_t x[ROWS][VECTORS];
 #pragma unroll
@@ -107,13 +126,9 @@ __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, in
                 is_inside(r * TEAM + rank, v) ? pk_z_times(s.alpha, pk_z_widen(*b(r * TEAM + rank, v))) : pk_z_zero();
 
     for (int first = 0; first < s.order; first += TEAM) {
-        __syncthreads();
-#pragma unroll
-        for (int e = 0; e < SHARE; e++)
-            pk_z_put(&t[place_of(s, e).col][place_of(s, e).row], 0, s.value_of(share[e]));
-        __syncthreads();
+        publish_panel(s, share, t);
         fetch_panel(s, first + TEAM, share);
-        substitute(s, t, s.order - first, x);
+        solve_panel(t, s.unit, min(TEAM, s.order - first), x);
 #pragma unroll
         for (int v = 0; v < VECTORS; v++) {
             if (is_inside(first + rank, v))
@@ -133,6 +148,16 @@ pk_z_matrices backwards(pk_z_matrices x, int64_t last_row, int64_t last_col)
     return x;
 }
 
+/* Teams take more vectors only once every multiprocessor has a block. */
+template <int VECTORS> pk_status start(pk_context *ctx, const equations &s)
+{
+    const int64_t blocks = pk_divide_up(s.vectors, (int64_t)TEAMS * VECTORS);
+    if constexpr (VECTORS < MOST_VECTORS)
+        if (blocks > state_of(ctx).multiprocessors)
+            return start<2 * VECTORS>(ctx, s);
+    return launch_each(ctx, solve<VECTORS>, {blocks, THREADS, 0}, s);
+}
+
 } // namespace
 
 pk_status pk_gpu::pk_ztrsm_leaf(pk_context *ctx, const pk_ztrsm_problem *p)
@@ -150,7 +175,5 @@ pk_status pk_gpu::pk_ztrsm_leaf(pk_context *ctx, const pk_ztrsm_problem *p)
         s.t = backwards(s.t, s.order - 1, s.order - 1);
         s.b = backwards(s.b, s.order - 1, 0);
     }
-    const bool is_wide = s.vectors > 2 * TEAMS * state_of(ctx).multiprocessors;
-    const int64_t blocks = pk_divide_up(s.vectors, TEAMS * (is_wide ? MOST_VECTORS : 1));
-    return launch_each(ctx, is_wide ? solve<MOST_VECTORS> : solve<1>, {blocks, THREADS, 0}, s);
+    return start<1>(ctx, s);
 }
