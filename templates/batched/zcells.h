@@ -116,6 +116,12 @@ PK_INLINE float pk_z_magnitude(pk_z_scalar_t a) { return !pk_z_is_zero(a); }
 
 typedef __typeof__(pk_z_magnitude(pk_z_zero())) pk_z_size;
 
+/** Whether multiplying by the inverse of this is as good as dividing by it. A user's type need not have inverses. */
+PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x)
+{
+    return PK_Z_IS_BUILTIN && pk_z_magnitude(x) > 0x1p-100F && pk_z_magnitude(x) < 0x1p100F;
+}
+
 /* A row's or a column's. On the CPU it is as wide as a size, so that both vectorise alike. */
 #ifdef PK_GPU_SOURCE
 typedef int pk_z_number;

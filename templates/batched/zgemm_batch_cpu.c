@@ -74,9 +74,16 @@ pk_status pk_zgemm_batch_cpu_reserve(pk_context *ctx, int64_t m, int64_t n, int6
     return pk_need_workspace(ctx, pk_threads_for_time(ctx, 1e18) * room_for_any(ctx, m, n, k));
 }
 
+/* Whether whole members would leave threads idle for a fifth longer than parts of one member at a time. */
+static bool is_too_few(const pk_context *ctx, const pk_zgemm_batch_problem *p)
+{
+    return p->count < ctx->threads * INT64_C(5) && !is_small(ctx, p) &&
+           6 * p->count < 5 * pk_divide_up(p->count, ctx->threads) * pk_threads_for_time(ctx, nanoseconds_each(p));
+}
+
 pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
 {
-    if (is_large(ctx, p)) {
+    if (is_large(ctx, p) || is_too_few(ctx, p)) {
         for (int64_t member = 0; member < p->count; member++)
             PK_TRY(multiply_member(ctx, p, member, NULL));
         return PK_SUCCESS;

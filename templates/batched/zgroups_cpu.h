@@ -5,7 +5,7 @@
 
 #include "batched/zhalving.h"
 #include "batched/zsmall.h"
-#include "cpu/lanes.h"
+#include "batched/zturning_cpu.h"
 #include "cpu/stream.h"
 #include "cpu/threads.h"
 
@@ -67,30 +67,15 @@ PK_INLINE void pk_z_swap_each_way(pk_z_grid x, int64_t columns, int64_t one, con
     }
 }
 
-typedef enum { PK_Z_GATHER, PK_Z_SCATTER } pk_z_direction;
-
-/* Squares of parts, with a vector on each side, change between the two orders by being transposed. */
-enum {
-    PK_Z_SIDE = sizeof(pk_z_part_t) == 4 ? 4 : 2,
-    PK_Z_IN_A_SQUARE =
-        PK_Z_IS_NARROW || PK_Z_SIDE * sizeof(pk_z_part_t) != sizeof(pk_quartet) || PK_Z_SIDE % PK_Z_PARTS != 0
-            ? 0
-            : PK_Z_SIDE / PK_Z_PARTS,
-};
-
 PK_INLINE void pk_z_move_squares(pk_z_direction direction, pk_z_t *const *matrices, int64_t start, pk_z_grid cells)
 {
     PK_UNROLL
     for (int way = 0; way < PK_Z_WAYS; way += PK_Z_SIDE) {
-        void *in_memory[PK_Z_SIDE];
-        void *in_room[PK_Z_SIDE];
+        void *runs[PK_Z_SIDE];
         PK_UNROLL
-        for (int i = 0; i < PK_Z_SIDE; i++) {
-            in_memory[i] = matrices[(way + i) % PK_Z_WAYS] + start;
-            in_room[i] = &pk_z_at(cells, i / PK_Z_PARTS, 0)->plane[i % PK_Z_PARTS][way];
-        }
-        pk_transpose_square(direction == PK_Z_GATHER ? in_room : in_memory,
-                            direction == PK_Z_GATHER ? in_memory : in_room, PK_Z_SIDE);
+        for (int i = 0; i < PK_Z_SIDE; i++)
+            runs[i] = matrices[(way + i) % PK_Z_WAYS] + start;
+        pk_z_turn_square(direction, runs, &cells.origin->plane[0][way], PK_Z_WAYS, cells.down * PK_Z_PARTS * PK_Z_WAYS);
     }
 }
 

@@ -10,13 +10,6 @@ namespace pk_gpu {
 
 constexpr int PK_Z_LEAF_ORDER = sizeof(pk_z_scalar_t) <= 8 ? 128 : sizeof(pk_z_scalar_t) <= 16 ? 64 : 32;
 
-/** Whether dividing by this is as good as multiplying by its inverse, which then neither overflows nor loses digits. */
-__device__ inline bool pk_z_has_safe_inverse(pk_z_scalar_t x)
-{
-    const pk_z_size size = pk_z_magnitude(x);
-    return PK_Z_HAS_MAGNITUDE && size > 0x1p-100F && size < 0x1p100F;
-}
-
 pk_status pk_ztrsm_leaf(pk_context *ctx, const pk_ztrsm_problem *p);
 pk_status pk_zpotrf_leaf(pk_context *ctx, const pk_zcholesky_problem *p);
 

@@ -40,6 +40,10 @@ pk_status pk_zpotrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, pk_
 /** Reserves what a rank update with no size above this one will need. */
 pk_status pk_zrank_update_reserve(pk_context *ctx, int64_t size, pk_z_squares how);
 
+/* The CPU's leaf, and the workspace for any up to these sizes. */
+pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p);
+pk_status pk_ztrsm_leaf_reserve(pk_context *ctx, int64_t order, int64_t vectors);
+
 PK_END_C
 
 #endif
