@@ -16,7 +16,8 @@ enum {
             : PK_Z_SIDE / PK_Z_PARTS,
 };
 
-/** Moves PK_Z_IN_A_SQUARE elements of PK_Z_SIDE runs. The steps are those between planes, and between elements' planes. */
+/** Moves PK_Z_IN_A_SQUARE elements of PK_Z_SIDE runs. The steps are those between planes, and between elements' planes.
+ */
 PK_INLINE void pk_z_turn_square(pk_z_direction direction, void *const *runs, pk_z_part_t *planes, int64_t part_step,
                                 int64_t element_step)
 {

@@ -36,8 +36,10 @@ PK_INLINE pk_z_scalar_t pk_z_modulus(const pk_z_t *element)
         const pk_zreduce_problem alone = pk_z_squares_of(element, 1, NULL);
         const pk_span all = {0, 1};
         const pk_z_scalar_t square = pk_z_real_part(pk_z_mul(pk_z_conj(x), x));
-        return pk_z_is_moderate(square) || pk_z_is_zero(x) ? pk_z_sqrt(square)
-                                                           : pk_z_root_of(pk_z_rescaled(&alone, all, 1));
+        const double size = pk_z_leading(square);
+        if (PK_Z_IS_BUILTIN ? size > 0x1p-100 && size < 0x1p100 : pk_z_is_moderate(square)) /* the first is quicker */
+            return pk_z_sqrt(square);
+        return pk_z_is_zero(x) ? square : pk_z_root_of(pk_z_rescaled(&alone, all, 1));
     }
     //% endif
     return pk_z_leading(x) < 0 ? pk_z_neg(x) : x;

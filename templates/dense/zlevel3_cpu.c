@@ -6,7 +6,7 @@
 
 /* Measured on two Zen 4 cores, against OpenBLAS's AVX2 and AVX-512 kernels. */
 enum {
-    TRSM_ORDER = sizeof(pk_z_scalar_t) <= 8 ? 256 : 192, /* of a leaf, which stays in the second-level cache */
+    TRSM_ORDER = 256, /* of a leaf, which stays in the second-level cache */
     POTRF_ORDER = 16,
     UPDATE_ORDER = 48,
     OWN_TRSM_VECTORS = 64, /* from which packing a leaf pays, and the recursion beats the BLAS */
@@ -19,7 +19,8 @@ static const pk_z_squares squares = {ROOM > SQUARE ? ROOM : SQUARE, UPDATE_ORDER
 
 pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
 {
-    PK_TRY(pk_need_workspace(ctx, pk_round_up(pk_z_pitch(POTRF_ORDER) * POTRF_ORDER * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE)));
+    PK_TRY(pk_need_workspace(
+        ctx, pk_round_up(pk_z_pitch(POTRF_ORDER) * POTRF_ORDER * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE)));
     PK_TRY(pk_ztrsm_leaf_reserve(ctx, pk_min(p->size, TRSM_ORDER), p->size));
     return pk_zgemm_batch_cpu_reserve(ctx, p->size, p->size, p->size);
 }

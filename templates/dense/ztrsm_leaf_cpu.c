@@ -66,7 +66,8 @@ PK_INLINE void accumulate_step(pk_z_part_t *sums, const pk_z_part_t *x, pk_z_sca
     PK_VECTORIZE
     for (int i = 0; i < height; i++) {
         const pk_z_acc_t sum = load_parts(sums + i, height, SUM_PARTS).sum;
-        store_parts(sums + i, height, SUM_PARTS, (parted){.sum = pk_z_accumulate(sum, scalar_at(x + i, height), factor)});
+        store_parts(sums + i, height, SUM_PARTS,
+                    (parted){.sum = pk_z_accumulate(sum, scalar_at(x + i, height), factor)});
     }
 }
 
@@ -84,7 +85,8 @@ PK_INLINE void solve_corner(const equations *s, const pk_z_part_t *corner, bool 
         pk_z_part_t *const x = strip + l * height * SCALAR_PARTS;
         if (!pk_z_is_one(alpha))
             EACH_ROW(x, pk_z_mul(alpha, scalar_at(x + i, height)));
-        EACH_ROW(x, pk_z_add(scalar_at(x + i, height), pk_z_neg(pk_z_finish(load_parts(sum + i, height, SUM_PARTS).sum))));
+        EACH_ROW(x,
+                 pk_z_add(scalar_at(x + i, height), pk_z_neg(pk_z_finish(load_parts(sum + i, height, SUM_PARTS).sum))));
         if (inverts)
             EACH_ROW(x, pk_z_mul(scalar_at(x + i, height), diagonal));
         else if (!s->t.unit)
@@ -199,7 +201,8 @@ typedef struct {
 static footprint footprint_of(strip_kernel kernel, int64_t order)
 {
     const int64_t rows = pk_round_up(order, kernel.width);
-    const int64_t panels = pk_round_up(rows * (rows + kernel.width) / 2 * (int64_t)sizeof(pk_z_scalar_t), PK_CACHE_LINE);
+    const int64_t panels =
+        pk_round_up(rows * (rows + kernel.width) / 2 * (int64_t)sizeof(pk_z_scalar_t), PK_CACHE_LINE);
     const int64_t strip = pk_round_up(order * kernel.height * (int64_t)sizeof(pk_z_scalar_t), PK_CACHE_LINE);
     const int64_t sums = pk_round_up((int64_t)sizeof(pk_z_acc_t) * kernel.height * kernel.width, PK_CACHE_LINE);
     return (footprint){panels, strip, panels + strip + sums};
