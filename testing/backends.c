@@ -7,36 +7,28 @@
 #include "trial.h"
 
 #if PK_HAVE_CUDA
-#define IF_CUDA(call) (backend == PK_BACKEND_CUDA ? (call) : NULL)
+#define CUDA_OR(thing, other) (backend == PK_BACKEND_CUDA ? cuda_##thing : (other))
 #else
-#define IF_CUDA(call) NULL
+#define CUDA_OR(thing, other) (other)
 #endif
 #if PK_HAVE_HIP
-#define IF_HIP(call) (call)
+#define HIP_OR(thing, other) (backend == PK_BACKEND_HIP ? hip_##thing : (other))
 #else
-#define IF_HIP(call) NULL
+#define HIP_OR(thing, other) (other)
 #endif
 
-const device_tools *tools_of(pk_backend backend)
-{
-    if (backend == PK_BACKEND_HIP)
-        return IF_HIP(hip_tools());
-    return IF_CUDA(cuda_tools());
-}
+/* cuda_THING or hip_THING, or for the CPU the second argument. */
+#define OF_BACKEND(thing, on_cpu) ((void)backend, CUDA_OR(thing, HIP_OR(thing, on_cpu)))
+
+const device_tools *tools_of(pk_backend backend) { return OF_BACKEND(tools(), NULL); }
 
 bool gpu_vendor_gemm(const trial *t, const gemm_call *call)
 {
-    __attribute__((unused)) const pk_backend backend = t->backend;
-    vendor_gemm *const gemm = backend == PK_BACKEND_HIP ? IF_HIP(hip_vendor_gemm) : IF_CUDA(cuda_vendor_gemm);
-    return gemm && gemm(t->type->blas_letter, call);
+    const pk_backend backend = t->backend;
+    return OF_BACKEND(vendor_gemm(t->type->blas_letter, call), ((void)call, false));
 }
 
-static const sparse_peer *sparse_peer_of(pk_backend backend)
-{
-    if (backend == PK_BACKEND_HIP)
-        return IF_HIP(hip_sparse_peer());
-    return backend == PK_BACKEND_CPU ? &mkl_peer : IF_CUDA(cuda_sparse_peer());
-}
+static const sparse_peer *sparse_peer_of(pk_backend backend) { return OF_BACKEND(sparse_peer(), &mkl_peer); }
 
 void add_sparse_peer(trial *t, const char *name, contender_role role, const sparse_call *call)
 {
@@ -69,13 +61,8 @@ static void add_blas_peers(trial *t, const blas_peer *peers)
     }
 }
 
-#define PEERS_OF(kind)                                                                                                 \
-    (backend == PK_BACKEND_CPU   ? cpu_##kind##_peers                                                                  \
-     : backend == PK_BACKEND_HIP ? IF_HIP(hip_##kind##_peers())                                                        \
-                                 : IF_CUDA(cuda_##kind##_peers()))
-
-static const blas_peer *batch_peers_of(pk_backend backend) { return PEERS_OF(batch); }
-static const blas_peer *single_peers_of(pk_backend backend) { return PEERS_OF(single); }
+static const blas_peer *batch_peers_of(pk_backend backend) { return OF_BACKEND(batch_peers(), cpu_batch_peers); }
+static const blas_peer *single_peers_of(pk_backend backend) { return OF_BACKEND(single_peers(), cpu_single_peers); }
 
 void add_batch_peers(trial *t) { add_blas_peers(t, batch_peers_of(t->backend)); }
 void add_single_peers(trial *t) { add_blas_peers(t, single_peers_of(t->backend)); }

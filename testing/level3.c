@@ -16,7 +16,7 @@ void end_call(trial *t)
     level3 *const s = t->state;
     const dense *const operands[] = {&s->a, &s->b, &s->c};
     blas_operand *const arguments[] = {&s->call.a, &s->call.b, &s->call.c};
-    for (int i = 0; i < COUNT_OF(operands); i++)
+    for (int i = 0; i < 3; i++)
         if (operands[i]->storage)
             *arguments[i] = single_operand(operands[i]);
 }

@@ -51,7 +51,7 @@ struct products {
         return {pk_z_finish(sum), 0};
     }
 
-    __device__ pk_z_partial join(pk_z_partial a, pk_z_partial b) const { return {pk_z_add(a.sum, b.sum), 0}; }
+    static __device__ pk_z_partial join(pk_z_partial a, pk_z_partial b) { return {pk_z_add(a.sum, b.sum), 0}; }
 };
 
 struct moduli {

@@ -156,9 +156,10 @@ enum {
                                   : PK_REGISTERS_AVX2 / 8,
 };
 
-__attribute__((noinline)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t steps, const pk_z_part_t *restrict a,
-                                                                       const pk_z_part_t *restrict b,
-                                                                       pk_z_part_t *restrict sums)
+__attribute__((noinline, unused)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t steps,
+                                                                               const pk_z_part_t *restrict a,
+                                                                               const pk_z_part_t *restrict b,
+                                                                               pk_z_part_t *restrict sums)
 {
     enum { HEIGHT = HEIGHT_AVX2, WIDTH = WIDTH_AVX2, LANES = LANES_AVX2 };
     for (int64_t l = 0; l < steps; l++) {

@@ -81,7 +81,9 @@ static pk_status multiply_by_halves(pk_context *ctx, const pk_zsymm_problem *p, 
 
 pk_status pk_zsymm_recursively(pk_context *ctx, const pk_zsymm_problem *p, pk_z_squares how)
 {
-    const int64_t leaf_order = INT64_C(1) << (pk_log2_up(how.room + 1) - 1) / 2;
+    int64_t leaf_order = 2;
+    while (4 * leaf_order * leaf_order <= how.room)
+        leaf_order *= 2;
     const int64_t largest = pk_min(order_of(p), leaf_order);
     pk_z_t *room = NULL;
     PK_TRY(take_room(ctx, largest * largest, pk_max(p->m, p->n), &room));
