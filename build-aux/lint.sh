@@ -19,8 +19,9 @@ ruff check
 mypy --strict generator/pkgen generator/pk-generate testing/plot_batch.py testing/scipy_peer.py
 
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
+# The analyser would take most of the time, so its search of each function gets a limit.
 tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \
-    -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" "$@" >&2; }
+    -Xclang -analyzer-config -Xclang max-nodes=30000 -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" "$@" >&2; }
 sources -name '*.c' | tidy -fopenmp "$@"
 sources -name '*.cpp' | tidy
 if command -v hipcc >/dev/null; then
