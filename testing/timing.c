@@ -79,6 +79,8 @@ static double take_sample(trial *t, const entrant *e, int *drift)
     const double start = seconds_now();
     for (int call = 0; call < e->calls; call++)
         ran &= e->who.job ? e->who.run_job(e->who.job) : e->who.run(t);
+    if (!gpu) /* a peer need not wait where we do */
+        ran &= pk_sync(t->ctx) == PK_SUCCESS;
     const double seconds = gpu ? gpu->stop_timer() : seconds_now() - start;
     return ran ? seconds / e->calls : -1;
 }

@@ -7,9 +7,10 @@
 using namespace pk_gpu;
 
 constexpr pk_z_squares SQUARES = {(64 << 20) / sizeof(pk_z_t), 256};
-constexpr int64_t PAIRED_SIZE = 4096;     /* from which the halves of B are solved side by side */
-constexpr int64_t OWN_UPDATE_SIZE = 4096; /* of both n and k, from which the recursion beats the vendor's one kernel */
-constexpr int64_t PEELED_ORDER = 4096;    /* up to which potrf has the fewest kernels in a row by peeling */
+constexpr int64_t PAIRED_SIZE = 4096; /* from which the halves of B are solved side by side */
+constexpr int64_t OWN_UPDATE_SIZE =
+    4096; /* of both n and k, from which the recursion takes the place of the vendor's kernel */
+constexpr int64_t PEELED_ORDER = 4096; /* up to which potrf has the fewest kernels in a row by peeling */
 
 pk_status pk_zreserve_gpu(pk_context *ctx, const pk_zreserve_problem *p)
 {
