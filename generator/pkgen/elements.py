@@ -111,7 +111,7 @@ def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, objec
 
 
 def _check_operations(element: ElementType) -> None:
-    needed = [*_REQUIRED_NAMES, *(["conj"] if element.complex else [])]
+    needed = [*_REQUIRED_NAMES, *(["conj", "real_t", "re"] if element.complex else [])]
     needed += [name for group in _GROUPS if group[0] in element.defined for name in group]
     if missing := [f"pk_z_{name}" for name in needed if name not in element.defined]:
         raise GeneratorError(trait_origin(element.path, "prefix"), f"the type must also define {', '.join(missing)}")

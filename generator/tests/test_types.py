@@ -46,8 +46,8 @@ class TypeFiles(GeneratorTest):
     def test_an_accumulator_needs_its_operations(self):
         self.refuse("pk_z_acc_zero, pk_z_accumulate, pk_z_finish", PAIR + "typedef double pk_z_acc_t;")
 
-    def test_a_complex_type_needs_a_conjugate(self):
-        self.refuse("pk_z_conj", PAIR + "//% set complex = true\n")
+    def test_a_complex_type_needs_a_conjugate_and_a_real_part(self):
+        self.refuse("pk_z_conj, pk_z_real_t, pk_z_re", PAIR + "//% set complex = true\n")
 
     def test_a_missing_trait_is_named(self):
         self.refuse("has no epsilon", PAIR.replace("//% set epsilon", "// epsilon"))
