@@ -69,15 +69,27 @@ double data_scale(const trial *t)
     return t->given.of[OPT_DATA].number == TINY_VALUES ? 0.125 / greatest_power(t->type) : 1;
 }
 
+/* Only in the last rows and columns, as the errors of a longer stretch would overflow. */
+static void make_ill_conditioned(trial *t, const dense *a)
+{
+    const int64_t first = pk_max(0, a->rows - 60);
+    dense corner = *a;
+    corner.rows = corner.cols = a->rows - first;
+    corner.offset = dense_offset(a, first, first);
+    fill_random(t, &corner, 4);
+}
+
 void fill_triangles(trial *t, const batch *a, const batch *b)
 {
     const bool is_ill = t->given.of[OPT_DATA].number == SPREAD && greatest_power(t->type) > 1e30;
     const double scale = a->first.unit ? 1 : data_scale(t);
-    fill_batch(t, a, is_ill ? 4 : scale / sqrt(1 + (double)a->first.rows));
+    fill_batch(t, a, scale / sqrt(1 + (double)a->first.rows));
     fill_batch(t, b, scale);
-    for (int64_t member = 0; !a->first.unit && member < distinct_members(a); member++) {
+    for (int64_t member = 0; member < distinct_members(a); member++) {
         const dense one = member_of(a, member);
-        for (int64_t i = 0; i < one.rows; i++) {
+        if (is_ill)
+            make_ill_conditioned(t, &one);
+        for (int64_t i = 0; !one.unit && i < one.rows; i++) {
             pk_wide value = random_element(t, one.storage, dense_offset(&one, i, i), scale / 2);
             *(i % 4 == 3 && t->type->is_complex ? &value.im.hi : &value.re.hi) += i % 3 ? scale : -scale;
             t->type->set(one.storage->before, dense_offset(&one, i, i), value);

@@ -251,6 +251,8 @@ const sweep trsm_sweeps[] = {
     {"--n 0:9,15:17,31:33,63:65,129 --vendor all", 2, false},
     {"--vendor all", 8, false},
     {"--m 24,60 --n 50 --side all --uplo all --vendor all --data spread --alpha 1", 1, false},
+    {"--m 150,300 --n 70 --side left --uplo all --vendor 1 --data spread --alpha 1", 1, false}, /* across a split */
+    {"--m 9 --n 5,70 --side all --diag non-unit --vendor all --data tiny --alpha 1", 1, false},
     {"--m 530 --n 70 --side left --layout all --uplo all --vendor all --alpha 0.75-1.25i", 1, false}, /* halved twice */
     {"--m 1100 --n 1030 --layout col --side all --uplo all --vendor 1 --alpha 0.75-1.25i", 1, true},
     {"--m 3 --n 2200000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1, true}, /* past a grid */

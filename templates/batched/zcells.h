@@ -122,6 +122,14 @@ PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x)
     return PK_Z_IS_BUILTIN && pk_z_magnitude(x) > 0x1p-100F && pk_z_magnitude(x) < 0x1p100F;
 }
 
+PK_INLINE bool pk_z_have_safe_inverses(const pk_z_t *first, int64_t apart, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (!pk_z_has_safe_inverse(pk_z_widen(first[i * apart])))
+            return false;
+    return true;
+}
+
 /* A row's or a column's. On the CPU it is as wide as a size, so that both vectorise alike. */
 #ifdef PK_GPU_SOURCE
 typedef int pk_z_number;

@@ -25,9 +25,16 @@ pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
     return pk_zgemm_batch_cpu_reserve(ctx, p->size, p->size, p->size);
 }
 
+/* OpenBLAS multiplies by the inverses of the diagonal, even where they overflow. */
+static bool suits_the_blas(const pk_context *ctx, const pk_ztrsm_problem *p)
+{
+    return (pk_z_vectors_in(p) < OWN_TRSM_VECTORS || (int)ctx->isa < OWN_TRSM_ISA) &&
+           (p->diag == PK_UNIT || pk_z_have_safe_inverses(p->a, p->lda + 1, pk_z_order_of(p)));
+}
+
 pk_status pk_ztrsm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    if (pk_z_vectors_in(p) < OWN_TRSM_VECTORS || (int)ctx->isa < OWN_TRSM_ISA)
+    if (suits_the_blas(ctx, p))
         PK_TRY_CBLAS(trmm_by_cblas(p, true), p->m | p->n | p->lda | p->ldb);
     if (pk_z_order_of(p) > TRSM_ORDER)
         PK_TRY(pk_zreserve_cpu(ctx, &(pk_zreserve_problem){pk_max(p->m, p->n)}));

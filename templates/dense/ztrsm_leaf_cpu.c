@@ -41,9 +41,7 @@ PK_INLINE bool pack_triangle(const equations *s, int width, pk_z_part_t *out)
     pk_z_factor plain = s->t;
     plain.triangle = 0;
     plain.unit = false;
-    bool inverts = !s->t.unit;
-    for (int64_t i = 0; inverts && i < s->order; i++)
-        inverts = pk_z_has_safe_inverse(pk_z_widen(s->t.data[i * (s->t.stride_i + s->t.stride_l)]));
+    const bool inverts = !s->t.unit && pk_z_have_safe_inverses(s->t.data, s->t.stride_i + s->t.stride_l, s->order);
 
     for (int64_t done = 0; done < s->order; done += width) {
         const panel at = panel_at(s, done, width);

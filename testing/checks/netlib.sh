@@ -15,7 +15,7 @@ trap 'rm -r "$folder"' EXIT
 
 for vendor in 1 0; do
     for type in $types; do
-        # Two more sizes reach the recursions.
+        # Two more sizes reach whole tiles and their edges.
         sed 's/^6\( *NUMBER OF VALUES OF N\)/8\1/; s/^0 1 2 3 5 9 /&33 65 /' "$testers/${type}blat3.in" >input
         grep -q ' 65 ' input || fail "${type}blat3.in has other sizes than expected"
         PK_VENDOR=$vendor LD_PRELOAD=$adapter "$testers/xblat3$type" <input >calls || exit
