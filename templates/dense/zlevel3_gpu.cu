@@ -6,6 +6,7 @@
 
 using namespace pk_gpu;
 
+/* Measured in d on an H100. */
 constexpr pk_z_squares SQUARES = {(64 << 20) / sizeof(pk_z_t), 256};
 constexpr int64_t PAIRED_SIZE = 4096; /* from which the halves of B are solved side by side */
 constexpr int64_t OWN_UPDATE_SIZE =

@@ -24,6 +24,14 @@ static pk_status copy_triangles(pk_context *ctx, bool hermitian, pk_uplo uplo, i
     return pk_z_kernels(ctx)->geam(ctx, &copying);
 }
 
+static pk_status fill_squares(pk_context *ctx, bool hermitian, pk_uplo uplo, int64_t order, int64_t count,
+                              pk_z_matrices triangles, pk_z_matrices squares)
+{
+    const pk_uplo other = uplo == PK_UPPER ? PK_LOWER : PK_UPPER;
+    PK_TRY(copy_triangles(ctx, hermitian, other, order, count, mirrored(hermitian, triangles), squares));
+    return copy_triangles(ctx, hermitian, uplo, order, count, triangles, squares);
+}
+
 /* --- symm and hemm. With A lower and on the left:   C1 = A11 B1 + A21^H B2;   C2 = A21 B1 + A22 B2 */
 
 static int64_t order_of(const pk_zsymm_problem *p) { return p->side == PK_LEFT ? p->m : p->n; }
@@ -56,9 +64,7 @@ static pk_status multiply_by_square(pk_context *ctx, const pk_zsymm_problem *p, 
     const int64_t order = order_of(p);
     const pk_z_matrices a = pk_z_matrices_of(PK_NO_TRANS, p->a, p->lda, 0);
     const pk_z_matrices square = pk_z_matrices_of(PK_NO_TRANS, room, order, 0);
-    const pk_uplo other = p->uplo == PK_UPPER ? PK_LOWER : PK_UPPER;
-    PK_TRY(copy_triangles(ctx, p->hermitian, other, order, 1, mirrored(p->hermitian, a), square));
-    PK_TRY(copy_triangles(ctx, p->hermitian, p->uplo, order, 1, a, square));
+    PK_TRY(fill_squares(ctx, p->hermitian, p->uplo, order, 1, a, square));
     return pass_on(ctx, PK_NO_TRANS, room, order, p, p->beta, p);
 }
 
@@ -135,12 +141,12 @@ static pk_status update_corners(pk_context *ctx, const pk_zrank_update_problem *
     return count > 0 && next > 0 ? update(ctx, p, at, blocks_of_c(p, at)) : PK_SUCCESS;
 }
 
-/* The squares' other triangles hold whatever the workspace did, and are dropped. */
+/* The squares' other triangles are dropped. They are filled so that a type's operations see only its values. */
 static pk_status update_squares(pk_context *ctx, const pk_zrank_update_problem *p, blocks at, pk_z_t *room)
 {
     const pk_z_matrices squares = pk_z_matrices_of(PK_NO_TRANS, room, at.rows, at.rows * at.rows);
     if (!pk_z_is_zero(p->beta))
-        PK_TRY(copy_triangles(ctx, p->hermitian, p->uplo, at.rows, at.count, blocks_of_c(p, at), squares));
+        PK_TRY(fill_squares(ctx, p->hermitian, p->uplo, at.rows, at.count, blocks_of_c(p, at), squares));
     PK_TRY(update(ctx, p, at, squares));
     return copy_triangles(ctx, p->hermitian, p->uplo, at.rows, at.count, squares, blocks_of_c(p, at));
 }
