@@ -104,10 +104,11 @@ testing_netlib_adapter_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir
 
 dist_check_SCRIPTS = testing/checks/cholesky.sh testing/checks/contraction.sh \
     testing/checks/generator.sh testing/checks/instruction_sets.sh testing/checks/library.sh \
-    testing/checks/netlib.sh testing/checks/routines.sh testing/checks/scipy.sh testing/checks/trace.sh
+    testing/checks/netlib.sh testing/checks/routines.sh testing/checks/scipy.sh testing/checks/trace.sh \
+    testing/checks/up_to_date.sh
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 TEST_EXTENSIONS = .sh
-AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)';
+AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)' MAKE='$(MAKE_COMMAND)';
 
 installcheck-local:
 	CC='$(CC)' srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' \

@@ -41,9 +41,12 @@ libtesting.la: $(tester_objects)
 $(generated)/exports.txt: $(srcdir)/include/polykern/context.h $(generated_headers)
 	$(AM_V_GEN)sed -n 's/^PK_API [^(]*\(pk_[a-z0-9_]*\)(.*/\1/p' $^ >$@
 
-depend = -MMD -MP -MF $(@:.lo=.d) -MT OBJECT
-# hipcc takes any argument that ends in .lo for an archive, so the dependencies get their target afterwards.
-name_target = sed '1s|^OBJECT|$@|' $(@:.lo=.d) >$(@:.lo=.dep) && rm $(@:.lo=.d)
+depend = -MMD -MF $(@:.lo=.d) -MT OBJECT
+# The compiler's list becomes rules afterwards. hipcc takes any argument that ends in .lo for an archive, so it cannot be
+# told the target. nvcc also lists the names in #line directives, which need not be paths and would never be up to date.
+record_dependencies = for file in $$(sed '1s/^OBJECT *://; s/\\$$//' $(@:.lo=.d)); do \
+                          test ! -f "$$file" || printf '%s: %s\n%s:\n' $@ "$$file" "$$file"; \
+                      done >$(@:.lo=.dep) && rm $(@:.lo=.d)
 compile = $(LIBTOOL) $(AM_V_lt) --tag=CC --tag=disable-static $(LIBTOOLFLAGS) --mode=compile
 includes = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
 # The compilers name the templates relative to the source tree; debuggers are told where that is.
@@ -53,15 +56,15 @@ announce = $(if $(AM_V_at),@printf '  %-8s %s\n' $1 $@;) $(MKDIR_P) $(@D) &&
 
 $(generated)/%.lo: $(generated)/%.c
 	$(call announce,CC) $(compile) $(CC) $(includes) $(AM_CFLAGS) $(debug_paths) $(CFLAGS) $(depend) -c -o $@ $<
-	@$(name_target)
+	@$(record_dependencies)
 
 %-cuda.lo: %.cu
 	$(call announce,CUDA) $(compile) $(CUDA_COMPILE) $(gpu_flags) $(NVCCFLAGS) -c -o $@ $<
-	@$(name_target)
+	@$(record_dependencies)
 
 %-hip.lo: %.cu
 	$(call announce,HIP) $(compile) $(HIP_COMPILE) $(gpu_flags) $(HIPFLAGS) -c -o $@ $<
-	@$(name_target)
+	@$(record_dependencies)
 
 $(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects)): Makefile
 
