@@ -16,7 +16,7 @@ struct alignas(128) counter {
 struct wavefront {
     int down, across; /* in tiles */
     counter *tickets;
-    counter *finished; /* the tiles of each row */
+    counter *finished; /* the columns of each row of tiles */
 
     int64_t tiles() const { return (int64_t)down * across - (int64_t)across * (across - 1) / 2; }
 };
@@ -55,30 +55,30 @@ __device__ inline tile take_tile(const wavefront &job)
     return taken;
 }
 
-/** Gives the number of tiles that both rows have finished, once that is more than `known`. */
-__device__ inline int await(const wavefront &job, int row, int other_row, int known)
+/** Gives the number of columns that both rows have finished, once that is `wanted` or more. */
+__device__ inline int await(const wavefront &job, int row, int other_row, int wanted)
 {
     __shared__ int found;
     __syncthreads();
     if (threadIdx.x == 0) {
         const volatile counter *const finished = job.finished;
-        int tiles = known;
-        while (tiles <= known)
-            tiles = min(finished[row].value, finished[other_row].value);
+        int columns = 0;
+        while (columns < wanted)
+            columns = min(finished[row].value, finished[other_row].value);
         __threadfence();
-        found = tiles;
+        found = columns;
     }
     __syncthreads();
     return found;
 }
 
-/** Whoever awaits this tile will see all that the block has written. */
-__device__ inline void announce(const wavefront &job, tile t)
+/** Whoever awaits these columns will see all that the block wrote before its last barrier. Only the last thread is
+ * delayed. */
+__device__ inline void announce(const wavefront &job, int row, int columns)
 {
-    __syncthreads();
-    if (threadIdx.x == 0) {
+    if (threadIdx.x == THREADS - 1) {
         __threadfence();
-        static_cast<volatile counter *>(job.finished)[t.row].value = t.col + 1;
+        static_cast<volatile counter *>(job.finished)[row].value = columns;
     }
 }
 

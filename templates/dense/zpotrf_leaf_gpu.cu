@@ -1,7 +1,8 @@
 /* Cholesky's method on a panel of thousands of columns, in one kernel.
  *
- * A block takes a tile, and subtracts from it the products of the tiles to its left as soon as they are finished. Then
- * it finishes its own columns, a strip at a time. */
+ * A block takes a tile, and subtracts from it the products of the columns to its left as soon as they are finished.
+ * Then it finishes its own, a strip at a time. It announces them in stages, so that the blocks which need them follow
+ * close behind. */
 #include "gpu/lanes.cuh"
 #include "gpu/wavefront.cuh"
 
@@ -15,6 +16,7 @@ constexpr int DEPTH = BYTES <= 4 ? 32 : BYTES <= 8 ? 16 : 8;
 using shape = slice<EDGE, DEPTH>;
 constexpr int TILE = shape::TILE;
 constexpr int STRIP = UNIT_DEPTH; /* the columns that are finished together */
+constexpr int STAGE = 16;         /* and those that are announced together */
 
 /* The blocks of a multiprocessor. Complex doubles need all of its registers. */
 constexpr int RESIDENT = PK_Z_IS_BUILTIN && BYTES > 8 ? 1 : 2;
@@ -97,10 +99,11 @@ public:
     const unsigned i, l;
     pk_z_t *next;
 
+    /* From a column of the panel. */
     __device__ walker(const panel &job, int row, int col)
         : job(job), i((job.p.a.down == 1 ? threadIdx.x : threadIdx.x / APART) % TILE),
           l((job.p.a.down == 1 ? threadIdx.x / TILE : threadIdx.x) % APART),
-          next(element_of(job, pk_min((int64_t)row * TILE + i, job.rows - 1), col * TILE + l))
+          next(element_of(job, pk_min((int64_t)row * TILE + i, job.rows - 1), col + l))
     {
     }
 
@@ -132,10 +135,10 @@ __device__ void add_earlier_tiles(const panel &job, tile t, slices<EDGE, DEPTH> 
     for (int e = 0; e < EDGE * EDGE; e++)
         sums[e / EDGE][e % EDGE] = pk_z_accumulate(
             pk_z_acc_zero(), pk_z_neg(value_of(job, row_of(t, e % EDGE), col_of(t, e / EDGE))), pk_z_one());
-    for (int done = 0; done < t.col;) {
-        const int ready = min(await(job, t.row, t.col, done), t.col);
-        add_products(walker<DEPTH, false>(job, t.row, done), walker<DEPTH, true>(job, t.col, done),
-                     {0, (ready - done) * TILE}, room, sums);
+    for (int done = 0; done < t.col * TILE;) {
+        const int ready = min(await(job, t.row, t.col, done + DEPTH), t.col * TILE) / DEPTH * DEPTH;
+        add_products(walker<DEPTH, false>(job, t.row, done), walker<DEPTH, true>(job, t.col, done), {0, ready - done},
+                     room, sums);
         done = ready;
     }
 }
@@ -253,50 +256,68 @@ __device__ void finish_own_row(bool is_below, int k, strips &room, strip &adjoin
     }
 }
 
+/* Threads that have no row to finish take the roots of a strip's pivots, and leave them in their place. */
+__device__ void store_roots(const panel &job, tile t, int k, pk_z_scalar_t *pivots)
+{
+    const int i = k + (int)threadIdx.x - TILE;
+    const int col = t.col * TILE + i;
+    if (k <= i && i < k + STRIP && col < job.p.order) {
+        pivots[i] = pk_z_root(pivots[i]);
+        *element_of(job, col, col) = pk_z_narrow(pivots[i]);
+    }
+}
+
 /* A strip's product goes to the whole tile: what it adds to finished columns, or above the diagonal, is never used. */
 __device__ void finish_columns(const panel &job, tile t, strips &room, excess &sums, pk_z_scalar_t *diagonal)
 {
     const int first = t.col * TILE;
     const int columns = min(TILE, (int)job.p.order - first);
     const bool is_below = t.row > t.col;
-    walker<STRIP, true> from_diagonal(job, t.col, t.col);
-    walker<STRIP, false> result(job, t.row, t.col);
+    walker<STRIP, true> from_diagonal(job, t.col, first);
+    walker<STRIP, false> result(job, t.row, first);
     const bool stores = (int64_t)t.row * TILE + result.i < job.rows && threadIdx.x < TILE * STRIP;
     const int stored_columns = !stores ? 0 : is_below ? TILE : (int)result.i - (int)result.l;
-    if (is_below)
-        from_diagonal.fetch();
-    if (is_below && threadIdx.x < TILE)
-        diagonal[threadIdx.x] = inverse_of(pk_z_widen(*element_of(job, first + threadIdx.x, first + threadIdx.x)));
+    int ready = 0; /* the columns of the diagonal's tile that one below it can use */
 
 #pragma unroll 1
     for (int k = 0, side = 0; k < columns; k += STRIP, side ^= 1) {
+        if (is_below && k == ready) {
+            ready = await(job, t.col, t.col, first + k + STRIP) - first;
+            from_diagonal.fetch();
+            if (const int i = k + (int)threadIdx.x; i < ready)
+                diagonal[i] = inverse_of(pk_z_widen(*element_of(job, first + i, first + i)));
+        }
         hand_over(sums, k, room.unfinished);
         if (is_below)
             from_diagonal.deliver(room.adjoint[side]);
-        if (is_below && k + STRIP < TILE)
+        if (k + STRIP < ready)
             from_diagonal.fetch();
         __syncthreads();
         if (threadIdx.x < TILE)
             finish_own_row(is_below, k, room, room.adjoint[side], diagonal);
+        else if (!is_below && k > 0)
+            store_roots(job, t, k - STRIP, diagonal);
+        const int stored = is_below ? k : k - STRIP; /* roots come a strip late */
+        if (stored > 0 && stored % STAGE == 0)
+            announce(job, t.row, first + stored);
         __syncthreads();
         accumulate(room.finished, room.adjoint[side], sums, k + STRIP);
         if (k < stored_columns)
             *result.advance() = pk_z_narrow(room.finished.at(result.i, result.l));
     }
+    if (!is_below)
+        store_roots(job, t, (columns - 1) / STRIP * STRIP, diagonal);
+    __syncthreads();
 }
 
 /* The tiles of the diagonal finish in order, so the first failure is recorded first. */
-__device__ void store_roots(const panel &job, tile t, const pk_z_scalar_t *pivots)
+__device__ void record_failure(const panel &job, tile t, const pk_z_scalar_t *roots)
 {
-    int failure = TILE;
-    if (const int col = t.col * TILE + (int)threadIdx.x; threadIdx.x < TILE && col < job.p.order) {
-        const pk_z_scalar_t root = pk_z_root(pivots[threadIdx.x]);
-        *element_of(job, col, col) = pk_z_narrow(root);
-        failure = pk_z_magnitude(root) > 0 ? TILE : (int)threadIdx.x;
-    }
+    const int i = (int)threadIdx.x;
+    int failure = i >= TILE || t.col * TILE + i >= job.p.order || pk_z_magnitude(roots[i]) > 0 ? TILE : i;
     if (__syncthreads_or(failure < TILE))
         failure = join_threads(failure, [](int a, int b) { return min(a, b); });
-    if (threadIdx.x == 0)
+    if (threadIdx.x == THREADS - 1)
         pk_record_info(job.p.info, job.p.subtracted + (int64_t)t.col * TILE, failure < TILE ? failure + 1 : 0);
 }
 
@@ -310,13 +331,11 @@ __global__ void PK_LAUNCH_BOUNDS(RESIDENT) factor(const PK_GRID_CONSTANT panel j
     for (tile t = take_tile(job); t.row < job.down; t = take_tile(job)) {
         excess sums;
         add_earlier_tiles(job, t, room.earlier, sums);
-        if (t.row > t.col)
-            await(job, t.col, t.col, t.col);
         __syncthreads();
         finish_columns(job, t, room.own, sums, diagonal);
         if (t.row == t.col)
-            store_roots(job, t, diagonal);
-        announce(job, t);
+            record_failure(job, t, diagonal);
+        announce(job, t.row, (t.col + 1) * TILE);
     }
 }
 
