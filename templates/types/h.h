@@ -10,19 +10,29 @@ typedef struct {
 } pk_z_t;
 
 /* Both directions choose with masks, so that loops over them vectorise on every processor. The exponents' biases differ
- * by 112, and the least normal half is 2^-14. */
+ * by 112, and the least normal half is 2^-14. NVIDIA's GPUs have an instruction for each. */
 
 PK_INLINE float pk_z_widen(pk_z_t x)
 {
+#ifdef __CUDA_ARCH__
+    float wide = 0;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x.bits));
+    return wide;
+#else
     const uint32_t shifted = (uint32_t)(x.bits & 0x7FFF) << 13;
     const uint32_t subnormal = pk_bits_of_float(pk_float_of_bits(shifted + (113U << 23)) - 1.0F / 16384);
     const uint32_t normal = shifted + pk_choose_bits((int32_t)shifted >= 31 << 23, 224U << 23, 112U << 23);
     return pk_float_of_bits((uint32_t)(x.bits & 0x8000) << 16 |
                             pk_choose_bits((int32_t)shifted < 1 << 23, subnormal, normal));
+#endif
 }
 
 PK_INLINE pk_z_t pk_z_narrow(float x)
 {
+#ifdef __CUDA_ARCH__
+    pk_z_t rounded = {0};
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(rounded.bits) : "f"(x));
+#else
     const uint32_t size = pk_bits_of_float(x) & 0x7FFFFFFF;
     /* Adding one half leaves the float's last bit worth 2^-24, as a subnormal half's is. */
     const uint32_t subnormal = pk_bits_of_float(pk_float_of_bits(size) + 0.5F) - pk_bits_of_float(0.5F);
@@ -31,6 +41,7 @@ PK_INLINE pk_z_t pk_z_narrow(float x)
     const uint32_t special = pk_choose_bits((int32_t)size > 255 << 23, 0x7E00, 0x7C00);
     const pk_z_t rounded = {
         (uint16_t)((pk_bits_of_float(x) >> 16 & 0x8000) | pk_choose_bits((int32_t)size < 143 << 23, finite, special))};
+#endif
     return rounded;
 }
 
