@@ -12,9 +12,9 @@ namespace pk_gpu::blas {
 /* The limits were measured on an H100, where only doubles get the matrix units. The default math mode has no TF32. */
 constexpr format FORMATS[] = {
     {'s', alignof(float), {1024, 384}},
-    {'d', alignof(double), {512, 768}},
+    {'d', alignof(double), {512, 1024}},
     {'c', alignof(cuComplex), {1024, 192}},
-    {'z', alignof(cuDoubleComplex), {512, 768}},
+    {'z', alignof(cuDoubleComplex), {512, 1280}},
     {'h', 2, {}, CUDA_R_16F},
     {'b', 2, {}, CUDA_R_16BF},
 };
