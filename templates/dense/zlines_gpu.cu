@@ -17,6 +17,8 @@ namespace {
 constexpr int64_t MOST_PARTIALS = 1 << 18;
 constexpr int64_t ENOUGH_BLOCKS = 1024;
 constexpr int LEAST_FOR_A_THREAD = 8;
+constexpr int TOGETHER = sizeof(pk_z_t) <= 4 ? 8 : sizeof(pk_z_t) <= 8 ? 4 : sizeof(pk_z_t) <= 16 ? 2 : 1;
+constexpr int RESIDENT = PK_Z_IS_BUILTIN ? 4 : 2; /* unless told, nvcc saves registers by fetching one at a time */
 
 /* Some lines, and how blocks share them. */
 struct division {
@@ -41,15 +43,38 @@ division divide(int64_t first, int64_t lines, int64_t length, bool lines_are_adj
     return d;
 }
 
+/* Calls use(fetch(i)) for every step-th i of a span, in order, with several fetches under way at once. */
+template <typename Fetch, typename Use> __device__ void for_each(pk_span span, int step, Fetch fetch, Use use)
+{
+    int64_t i = span.begin;
+    for (; TOGETHER > 1 && i + (int64_t)(TOGETHER - 1) * step < span.end; i += (int64_t)TOGETHER * step) {
+        decltype(fetch(i)) held[TOGETHER];
+#pragma unroll
+        for (int e = 0; e < TOGETHER; e++)
+            held[e] = fetch(i + (int64_t)e * step);
+#pragma unroll
+        for (const auto &fetched : held)
+            use(fetched);
+    }
+#pragma unroll 1
+    for (; i < span.end; i += step)
+        use(fetch(i));
+}
+
+struct term {
+    pk_z_t a, x;
+};
+
 struct products {
     pk_zgemv_problem p;
 
     __device__ pk_z_partial take(int64_t line, pk_span span, int step) const
     {
         pk_z_acc_t sum = pk_z_acc_zero();
-#pragma unroll 4
-        for (int64_t j = span.begin; j < span.end; j += step)
-            sum = pk_z_add_term(sum, p.a.first[line * p.a.down + j * p.a.across], p.a.conjugate, p.x[j * p.incx]);
+        const auto fetch = [&](int64_t j) {
+            return term{p.a.first[line * p.a.down + j * p.a.across], p.x[j * p.incx]};
+        };
+        for_each(span, step, fetch, [&](term t) { sum = pk_z_add_term(sum, t.a, p.a.conjugate, t.x); });
         return {pk_z_finish(sum), 0};
     }
 
@@ -64,12 +89,12 @@ struct moduli {
         const pk_zreduce_problem x = p.norm == PK_INF_NORM ? pk_z_squares_of(p.a + line, p.lda, nullptr)
                                                            : pk_z_squares_of(p.a + line * p.lda, 1, nullptr);
         pk_z_scalar_t total = pk_z_zero();
-        for (int64_t i = span.begin; i < span.end; i += step) {
-            const pk_z_t element = x.x[i * x.incx];
+        const auto fetch = [&](int64_t i) { return x.x[i * x.incx]; };
+        for_each(span, step, fetch, [&](pk_z_t element) {
             total = p.norm == PK_FROBENIUS_NORM
                         ? pk_z_add(total, pk_z_mul(pk_z_conj(pk_z_widen(element)), pk_z_widen(element)))
                         : pk_z_with_modulus(p.norm, total, pk_z_modulus(&element));
-        }
+        });
         return p.norm == PK_FROBENIUS_NORM && pk_z_needs_rescaling(&x, total) ? pk_z_rescaled(&x, span, step)
                                                                               : pk_z_partial{total, 0};
     }
@@ -77,7 +102,8 @@ struct moduli {
     __device__ pk_z_partial join(pk_z_partial a, pk_z_partial b) const { return pk_z_join_norms(p.norm, false, a, b); }
 };
 
-template <typename Fold> __global__ void fold_pieces(const PK_GRID_CONSTANT Fold fold, division d)
+template <typename Fold>
+__global__ void PK_LAUNCH_BOUNDS(RESIDENT) fold_pieces(const PK_GRID_CONSTANT Fold fold, division d)
 {
     __shared__ pk_z_partial held[THREADS];
     const int me = (int)threadIdx.x;
