@@ -31,15 +31,15 @@ int pk_threads_for_time(const pk_context *ctx, double nanoseconds)
 {
     const int most = pk_most_threads(ctx);
     const double worthwhile = nanoseconds / NANOSECONDS_PER_THREAD;
-    return worthwhile >= most ? most : (int)pk_max(1, (int64_t)worthwhile);
+    return worthwhile >= 2 && worthwhile * worthwhile >= most ? most : 1; /* a larger team takes longer to wake */
 }
 
 int openblas_get_parallel(void) __attribute__((weak));
 
 bool pk_team_can_replace_blas(int threads)
 {
-    enum { BUILT_ON_OPENMP = 2 };
-    return threads > 1 && threads == pk_default_threads() && openblas_get_parallel &&
+    enum { BUILT_ON_OPENMP = 2, MOST_CALLERS = 64 }; /* OpenBLAS is built with a fixed number of buffers */
+    return threads > 1 && threads <= MOST_CALLERS && threads == pk_default_threads() && openblas_get_parallel &&
            openblas_get_parallel() == BUILT_ON_OPENMP;
 }
 

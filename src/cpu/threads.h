@@ -10,9 +10,11 @@
 #include <omp.h>
 /* No clause may be an `if`: when that is false, LLVM 14's runtime gives the count to the next region, and OpenBLAS
  * hangs. */
-#define PK_PARALLEL_FOR(threads, clauses) PK_PRAGMA(omp parallel for num_threads(threads) clauses)
+#define PK_OPENMP(directive) PK_PRAGMA(omp directive)
+#define PK_PARALLEL_FOR(threads, clauses) PK_OPENMP(parallel for num_threads(threads) clauses)
 static inline int pk_thread_index(void) { return omp_get_thread_num(); }
 #else
+#define PK_OPENMP(directive)
 #define PK_PARALLEL_FOR(threads, clauses) (void)(threads);
 static inline int pk_thread_index(void) { return 0; }
 #endif
@@ -25,7 +27,14 @@ int pk_default_threads(void);
 /** Threads for work of any length. */
 int pk_most_threads(const pk_context *ctx);
 
-/** Threads for work that one thread would do in this many nanoseconds. */
+/** Threads for work in so many parts: one, or all. libgomp ends those that a smaller team leaves out, and the next full
+ *  team loses half a millisecond in starting them again. */
+static inline int pk_threads_for_parts(const pk_context *ctx, int64_t parts)
+{
+    return parts > 1 ? pk_most_threads(ctx) : 1;
+}
+
+/** Likewise, for work that one thread would do in this many nanoseconds. */
 int pk_threads_for_time(const pk_context *ctx, double nanoseconds);
 
 /** Threads for work that moves this many bytes; a core moves about 16 a nanosecond. */

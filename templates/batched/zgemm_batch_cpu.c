@@ -95,7 +95,7 @@ pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
         multiply_alone(ctx, p, (pk_span){0, p->count}, room_of(ctx, 0, bytes));
         return PK_SUCCESS;
     }
-    PK_PARALLEL_FOR(threads, )
+    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
     for (int part = 0; part < threads; part++)
         multiply_alone(ctx, p, pk_part_of(p->count, part, threads), room_of(ctx, part, bytes));
     return PK_SUCCESS;

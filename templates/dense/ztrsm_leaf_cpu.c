@@ -228,7 +228,7 @@ pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
     const strip_kernel kernel = PK_FOR_ISA(ctx, kernel);
     const footprint need = footprint_of(kernel, s.order);
     const int threads = (int)pk_min(threads_for(ctx, s.order, vectors), pk_divide_up(vectors, kernel.height));
-    PK_PARALLEL_FOR(threads, )
+    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
     for (int part = 0; part < threads; part++) {
         char *const mine = (char *)ctx->workspace + part * need.all;
         const buffers room = {(void *)mine, (void *)(mine + need.panels), (void *)(mine + need.panels + need.strip)};

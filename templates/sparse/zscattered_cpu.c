@@ -96,7 +96,7 @@ pk_status pk_zscattered_mv_cpu(pk_context *ctx, const pk_zscattered_mv_problem *
     /* A few whole vectors cost less than finding out that less would do. */
     const bool measures = count * length > pk_max(length, p->a.nnz / 8);
     part parts[MOST_PARTS];
-    PK_PARALLEL_FOR(measures ? count : 1, schedule(static))
+    PK_PARALLEL_FOR(measures ? pk_threads_for_parts(ctx, count) : 1, schedule(static))
     for (int i = 0; i < count; i++) {
         parts[i].entries = pk_part_of(p->a.nnz, i, count);
         parts[i].positions = measures ? positions_in_for[ctx->isa](p->a, parts[i].entries) : (pk_span){0, length};
@@ -106,7 +106,7 @@ pk_status pk_zscattered_mv_cpu(pk_context *ctx, const pk_zscattered_mv_problem *
 
     pk_z_scalar_t *sums = NULL;
     PK_SHARE_WORKSPACE({&sums, place_sums(parts, count) + 1, sizeof *sums});
-    PK_PARALLEL_FOR(count, schedule(static))
+    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, count), schedule(static))
     for (int i = 0; i < count; i++)
         scatter_for[ctx->isa](*p, parts[i], sums + parts[i].first_sum);
     PK_PARALLEL_FOR(pk_threads_for_time(ctx, 2 * (double)length), schedule(static))

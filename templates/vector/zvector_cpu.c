@@ -87,7 +87,7 @@ pk_status pk_zreduce_cpu(pk_context *ctx, const pk_zreduce_problem *p)
 {
     const int shares = (int)pk_clamp(p->n / LEAST_SHARE, 1, MOST_SHARES);
     pk_z_partial partials[MOST_SHARES];
-    PK_PARALLEL_FOR((int)pk_min(shares, threads_for(ctx, p->n)), schedule(static))
+    PK_PARALLEL_FOR(shares > 1 ? threads_for(ctx, p->n) : 1, schedule(static))
     for (int share = 0; share < shares; share++)
         partials[share] = pk_z_reduce_alone(ctx, p, pk_part_of(p->n, share, shares));
     pk_z_partial total = {pk_z_zero(), 0};
