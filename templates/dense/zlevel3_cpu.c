@@ -11,18 +11,28 @@ enum {
     UPDATE_ORDER = 48,
     OWN_TRSM_VECTORS = 64, /* from which packing a leaf pays, and the recursion beats the BLAS */
     OWN_TRSM_ISA = sizeof(pk_z_scalar_t) == 4 ? PK_ISA_AVX512 : PK_ISA_AVX2,
-    COLUMNS_PER_THREAD = 256, /* each packs the whole triangle: on Zen 3 that costs 2% here, and 6% at 64 */
     ROOM = (512 << 10) / sizeof(pk_z_t),
     SQUARE = UPDATE_ORDER * UPDATE_ORDER,
 };
 
+/* For teams. Measured on 2 to 16 Xeon cores. */
+enum {
+    VECTORS_PER_THREAD = 32, /* from which trsm gains, though each member packs the whole triangle */
+    RUN = 16,                /* vectors that go to one member, so that rows do not split a cache line */
+    LEAST_TILE = 64,
+    LARGEST_TILE = 384,
+    MOST_TILES_ACROSS = 16,
+};
+
 static const pk_z_squares squares = {ROOM > SQUARE ? ROOM : SQUARE, UPDATE_ORDER};
 
+/* Every thread gets all that one could need, so that the members of a team can split the workspace. */
 pk_status pk_zreserve_cpu(pk_context *ctx, const pk_zreserve_problem *p)
 {
-    PK_TRY(pk_need_workspace(
-        ctx, pk_round_up(pk_z_pitch(POTRF_ORDER) * POTRF_ORDER * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE)));
-    PK_TRY(pk_ztrsm_leaf_reserve(ctx, pk_min(p->size, TRSM_ORDER), p->size));
+    const int64_t cells = pk_z_pitch(POTRF_ORDER) * POTRF_ORDER;
+    PK_TRY(
+        pk_need_workspace(ctx, pk_most_threads(ctx) * pk_round_up(cells * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE)));
+    PK_TRY(pk_ztrsm_leaf_reserve(ctx, pk_min(p->size, TRSM_ORDER), INT64_MAX));
     return pk_zgemm_batch_cpu_reserve(ctx, p->size, p->size, p->size);
 }
 
@@ -35,24 +45,22 @@ static bool suits_the_blas(const pk_context *ctx, const pk_ztrsm_problem *p)
 
 static const pk_z_splitting onto_leaves = {pk_ztrsm_leaf_cpu, TRSM_ORDER, false};
 
-/* On the left, leaves that alternate with the BLAS's threaded gemm can lose 15% to a team; on the right they do not. */
+/* Leaves that alternate with the BLAS's threaded gemm can lose a fifth to a team. */
 static bool suits_a_team(const pk_context *ctx, const pk_ztrsm_problem *p, int threads)
 {
-    return PK_CAN_USE_CBLAS(p->m | p->n | p->lda | p->ldb) && p->side == PK_LEFT &&
-           p->n >= COLUMNS_PER_THREAD * threads && pk_team_can_replace_blas(threads);
+    return PK_CAN_USE_CBLAS(p->m | p->n | p->lda | p->ldb) && pk_z_vectors_in(p) >= VECTORS_PER_THREAD * threads &&
+           pk_team_can_replace_blas(threads);
 }
 
-/* Each thread takes its own columns through the whole recursion. With the workspace reserved, none can fail. */
+/* Each thread takes its own vectors through the whole recursion. With the workspace reserved, none can fail. */
 static void solve_as_team(const pk_context *ctx, const pk_ztrsm_problem *p, int threads)
 {
     PK_PARALLEL_FOR(threads, )
     for (int member = 0; member < threads; member++) {
-        const pk_span columns = pk_part_of(p->n, member, threads);
+        const pk_span runs = pk_part_of(pk_divide_up(pk_z_vectors_in(p), RUN), member, threads);
         pk_context own = pk_context_of_member(ctx, member, threads);
-        pk_ztrsm_problem part = *p;
-        part.n = columns.end - columns.begin;
-        part.b += columns.begin * p->ldb;
-        if (part.n > 0)
+        const pk_ztrsm_problem part = pk_z_some_vectors(*p, runs.begin * RUN, (runs.end - runs.begin) * RUN);
+        if (runs.end > runs.begin)
             (void)pk_ztrsm_recursively(&own, &part, onto_leaves);
     }
 }
@@ -89,7 +97,20 @@ static pk_status potrf_leaf(pk_context *ctx, const pk_zcholesky_problem *p, int6
     return pk_zcholesky_cpu(ctx, p);
 }
 
+/* Enough tiles to keep the threads busy, but no more: the one that hands out the tasks would fall behind. */
+static int64_t tile_for(int64_t n, int threads)
+{
+    const int64_t across = pk_min(2 * threads + 2, MOST_TILES_ACROSS);
+    return pk_clamp(pk_round_up(n / across, LEAST_TILE / 2), LEAST_TILE, LARGEST_TILE);
+}
+
 pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
 {
-    return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){potrf_leaf, POTRF_ORDER, 0, squares});
+    const int threads = pk_most_threads(ctx);
+    const int64_t tile = tile_for(p->n, threads);
+    if (p->n < 2 * tile || !PK_CAN_USE_CBLAS(p->n | p->lda) || !pk_team_can_replace_blas(threads))
+        return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){potrf_leaf, POTRF_ORDER, 0, squares});
+    PK_TRY(pk_zreserve_cpu(ctx, &(pk_zreserve_problem){tile}));
+    pk_zpotrf_by_tasks(ctx, p, (pk_z_factoring){potrf_leaf, POTRF_ORDER, 0, {0}}, tile); /* the BLAS needs no squares */
+    return PK_SUCCESS;
 }

@@ -41,6 +41,9 @@ pk_status pk_zpotrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, pk_
 /** Reserves what a rank update with no size above this one will need. */
 pk_status pk_zrank_update_reserve(pk_context *ctx, int64_t size, pk_z_squares how);
 
+/** On the CPU, with all of the context's threads. The caller has reserved what each of them needs for a tile. */
+void pk_zpotrf_by_tasks(const pk_context *ctx, const pk_zpotrf_problem *p, pk_z_factoring how, int64_t tile);
+
 /* The CPU's leaf, and the workspace for any up to these sizes. */
 pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p);
 pk_status pk_ztrsm_leaf_reserve(pk_context *ctx, int64_t order, int64_t vectors);
