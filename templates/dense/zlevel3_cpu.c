@@ -19,7 +19,7 @@ enum {
 enum {
     VECTORS_PER_THREAD = 32, /* from which trsm gains, though each member packs the whole triangle */
     RUN = 16,                /* vectors that go to one member, so that rows do not split a cache line */
-    LEAST_TILE = 64,
+    LEAST_TILE = PK_Z_IS_COMPLEX ? 64 : 80,
     LARGEST_TILE = 384,
     MOST_TILES_ACROSS = 16,
 };
@@ -101,7 +101,7 @@ static pk_status potrf_leaf(pk_context *ctx, const pk_zcholesky_problem *p, int6
 static int64_t tile_for(int64_t n, int threads)
 {
     const int64_t across = pk_min(2 * threads + 2, MOST_TILES_ACROSS);
-    return pk_clamp(pk_round_up(n / across, LEAST_TILE / 2), LEAST_TILE, LARGEST_TILE);
+    return pk_clamp(pk_round_up(n / across, 2 * POTRF_ORDER), LEAST_TILE, LARGEST_TILE);
 }
 
 pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)

@@ -7,7 +7,7 @@ for threads in 2 3; do
     as_team() { OMP_NUM_THREADS=$threads ./pk-test "$@" --backend cpu --vendor 1 --threads $threads --layout col --uplo all; }
     as_team trsm --side left --m 258,390 --n 773 --alpha 0.75-1.25i
     as_team trsm --side right --m 97 --n 258,390 --alpha 0.75-1.25i
-    as_team potrf --n 128,193,300 --info 0,1,65,128
+    as_team potrf --n 160,320,321 --info 0,1,81,160
 done
 # More threads than a kernel has parts for.
 OMP_NUM_THREADS=17 OMP_WAIT_POLICY=passive ./pk-test --backend cpu --type "${TYPES%%,*}" --threads 17
