@@ -140,10 +140,15 @@ static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
     const int64_t apart = pk_round_up(work.cells * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE);
     pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, PK_ISA_AVX2)];
     PK_TRY(pk_need_workspace(ctx, threads * apart));
+    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
+    if (threads == 1) { /* even a team of one costs a system call */
+        kernel(work.problem, (pk_span){0, groups}, ctx->workspace);
+        return PK_SUCCESS;
+    }
     PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
     for (int part = 0; part < threads; part++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
         kernel(work.problem, pk_part_of(groups, part, threads), (void *)((char *)ctx->workspace + part * apart));
+    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
     return PK_SUCCESS;
 }
 

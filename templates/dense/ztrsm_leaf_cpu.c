@@ -206,6 +206,12 @@ static footprint footprint_of(strip_kernel kernel, int64_t order)
     return (footprint){panels, strip, panels + strip + sums};
 }
 
+static buffers buffers_of(const pk_context *ctx, footprint need, int part)
+{
+    char *const mine = (char *)ctx->workspace + part * need.all;
+    return (buffers){(void *)mine, (void *)(mine + need.panels), (void *)(mine + need.panels + need.strip)};
+}
+
 static int threads_for(const pk_context *ctx, int64_t order, int64_t vectors)
 {
     return pk_threads_for_time(ctx, pk_z_product_nanoseconds((double)order, (double)order, (double)vectors));
@@ -228,11 +234,12 @@ pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
     const strip_kernel kernel = PK_FOR_ISA(ctx, kernel);
     const footprint need = footprint_of(kernel, s.order);
     const int threads = (int)pk_min(threads_for(ctx, s.order, vectors), pk_divide_up(vectors, kernel.height));
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
-    for (int part = 0; part < threads; part++) {
-        char *const mine = (char *)ctx->workspace + part * need.all;
-        const buffers room = {(void *)mine, (void *)(mine + need.panels), (void *)(mine + need.panels + need.strip)};
-        kernel.solve(&s, piece(vectors, kernel.height, threads, part), room);
+    if (threads == 1) { /* even a team of one costs a system call */
+        kernel.solve(&s, (pk_span){0, vectors}, buffers_of(ctx, need, 0));
+        return PK_SUCCESS;
     }
+    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
+    for (int part = 0; part < threads; part++)
+        kernel.solve(&s, piece(vectors, kernel.height, threads, part), buffers_of(ctx, need, part));
     return PK_SUCCESS;
 }
