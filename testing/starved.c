@@ -121,6 +121,25 @@ static void starve_case(trial *t, const routine_case *c, void *user)
     }
 }
 
+/* A kernel that cannot be loaded may be a call's second, so the status must not promise untouched operands. */
+static void deny_code(trial *t, const routine_case *c, void *user)
+{
+    if (!routine_is_chosen(((const plan *)user)->chosen, c->routine))
+        return;
+    trial inner = trial_begin(t->ctx, t->type, c->routine->tester, &c->s, false);
+    inner.tester->prepare(&inner);
+    trial_upload(&inner);
+    if (trial_is_alive(&inner)) {
+        refuse_kernels(true);
+        const pk_status status = inner.tester->run(&inner);
+        refuse_kernels(false);
+        if (status != PK_DEVICE_ERROR)
+            trial_fail(&inner, "without its kernels, the call gave '%s'", pk_status_string(status));
+        expect_message(&inner, t->ctx, "no device memory is left");
+    }
+    end_case(t, c, &inner);
+}
+
 static void starve_context(trial *t, const famine *f)
 {
     bool goes_on = true;
@@ -158,6 +177,8 @@ static bool starve_type(pk_context *ctx, const element_type *type, const options
     for_each_case(&t, "--vendor 0 --flags 0 --trans t", starve_case, &p);
     for_each_case(&t, "--vendor 1 --flags 1 --trans n --nnz 30000", starve_case, &p);
     give_back(&t, &lasting);
+    if (t.backend == PK_BACKEND_CUDA && !exhausts)
+        for_each_case(&t, "--vendor 0 --flags 0 --trans t", deny_code, &p);
     printf("%s in %s, %s: %" PRId64 " calls refused%s%s\n", pk_word(&pk_backend_words, t.backend), type->prefix,
            exhausts ? "exhausted" : "starved", refusals, t.failure[0] ? "; FAILED: " : "", t.failure);
     return !t.failure[0];
@@ -174,10 +195,9 @@ int main(int argc, char **argv)
         for (const type_entry *const *entry = registry; ctx && *entry; entry++) {
             if (!is_chosen(&o.types, (*entry)->type->prefix) || (*entry)->type->untestable)
                 continue;
-            if (backend != PK_BACKEND_CPU && exhausts &&
-                strcmp(exhausts, "1") == 0) /* first: no kernel is loaded yet */
+            passed &= starve_type(ctx, (*entry)->type, &o, false); /* which loads the kernels */
+            if (backend != PK_BACKEND_CPU && exhausts && strcmp(exhausts, "1") == 0)
                 passed &= starve_type(ctx, (*entry)->type, &o, true);
-            passed &= starve_type(ctx, (*entry)->type, &o, false);
         }
         pk_context_destroy(ctx);
     }

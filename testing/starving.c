@@ -14,9 +14,11 @@
 static const int64_t NEVER = INT64_MAX;
 static _Atomic int64_t before_failure = INT64_MAX;
 static _Atomic int64_t live;
+static _Atomic bool refuses_kernels;
 
 void starve_after(int64_t allocations) { before_failure = allocations; }
 bool stop_starving(void) { return atomic_exchange(&before_failure, NEVER) < 0; }
+void refuse_kernels(bool refuses) { refuses_kernels = refuses; }
 int64_t live_allocations(void) { return live; }
 
 static bool is_due(void)
@@ -125,6 +127,18 @@ int cudaMalloc(void **memory, size_t bytes);
 int cudaHostAlloc(void **memory, size_t bytes, unsigned flags);
 int cudaFree(void *memory);
 int cudaFreeHost(void *memory);
+
+typedef struct {
+    unsigned x, y, z;
+} dim3;
+int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, void *stream);
+
+int starving_cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+                              void *stream)
+{
+    return refuses_kernels ? CUDA_OUT_OF_MEMORY
+                           : cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
 
 int starving_cudaMalloc(void **memory, size_t bytes)
 {

@@ -12,6 +12,9 @@ void starve_after(int64_t allocations);
 /** Calls that off, and tells whether one has failed. */
 bool stop_starving(void);
 
+/** While this is on, CUDA finds no memory for any kernel's code. */
+void refuse_kernels(bool refuses);
+
 /** Those that have not been freed. */
 int64_t live_allocations(void);
 

@@ -72,7 +72,7 @@ template <typename Work> pk_status with_handle(pk_context *ctx, Work work)
 {
     PK_TRY(open(ctx));
     PK_ON_DEVICE();
-    return checked(ctx, work(handle_of(ctx)));
+    return after_starting(ctx, checked(ctx, work(handle_of(ctx))));
 }
 
 /* Declines without a format, or if the vendor lacks the routine. */

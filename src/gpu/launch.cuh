@@ -40,10 +40,9 @@ pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), launch_shape sh
     PK_ON_DEVICE();
     void *addresses[] = {&arguments...};
     const dim3 grid(static_cast<unsigned>(pk_min(shape.blocks, MOST_SHAPED_BLOCKS)));
-    return check(ctx,
-                 PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(shape.threads), addresses,
-                                      shape.shared_bytes, stream_of(ctx)),
-                 "starting a kernel");
+    const error code = PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(shape.threads),
+                                            addresses, shape.shared_bytes, stream_of(ctx));
+    return after_starting(ctx, check(ctx, code, "starting a kernel"));
 }
 
 template <typename... Parameters>

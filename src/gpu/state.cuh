@@ -44,6 +44,14 @@ inline stream stream_of(const pk_context *ctx) { return static_cast<stream>(ctx-
 /** The status for a failed runtime call, with its message set. */
 pk_status failed(pk_context *ctx, error code, const char *doing);
 
+/** For starting a kernel, whose code the driver loads on first use. PK_OUT_OF_MEMORY would tell the caller that the
+ *  output is untouched, but an earlier kernel may have run. */
+inline pk_status after_starting(pk_context *ctx, pk_status status)
+{
+    PK_REQUIRE(status != PK_OUT_OF_MEMORY, PK_DEVICE_ERROR, "no device memory is left to start a kernel");
+    return status;
+}
+
 inline pk_status check(pk_context *ctx, error code, const char *doing)
 {
     return code == SUCCESS ? PK_SUCCESS : failed(ctx, code, doing);
