@@ -1,7 +1,5 @@
 #include "context.h"
 
-enum { ALIGNMENT = 256 };
-
 /* Frees a block, unless it is the current one or is held. */
 static pk_status retire(pk_context *ctx, void *block)
 {
@@ -26,7 +24,7 @@ pk_status pk_need_workspace(pk_context *ctx, size_t bytes)
     return retire(ctx, before);
 }
 
-static size_t bytes_of(pk_share share) { return pk_round_up(share.count * (int64_t)share.size, ALIGNMENT); }
+static size_t bytes_of(pk_share share) { return pk_round_up(share.count * (int64_t)share.size, PK_SHARE_ALIGNMENT); }
 
 pk_status pk_share_workspace(pk_context *ctx, const pk_share *shares, size_t count)
 {

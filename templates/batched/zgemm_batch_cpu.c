@@ -83,7 +83,7 @@ static bool is_too_few(const pk_context *ctx, const pk_zgemm_batch_problem *p)
 
 pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
 {
-    if (is_large(ctx, p) || is_too_few(ctx, p)) {
+    if ((PK_CAN_USE_CBLAS(0) && is_large(ctx, p)) || is_too_few(ctx, p)) {
         for (int64_t member = 0; member < p->count; member++)
             PK_TRY(multiply_member(ctx, p, member, NULL));
         return PK_SUCCESS;

@@ -104,13 +104,31 @@ static int64_t tile_for(int64_t n, int threads)
     return pk_clamp(pk_round_up(n / across, 2 * POTRF_ORDER), LEAST_TILE, LARGEST_TILE);
 }
 
+/* A narrow type would be rounded after each tile's update. */
+static bool suits_tasks(const pk_context *ctx, const pk_zpotrf_problem *p, int threads)
+{
+    return threads > 1 && !PK_Z_IS_NARROW && p->n >= 2 * (int64_t)LEAST_TILE &&
+           (!PK_CAN_USE_CBLAS(0) || pk_team_can_replace_blas(threads));
+}
+
+/* Each member holds the squares of an update while its kernels take their own workspace. */
+static pk_status reserve_for_tasks(pk_context *ctx, int64_t tile, int threads)
+{
+    char *room = NULL;
+    PK_SHARE_WORKSPACE(
+        {&room, threads, pk_round_up(tile * UPDATE_ORDER * (int64_t)sizeof(pk_z_t), PK_SHARE_ALIGNMENT)});
+    pk_hold_workspace(ctx);
+    return pk_let_workspace_go(ctx, pk_zreserve_cpu(ctx, &(pk_zreserve_problem){tile}));
+}
+
 pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
 {
+    const pk_z_factoring how = {potrf_leaf, POTRF_ORDER, 0, squares};
     const int threads = pk_most_threads(ctx);
+    if (!suits_tasks(ctx, p, threads))
+        return pk_zpotrf_recursively(ctx, p, how);
     const int64_t tile = tile_for(p->n, threads);
-    if (p->n < 2 * tile || !PK_CAN_USE_CBLAS(p->n | p->lda) || !pk_team_can_replace_blas(threads))
-        return pk_zpotrf_recursively(ctx, p, (pk_z_factoring){potrf_leaf, POTRF_ORDER, 0, squares});
-    PK_TRY(pk_zreserve_cpu(ctx, &(pk_zreserve_problem){tile}));
-    pk_zpotrf_by_tasks(ctx, p, (pk_z_factoring){potrf_leaf, POTRF_ORDER, 0, {0}}, tile); /* the BLAS needs no squares */
+    PK_TRY(reserve_for_tasks(ctx, tile, threads));
+    pk_zpotrf_by_tasks(ctx, p, how, tile);
     return PK_SUCCESS;
 }

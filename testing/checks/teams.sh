@@ -1,13 +1,13 @@
 #!/bin/sh
-# trsm with vectors for each thread, and potrf in tasks, which both run only at OpenMP's own count. One order of trsm
+# trsm with vectors for each thread, and potrf in tasks, which with a BLAS need OpenMP's own count. One order of trsm
 # leaves a corner for the small product, and the other for the BLAS's. potrf's last tile is whole, a single column, or
 # ragged, and it fails in the first, a middle or the last one.
 set -e
 for threads in 2 3; do
-    as_team() { OMP_NUM_THREADS=$threads ./pk-test "$@" --backend cpu --vendor 1 --threads $threads --layout col --uplo all; }
-    as_team trsm --side left --m 258,390 --n 773 --alpha 0.75-1.25i
-    as_team trsm --side right --m 97 --n 258,390 --alpha 0.75-1.25i
-    as_team potrf --n 160,320,321 --info 0,1,81,160
+    as_team() { OMP_NUM_THREADS=$threads ./pk-test "$@" --backend cpu --threads $threads --layout col --uplo all; }
+    as_team trsm --vendor 1 --side left --m 258,390 --n 773 --alpha 0.75-1.25i
+    as_team trsm --vendor 1 --side right --m 97 --n 258,390 --alpha 0.75-1.25i
+    as_team potrf --vendor all --n 160,320,321 --info 0,1,81,160
 done
 # More threads than a kernel has parts for.
 OMP_NUM_THREADS=17 OMP_WAIT_POLICY=passive ./pk-test --backend cpu --type "${TYPES%%,*}" --threads 17
