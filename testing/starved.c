@@ -133,9 +133,14 @@ static void deny_code(trial *t, const routine_case *c, void *user)
         refuse_kernels(true);
         const pk_status status = inner.tester->run(&inner);
         refuse_kernels(false);
-        if (status != PK_DEVICE_ERROR)
-            trial_fail(&inner, "without its kernels, the call gave '%s'", pk_status_string(status));
-        expect_message(&inner, t->ctx, "no device memory is left");
+        if (status == PK_DEVICE_ERROR) {
+            expect_message(&inner, t->ctx, "no device memory is left");
+            refusals++;
+        } else { /* it must have needed none */
+            trial_collect(&inner, status);
+            if (trial_is_alive(&inner))
+                inner.tester->check(&inner);
+        }
     }
     end_case(t, c, &inner);
 }
