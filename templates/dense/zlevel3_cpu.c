@@ -97,17 +97,18 @@ static pk_status potrf_leaf(pk_context *ctx, const pk_zcholesky_problem *p, int6
     return pk_zcholesky_cpu(ctx, p);
 }
 
-/* Enough tiles to keep the threads busy, but no more: the one that hands out the tasks would fall behind. */
-static int64_t tile_for(int64_t n, int threads)
+/* Enough tiles to keep the threads busy, but no more: the one that hands out the tasks would fall behind. Without the
+ * BLAS, the tiles and so the bits are the same for any number of threads. */
+static int64_t tile_for(const pk_context *ctx, int64_t n, int threads)
 {
-    const int64_t across = pk_min(2 * threads + 2, MOST_TILES_ACROSS);
+    const int64_t across = PK_CAN_USE_CBLAS(0) ? pk_min(2 * threads + 2, MOST_TILES_ACROSS) : MOST_TILES_ACROSS;
     return pk_clamp(pk_round_up(n / across, 2 * POTRF_ORDER), LEAST_TILE, LARGEST_TILE);
 }
 
 /* A narrow type would be rounded after each tile's update. */
 static bool suits_tasks(const pk_context *ctx, const pk_zpotrf_problem *p, int threads)
 {
-    return threads > 1 && !PK_Z_IS_NARROW && p->n >= 2 * (int64_t)LEAST_TILE &&
+    return !PK_Z_IS_NARROW && p->n >= 2 * (int64_t)LEAST_TILE &&
            (!PK_CAN_USE_CBLAS(0) || pk_team_can_replace_blas(threads));
 }
 
@@ -127,7 +128,7 @@ pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
     const int threads = pk_most_threads(ctx);
     if (!suits_tasks(ctx, p, threads))
         return pk_zpotrf_recursively(ctx, p, how);
-    const int64_t tile = tile_for(p->n, threads);
+    const int64_t tile = tile_for(ctx, p->n, threads);
     PK_TRY(reserve_for_tasks(ctx, tile, threads));
     pk_zpotrf_by_tasks(ctx, p, how, tile);
     return PK_SUCCESS;
