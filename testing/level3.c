@@ -2,10 +2,20 @@
 
 #include <math.h>
 
+void note_team(trial *t)
+{
+    int vendor = 0;
+    pk_context_get_vendor(t->ctx, &vendor);
+    if (vendor && t->backend == PK_BACKEND_CPU)
+        t->bits_vary = BY_THREADS;
+}
+
 blas_call *begin_call(trial *t)
 {
     level3 *const s = t->state;
     settle_vendor(t);
+    if (s->call.routine == TRSM || s->call.routine == POTRF || s->call.routine == POSV)
+        note_team(t);
     s->call = (blas_call){s->call.routine, settle_choice(t, OPT_LAYOUT), PK_NO_TRANS,          PK_NO_TRANS,
                           .count = 1,      .alpha = s->alpha.bytes,      .beta = s->beta.bytes};
     return &s->call;

@@ -22,6 +22,9 @@ blas_call *begin_call(trial *t);
 /** Gives the call the operands that have been added. */
 void end_call(trial *t);
 
+/** For a routine whose threads call the BLAS, each on a part that depends on their number. */
+void note_team(trial *t);
+
 /** How often the manual lets a narrow type round in a recursion that ends at `leaf_order`. */
 static inline int roundings_in(int64_t order, int64_t leaf_order)
 {

@@ -74,6 +74,7 @@ static void prepare_potrs_alone(trial *t)
         return;
     t->settled.of[OPT_COUNT] = (setting){true, 1, NULL};
     prepare_potrs(t);
+    note_team(t);
     factoring *const s = t->state;
     s->early_roundings = 2 * (1 + roundings_in(s->call.m, 8));
 }
