@@ -34,7 +34,21 @@ static inline int pk_threads_for_parts(const pk_context *ctx, int64_t parts)
     return parts > 1 ? pk_most_threads(ctx) : 1;
 }
 
-/** Likewise, for work that one thread would do in this many nanoseconds. */
+/** Makes `call` for each `part` below `parts`, side by side. A single part needs no team, which even of one thread
+ * costs a system call. */
+#define PK_EACH_PART(ctx, parts, call)                                                                                 \
+    do {                                                                                                               \
+        if ((parts) == 1) {                                                                                            \
+            const int part = 0;                                                                                        \
+            (call);                                                                                                    \
+        } else {                                                                                                       \
+            PK_PARALLEL_FOR(pk_threads_for_parts(ctx, parts), schedule(static))                                        \
+            for (int part = 0; part < (parts); part++)                                                                 \
+                (call);                                                                                                \
+        }                                                                                                              \
+    } while (0)
+
+/** One thread or all, for work that one thread would do in this many nanoseconds. */
 int pk_threads_for_time(const pk_context *ctx, double nanoseconds);
 
 /** Threads for work that moves this many bytes; a core moves about 16 a nanosecond. */

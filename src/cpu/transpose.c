@@ -93,7 +93,7 @@ static void find_cursors(pk_context *ctx, const sorting *s)
     enum { MOST_STRETCHES = 64 };
     const int stretches = (int)pk_min(pk_threads_for_bytes(ctx, 32.0 * s->parts * (double)s->buckets), MOST_STRETCHES);
     int64_t starts[MOST_STRETCHES] = {0};
-    PK_PARALLEL_FOR(stretches, schedule(static))
+    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, stretches), schedule(static))
     for (int stretch = 1; stretch < stretches; stretch++) {
         const pk_span buckets = pk_part_of(s->buckets, stretch - 1, stretches);
         int64_t sum = 0;
@@ -104,9 +104,7 @@ static void find_cursors(pk_context *ctx, const sorting *s)
     }
     for (int stretch = 1; stretch < stretches; stretch++)
         starts[stretch] += starts[stretch - 1];
-    PK_PARALLEL_FOR(stretches, schedule(static))
-    for (int stretch = 0; stretch < stretches; stretch++)
-        count_to_cursors(s, pk_part_of(s->buckets, stretch, stretches), starts[stretch]);
+    PK_EACH_PART(ctx, stretches, count_to_cursors(s, pk_part_of(s->buckets, part, stretches), starts[part]));
 }
 
 PK_INLINE void move_to_output(sorting s, const pk_batch *restrict batch, int64_t *restrict cursors, size_t bytes)

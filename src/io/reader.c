@@ -235,9 +235,7 @@ static void help(const reader *r, helper *h, int share, int shares)
 /* Leaves the reader as it was, unless all went well. */
 static pk_status read_window_together(reader *r, helper *helpers, int count)
 {
-    PK_PARALLEL_FOR(count, schedule(static))
-    for (int i = 0; i < count; i++)
-        help(r, &helpers[i], i, count);
+    PK_EACH_PART(r->text.ctx, count, help(r, &helpers[part], part, count));
 
     reader after = *r;
     for (helper *h = helpers; h < helpers + count; h++) {
@@ -251,9 +249,7 @@ static pk_status read_window_together(reader *r, helper *helpers, int count)
     }
     const int64_t total = after.list.entries.nnz;
     PK_TRY(pk_reserve_triplets(r->text.ctx, &r->list, total));
-    PK_PARALLEL_FOR(count, schedule(static))
-    for (int i = 0; i < count; i++)
-        pk_copy_triplets(&helpers[i].r.list, &r->list, helpers[i].first_entry);
+    PK_EACH_PART(r->text.ctx, count, pk_copy_triplets(&helpers[part].r.list, &r->list, helpers[part].first_entry));
     after.list = r->list;
     after.list.entries.nnz = total;
     after.text.at = after.text.end;

@@ -51,9 +51,7 @@ static pk_status write_file(pk_file *file, const pk_element_type *type, const pk
     PK_TRY(pk_file_write(file, runs->text, length));
     for (int64_t first = 0; first < a->nnz; first += threads * RUN) {
         const int count = (int)pk_min(threads, pk_divide_up(a->nnz - first, RUN));
-        PK_PARALLEL_FOR(count, schedule(static))
-        for (int i = 0; i < count; i++)
-            format_run(type, a, first + i * RUN, &runs[i]);
+        PK_EACH_PART(file->ctx, count, format_run(type, a, first + part * RUN, &runs[part]));
         for (int i = 0; i < count; i++)
             PK_TRY(pk_file_write(file, runs[i].text, runs[i].bytes));
     }

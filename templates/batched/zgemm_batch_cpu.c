@@ -91,13 +91,7 @@ pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_batch_problem *p)
     const int threads = (int)pk_min(pk_threads_for_time(ctx, (double)p->count * nanoseconds_each(p)), p->count);
     const int64_t bytes = room_bytes(ctx, p);
     PK_TRY(pk_need_workspace(ctx, threads * bytes));
-    if (threads == 1) { /* even a team of one takes longer to form than a tiny product */
-        multiply_alone(ctx, p, (pk_span){0, p->count}, room_of(ctx, 0, bytes));
-        return PK_SUCCESS;
-    }
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
-    for (int part = 0; part < threads; part++)
-        multiply_alone(ctx, p, pk_part_of(p->count, part, threads), room_of(ctx, part, bytes));
+    PK_EACH_PART(ctx, threads, multiply_alone(ctx, p, pk_part_of(p->count, part, threads), room_of(ctx, part, bytes)));
     return PK_SUCCESS;
 }
 

@@ -140,14 +140,9 @@ static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
     const int64_t apart = pk_round_up(work.cells * (int64_t)sizeof(pk_z_cell), PK_CACHE_LINE);
     pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, PK_ISA_AVX2)];
     PK_TRY(pk_need_workspace(ctx, threads * apart));
+    char *const rooms = ctx->workspace;
     /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
-    if (threads == 1) { /* even a team of one costs a system call */
-        kernel(work.problem, (pk_span){0, groups}, ctx->workspace);
-        return PK_SUCCESS;
-    }
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
-    for (int part = 0; part < threads; part++)
-        kernel(work.problem, pk_part_of(groups, part, threads), (void *)((char *)ctx->workspace + part * apart));
+    PK_EACH_PART(ctx, threads, kernel(work.problem, pk_part_of(groups, part, threads), (void *)(rooms + part * apart)));
     /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
     return PK_SUCCESS;
 }

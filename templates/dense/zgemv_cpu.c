@@ -54,8 +54,6 @@ pk_status pk_zgemv_cpu(pk_context *ctx, const pk_zgemv_problem *p)
     if (p->incx != 0)
         PK_TRY_CBLAS(gemv_by_cblas(p), p->a.down | p->a.across | p->n * llabs(p->incx) | p->m * llabs(p->incy));
     const int threads = (int)pk_min(pk_threads_for_bytes(ctx, (double)p->m * (double)p->n * sizeof(pk_z_t)), p->m);
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
-    for (int part = 0; part < threads; part++)
-        multiply_rows(ctx, p, pk_part_of(p->m, part, threads));
+    PK_EACH_PART(ctx, threads, multiply_rows(ctx, p, pk_part_of(p->m, part, threads)));
     return PK_SUCCESS;
 }

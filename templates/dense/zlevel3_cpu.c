@@ -8,7 +8,7 @@
 enum {
     TRSM_ORDER = 256, /* of a leaf, which stays in the second-level cache */
     POTRF_ORDER = 16,
-    UPDATE_ORDER = 48,
+    UPDATE_ORDER = PK_Z_IS_BUILTIN || PK_Z_IS_NARROW ? 48 : 32, /* slow arithmetic can less afford the wasted half */
     OWN_TRSM_VECTORS = 64, /* from which packing a leaf pays, and the recursion beats the BLAS */
     OWN_TRSM_ISA = sizeof(pk_z_scalar_t) == 4 ? PK_ISA_AVX512 : PK_ISA_AVX2,
     ROOM = (512 << 10) / sizeof(pk_z_t),

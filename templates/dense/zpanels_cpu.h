@@ -147,12 +147,14 @@ PK_INLINE void pack(pk_z_factor x, pk_span span, pk_span steps, int width, pk_z_
 }
 
 //% call each(avx2=instruction_sets)
-/* A tile's sums take three quarters of the registers, or half where the arithmetic on parts needs more of its own. */
+/* A tile's sums take three quarters of the registers, or half where the arithmetic on parts needs more of its own.
+ * Two vectors in a column hide each other's latency in the long additions of a real type that has several parts. */
 enum {
     LANES_AVX2 = sizeof(pk_z_part_t) < PK_VECTOR_BYTES_AVX2 ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1,
-    HEIGHT_AVX2 = SUM_PARTS == 1 ? 2 * LANES_AVX2 : LANES_AVX2,
+    VECTORS_AVX2 = SUM_PARTS == 1 || (SUM_PARTS == 2 && !PK_Z_IS_COMPLEX && PK_REGISTERS_AVX2 > 16) ? 2 : 1,
+    HEIGHT_AVX2 = VECTORS_AVX2 * LANES_AVX2,
     WIDTH_AVX2 = SUM_PARTS == 1   ? PK_REGISTERS_AVX2 * 3 / 8
-                 : SUM_PARTS == 2 ? PK_REGISTERS_AVX2 / 4
+                 : SUM_PARTS == 2 ? PK_REGISTERS_AVX2 / 4 / VECTORS_AVX2
                                   : PK_REGISTERS_AVX2 / 8,
 };
 

@@ -37,14 +37,15 @@ static void work_on(team *t, int64_t step, int64_t row, int64_t col)
         return;
     pk_context own = pk_context_of_member(t->ctx, pk_thread_index(), t->threads);
     const pk_span done = tile_from(t, step);
-    if (row == step)
-        factor_tile(t, &own, done);
-    else if (col == step)
+    if (col == step)
         (void)pk_z_solve_rows(&own, t->p, done, tile_from(t, row));
     else if (row == col)
         (void)pk_z_update_diagonal(&own, t->p, done, tile_from(t, row));
     else
         (void)pk_z_update_below(&own, t->p, done, tile_from(t, row), tile_from(t, col));
+    /* Everything waits for the next factor. As a task of its own, it would queue behind this step's updates. */
+    if (row == done.end && col == done.end)
+        factor_tile(t, &own, tile_from(t, row));
 }
 
 #define TILE(row, col) pk_z_l_from(t->p, row, col).first[0]
@@ -52,9 +53,11 @@ static void work_on(team *t, int64_t step, int64_t row, int64_t col)
 static void start_tasks(team *t)
 {
     const int64_t n = t->p->n;
+    pk_context own = pk_context_of_member(t->ctx, pk_thread_index(), t->threads);
+    factor_tile(t, &own, tile_from(t, 0));
     for (int64_t step = 0; step < n; step += t->tile)
         for (int64_t col = step; col < n; col += t->tile)
-            for (int64_t row = col; row < n; row += t->tile) {
+            for (int64_t row = pk_max(col, step + t->tile); row < n; row += t->tile) {
                 PK_OPENMP(task depend(in : TILE(row, step), TILE(col, step)) depend(inout : TILE(row, col)))
                 work_on(t, step, row, col);
             }

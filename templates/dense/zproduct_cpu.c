@@ -43,7 +43,9 @@ PK_INLINE void finish_run(const pk_z_product *p, const pk_z_part_t *sums, int he
     pk_z_part_t result[TALLEST_TILE * SCALAR_PARTS];
     pk_z_part_t old[TALLEST_TILE * SCALAR_PARTS];
     EACH_ROW(result, pk_z_finish(load_parts(sums + i, height, SUM_PARTS).sum));
-    if (!pk_z_is_one(p->alpha))
+    if (pk_z_is_one(pk_z_neg(p->alpha)))
+        EACH_ROW(result, pk_z_neg(scalar_at(result + i, height)));
+    else if (!pk_z_is_one(p->alpha))
         EACH_ROW(result, pk_z_mul(p->alpha, scalar_at(result + i, height)));
     if (!pk_z_is_zero(p->beta)) {
         EACH_ROW(old, i < count ? pk_z_widen(c[i]) : pk_z_zero());

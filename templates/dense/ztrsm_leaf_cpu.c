@@ -234,12 +234,7 @@ pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
     const strip_kernel kernel = PK_FOR_ISA(ctx, kernel);
     const footprint need = footprint_of(kernel, s.order);
     const int threads = (int)pk_min(threads_for(ctx, s.order, vectors), pk_divide_up(vectors, kernel.height));
-    if (threads == 1) { /* even a team of one costs a system call */
-        kernel.solve(&s, (pk_span){0, vectors}, buffers_of(ctx, need, 0));
-        return PK_SUCCESS;
-    }
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, threads), )
-    for (int part = 0; part < threads; part++)
-        kernel.solve(&s, piece(vectors, kernel.height, threads, part), buffers_of(ctx, need, part));
+    PK_EACH_PART(ctx, threads,
+                 kernel.solve(&s, piece(vectors, kernel.height, threads, part), buffers_of(ctx, need, part)));
     return PK_SUCCESS;
 }

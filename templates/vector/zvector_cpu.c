@@ -77,9 +77,7 @@ static int threads_for(const pk_context *ctx, int64_t n)
 pk_status pk_zmap_cpu(pk_context *ctx, const pk_zmap_problem *p)
 {
     const int threads = threads_for(ctx, p->n);
-    PK_PARALLEL_FOR(threads, schedule(static))
-    for (int part = 0; part < threads; part++)
-        map_for[ctx->isa](p, pk_part_of(p->n, part, threads));
+    PK_EACH_PART(ctx, threads, map_for[ctx->isa](p, pk_part_of(p->n, part, threads)));
     return PK_SUCCESS;
 }
 
