@@ -119,7 +119,7 @@ static pk_status reserve_for_tasks(pk_context *ctx, int64_t tile, int threads)
     PK_SHARE_WORKSPACE(
         {&room, threads, pk_round_up(tile * UPDATE_ORDER * (int64_t)sizeof(pk_z_t), PK_SHARE_ALIGNMENT)});
     pk_hold_workspace(ctx);
-    return pk_let_workspace_go(ctx, pk_zreserve_cpu(ctx, &(pk_zreserve_problem){tile}));
+    return pk_let_workspace_go(ctx, pk_zreserve_cpu(ctx, &(pk_zreserve_problem){2 * tile}));
 }
 
 pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)

@@ -30,14 +30,22 @@ static void factor_tile(team *t, pk_context *own, pk_span span)
     }
 }
 
-/* What the columns from `step` do to the tile at (row, col). With the workspace reserved, nothing can fail. */
-static void work_on(team *t, int64_t step, int64_t row, int64_t col)
+/* The columns that a step applies to the tiles at `col`. Those that are not needed next take two steps at once, and so
+ * are read and written half as often; odd and even ones take turns. */
+static pk_span columns_for(const team *t, int64_t step, int64_t col)
 {
-    if (step >= t->failed)
+    const int64_t ahead = (col - step) / t->tile;
+    const int64_t steps = ahead <= 1 ? 1 : ahead % 2 == 0 ? 2 : 0;
+    return (pk_span){pk_max(step + (1 - steps) * t->tile, 0), step + t->tile};
+}
+
+/* What the columns `done` do to the tile at (row, col). With the workspace reserved, nothing can fail. */
+static void work_on(team *t, pk_span done, int64_t row, int64_t col)
+{
+    if (done.end > t->failed)
         return;
     pk_context own = pk_context_of_member(t->ctx, pk_thread_index(), t->threads);
-    const pk_span done = tile_from(t, step);
-    if (col == step)
+    if (col == done.begin)
         (void)pk_z_solve_rows(&own, t->p, done, tile_from(t, row));
     else if (row == col)
         (void)pk_z_update_diagonal(&own, t->p, done, tile_from(t, row));
@@ -56,11 +64,13 @@ static void start_tasks(team *t)
     pk_context own = pk_context_of_member(t->ctx, pk_thread_index(), t->threads);
     factor_tile(t, &own, tile_from(t, 0));
     for (int64_t step = 0; step < n; step += t->tile)
-        for (int64_t col = step; col < n; col += t->tile)
-            for (int64_t row = pk_max(col, step + t->tile); row < n; row += t->tile) {
+        for (int64_t col = step; col < n; col += t->tile) {
+            const pk_span done = columns_for(t, step, col);
+            for (int64_t row = pk_max(col, done.end); row < n && done.begin < done.end; row += t->tile) {
                 PK_OPENMP(task depend(in : TILE(row, step), TILE(col, step)) depend(inout : TILE(row, col)))
-                work_on(t, step, row, col);
+                work_on(t, done, row, col);
             }
+        }
 }
 
 void pk_zpotrf_by_tasks(const pk_context *ctx, const pk_zpotrf_problem *p, pk_z_factoring how, int64_t tile)
