@@ -44,6 +44,7 @@ def each(caller: Callable[[], str], **choices: Iterable[object]) -> str:
         words |= {f"z{written}": f"z{value}"}  # the type's letter is joined to the first word of a routine
         return lexer.rewrite(
             block,
+            written,
             lambda token: (
                 "_".join(words.get(word, word) for word in token.text.split("_"))
                 if token.kind == "name"

@@ -164,7 +164,7 @@ def _enum(match: re.Match[str]) -> Enum:
 
 def _structs(text: str) -> Iterator[Struct]:
     for match in _STRUCT.finditer(text):
-        body = lexer.rewrite(match["body"], lambda token: "" if token.kind == "comment" else token.text)
+        body = lexer.rewrite(match["body"], "/", lambda token: "" if token.kind == "comment" else token.text)
         found = [member for line in body.split(";") if line.strip() for member in _members(line)]
         members = tuple(filter(None, found))
         if len(members) == len(found):

@@ -1,9 +1,12 @@
-"""Just enough of C's lexical rules to tell names from literals and comments."""
+"""Just enough of C's lexical rules to tell names from literals and comments.
+
+A template renders to the same text in most types, so what is found in a text is kept."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 _TOKEN = re.compile(
@@ -39,9 +42,20 @@ def tokens(text: str) -> Iterator[Token]:
     return map(_token, _TOKEN.finditer(text))
 
 
-def rewrite(text: str, replace: Callable[[Token], str]) -> str:
-    """`text` with each token replaced, and the space between them kept."""
-    return _TOKEN.sub(lambda match: replace(_token(match)), text)
+@cache
+def tokens_holding(text: str, part: str) -> tuple[Token, ...]:
+    """Those tokens that contain `part`, in either case."""
+    part = part.lower()
+    return tuple(_token(match) for match in _TOKEN.finditer(text) if part in match[0].lower())
+
+
+def rewrite(text: str, part: str, replace: Callable[[Token], str]) -> str:
+    """`text` with each token replaced that contains `part`."""
+    pieces, end = [], 0
+    for token in tokens_holding(text, part):
+        pieces += [text[end : token.start], replace(token)]
+        end = token.start + len(token.text)
+    return "".join(pieces) + text[end:]
 
 
 def line_index(text: str, offset: int) -> int:
@@ -49,9 +63,12 @@ def line_index(text: str, offset: int) -> int:
     return text.count("\n", 0, offset)
 
 
-def declared_names(text: str) -> dict[str, int]:
+@cache
+def declared_names(text: str) -> Mapping[str, int]:
     """The macros, and the functions, types and variables at file scope, each with its first offset."""
-    text = rewrite(text, lambda token: re.sub(r"[^\n]", " ", token.text) if token.kind == "comment" else token.text)
+    text = rewrite(
+        text, "/", lambda token: re.sub(r"[^\n]", " ", token.text) if token.kind == "comment" else token.text
+    )
     names = {match[1]: match.start(1) for match in _MACRO.finditer(text)}
     code = list(tokens(_DIRECTIVE.sub(lambda match: " " * len(match[0]), text)))
     hides: list[bool] = []  # for each open bracket, whether it leaves file scope

@@ -62,7 +62,7 @@ class Renamer:
 
     def rename(self, traced: Traced) -> Traced:
         """Replaces reserved identifiers as whole tokens, and the names of included templates."""
-        text = lexer.rewrite(traced.text, lambda token: self._token(token, traced))
+        text = lexer.rewrite(traced.text, "_z", lambda token: self._token(token, traced))
         return Traced(_INCLUDE.sub(self._include, text), traced.origins)
 
     def _token(self, token: lexer.Token, traced: Traced) -> str:

@@ -90,8 +90,7 @@ def _has_hidden_directive(output: list[str]) -> bool:
 def _continued_lines(text: str) -> set[int]:
     """The lines that start inside a comment, a literal or a continued directive."""
     inside = {index + 1 for index, line in enumerate(text.split("\n")) if line.endswith("\\")}
-    for token in lexer.tokens(text):
-        if breaks := token.text.count("\n"):
-            first = lexer.line_index(text, token.start) + 1
-            inside.update(range(first, first + breaks))
+    for token in lexer.tokens_holding(text, "\n"):
+        first = lexer.line_index(text, token.start) + 1
+        inside.update(range(first, first + token.text.count("\n")))
     return inside
