@@ -55,13 +55,14 @@ pk_wide dense_value(const trial *t, const dense *x, int64_t i, int64_t j)
     const bool mirrors = x->mirror != UNMIRRORED && !is_stored(x, i, j);
     if (!mirrors && !is_stored(x, i, j))
         return pk_wide_make(i == j, 0);
-    pk_wide value = t->type->get(x->is_result ? x->storage->after : x->storage->before,
-                                 mirrors ? dense_offset(x, j, i) : dense_offset(x, i, j));
-    if (t->type->is_complex && x->conjugate != (mirrors && x->mirror == HERMITIAN))
-        value.im = pk_wide_negated(value.im);
-    if (t->type->is_complex && x->mirror == HERMITIAN && i == j)
-        value.im = (pk_wide_real){0};
-    return value;
+    const char *const elements = x->is_result ? x->storage->after : x->storage->before;
+    const int64_t at = mirrors ? dense_offset(x, j, i) : dense_offset(x, i, j);
+    const bool conjugates = x->conjugate != (mirrors && x->mirror == HERMITIAN);
+    const bool is_real = x->mirror == HERMITIAN && i == j;
+    if (!t->type->is_complex || !(conjugates || is_real))
+        return t->type->get(elements, at);
+    const pk_wide value = t->type->get(elements, at);
+    return (pk_wide){value.re, is_real ? (pk_wide_real){0} : pk_wide_negated(value.im)};
 }
 
 void set_element(const trial *t, const dense *x, int64_t i, int64_t j, double re, double im)

@@ -23,20 +23,38 @@ static inline number multiply_add(long double unit_square, number a, number b, n
     return (number){c.re + (a.re * b.re + unit_square * a.im * b.im), c.im + (a.re * b.im + a.im * b.re)};
 }
 
-/* The tests spend more time here than anywhere else, so real terms are spared the complex product. */
+static inline bool is_scaled(const pk_wide *x) { return x->re.exponent != 0 || x->im.exponent != 0; }
+static inline bool is_plain(const pk_wide *x) { return !is_scaled(x) && x->re.lo == 0 && x->im.lo == 0; }
+
+/* The tests spend most of their time in these two. Each first takes the usual terms, in a loop that calls nothing and
+ * so keeps its sum in registers. */
 static number sum_of(long double unit_square, const expression *e, pk_span terms)
 {
     static const pk_wide one = {.re.hi = 1};
     number sum = {0, 0};
-    for (int64_t i = terms.begin; i < terms.end; i++) {
+    int64_t i = terms.begin;
+    for (; e->y && i < terms.end && is_plain(&e->x[i]) && is_plain(&e->y[i]); i++) {
         const pk_wide *const x = &e->x[i];
-        const pk_wide *const y = e->y ? &e->y[i] : &one;
+        const pk_wide *const y = &e->y[i];
         if (x->im.hi == 0 && y->im.hi == 0)
-            sum.re += part_of(&x->re) * part_of(&y->re);
+            sum.re += (long double)x->re.hi * y->re.hi;
         else
-            sum = multiply_add(unit_square, from_wide(x), from_wide(y), sum);
+            sum = multiply_add(unit_square, (number){x->re.hi, x->im.hi}, (number){y->re.hi, y->im.hi}, sum);
     }
+    for (; i < terms.end; i++)
+        sum = multiply_add(unit_square, from_wide(&e->x[i]), from_wide(e->y ? &e->y[i] : &one), sum);
     return sum;
+}
+
+static double size_of(const expression *e, pk_span terms)
+{
+    double size = 0;
+    int64_t i = terms.begin;
+    for (; e->y && i < terms.end && !is_scaled(&e->x[i]) && !is_scaled(&e->y[i]); i++)
+        size += (fabs(e->x[i].re.hi) + fabs(e->x[i].im.hi)) * (fabs(e->y[i].re.hi) + fabs(e->y[i].im.hi));
+    for (; i < terms.end; i++)
+        size += wide_magnitude(e->x[i]) * (e->y ? wide_magnitude(e->y[i]) : 1);
+    return size;
 }
 
 static double long_double_error(const element_type *type, const expression *e, pk_wide found)
@@ -76,10 +94,8 @@ double share_of_bound(const element_type *type, const expression *e, pk_wide fou
     const double error = needs_mpfr(type) ? exact_error(type, e, found) : long_double_error(type, e, found);
     if (error == 0 || isinf(error))
         return error;
-    double sizes[2] = {e->hidden_size, 0};
-    for (int64_t i = 0; i < e->count; i++)
-        sizes[i >= terms_of(e, 1).begin] += wide_magnitude(e->x[i]) * (e->y ? wide_magnitude(e->y[i]) : 1);
-    const double size = wide_magnitude(e->alpha) * sizes[0] + wide_magnitude(e->second_alpha) * sizes[1] +
+    const double size = wide_magnitude(e->alpha) * (e->hidden_size + size_of(e, terms_of(e, 0))) +
+                        wide_magnitude(e->second_alpha) * size_of(e, terms_of(e, 1)) +
                         wide_magnitude(e->beta) * wide_magnitude(e->c);
 
     const double roundings = (double)e->count + 4;

@@ -127,7 +127,7 @@ array *add_integers(trial *t, const char *name, array_role role, int64_t count, 
     return add_array(t, (array){.name = name, .role = role, .poison = 0xA5}, bytes_each, bytes_each, count);
 }
 
-static pk_wide_real random_part(uint64_t seed, int64_t counter, double scale, bool is_fine)
+static inline pk_wide_real random_part(uint64_t seed, int64_t counter, double scale, bool is_fine)
 {
     pk_wide_real x = {scale * (2 * random_fraction(seed, counter) - 1), 0, 0, 0};
     if (is_fine && x.hi != 0) {
