@@ -30,7 +30,19 @@ NEEDS = ("div", "sqrt", "magnitude", "re", "from_wide", "to_wide", *RELATIVES)
 _REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
-_OTHER_NAMES = ("conj", "tidy", "real_t", "re", "div", "sqrt", "magnitude", "part_t", "from_wide", "to_wide")
+_OTHER_NAMES = (
+    "accumulate_unguarded",
+    "conj",
+    "tidy",
+    "real_t",
+    "re",
+    "div",
+    "sqrt",
+    "magnitude",
+    "part_t",
+    "from_wide",
+    "to_wide",
+)
 DERIVED_SUFFIX = "scalar"
 
 

@@ -23,6 +23,31 @@ PK_INLINE pk_z_acc_t pk_z_add_sum(pk_z_acc_t total, pk_z_acc_t sum)
 /** Whatever the type, infinity times zero is not zero. */
 PK_INLINE bool pk_z_is_finite(pk_z_scalar_t x) { return pk_z_is_zero(pk_z_mul(x, pk_z_zero())); }
 
+/* A tuned product first adds without the type's guards. If that leaves a NaN, it starts again with them. */
+
+PK_INLINE pk_z_acc_t pk_z_accumulate_step(bool guarded, pk_z_acc_t sum, pk_z_scalar_t a, pk_z_scalar_t b)
+{
+#if PK_Z_HAS_GUARDS
+    //% if "accumulate_unguarded" in type.defined
+    if (!guarded)
+        return pk_z_accumulate_unguarded(sum, a, b);
+        //% endif
+#endif
+    (void)guarded;
+    return pk_z_accumulate(sum, a, b);
+}
+
+PK_INLINE bool pk_z_needs_guards(const pk_z_part_t *parts, int count)
+{
+    int64_t nans = 0;
+#if PK_Z_HAS_GUARDS
+    for (int i = 0; i < count; i++)
+        nans += parts[i] != parts[i];
+#endif
+    (void)parts, (void)count;
+    return nans != 0;
+}
+
 PK_INLINE pk_z_scalar_t pk_z_real_part(pk_z_scalar_t x)
 {
     pk_z_real_t part;

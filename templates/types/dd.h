@@ -23,9 +23,18 @@ PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a, b); }
 /* An accumulator is a pair that need not be normal. */
 typedef pk_z_t pk_z_acc_t;
 PK_INLINE pk_z_acc_t pk_z_acc_zero(void) { return pk_z_zero(); }
-PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b) { return pk_twofold_accumulate(sum, a, b); }
 PK_INLINE pk_z_acc_t pk_z_tidy(pk_z_acc_t sum) { return pk_twofold_normal(sum); }
 PK_INLINE pk_z_t pk_z_finish(pk_z_acc_t sum) { return pk_z_tidy(sum); }
+
+PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
+{
+    return pk_twofold_add_product(true, sum, a, b);
+}
+
+PK_INLINE pk_z_acc_t pk_z_accumulate_unguarded(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
+{
+    return pk_twofold_add_product(false, sum, a, b);
+}
 
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_twofold_from_wide(x.re); }
 

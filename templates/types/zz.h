@@ -41,10 +41,19 @@ PK_INLINE pk_z_acc_t pk_z_tidy(pk_z_acc_t sum)
 }
 PK_INLINE pk_z_t pk_z_finish(pk_z_acc_t sum) { return pk_z_tidy(sum); }
 
-PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
+PK_INLINE pk_z_acc_t pk_z_add_products(bool guarded, pk_z_acc_t sum, pk_z_t a, pk_z_t b)
 {
-    return pk_z_make(pk_twofold_accumulate(pk_twofold_accumulate(sum.re, a.re, b.re), pk_twofold_neg(a.im), b.im),
-                     pk_twofold_accumulate(pk_twofold_accumulate(sum.im, a.re, b.im), a.im, b.re));
+    sum = pk_z_make(pk_twofold_add_product(guarded, sum.re, a.re, b.re),
+                    pk_twofold_add_product(guarded, sum.im, a.re, b.im));
+    return pk_z_make(pk_twofold_add_product(guarded, sum.re, pk_twofold_neg(a.im), b.im),
+                     pk_twofold_add_product(guarded, sum.im, a.im, b.re));
+}
+
+PK_INLINE pk_z_acc_t pk_z_accumulate(pk_z_acc_t sum, pk_z_t a, pk_z_t b) { return pk_z_add_products(true, sum, a, b); }
+
+PK_INLINE pk_z_acc_t pk_z_accumulate_unguarded(pk_z_acc_t sum, pk_z_t a, pk_z_t b)
+{
+    return pk_z_add_products(false, sum, a, b);
 }
 
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_z_finish(pk_z_accumulate(pk_z_acc_zero(), a, b)); }

@@ -56,6 +56,24 @@ static bool is_largest_less_a_little(pk_wide x)
     return ldexp(x.re.hi, x.re.exponent) == DBL_MAX - 0x1p971 && ldexp(x.re.lo, x.re.exponent) == -0x1p970;
 }
 
+/* Large enough for the packed product, whose tiles start without guards. */
+static void test_largest_double_in_tiles(test_case *t)
+{
+    enum { N = 70 };
+    pk_z_t *const a = add_elements(t, "a", OUTPUT, (int64_t)N * N)->data;
+    pk_z_t *const b = add_elements(t, "b", OUTPUT, (int64_t)N * N)->data;
+    pk_z_t *const c = add_elements(t, "c", OUTPUT, (int64_t)N * N)->data;
+    pk_z_set_matrix(t, a, N, N, 0, 0);
+    pk_z_set_matrix(t, b, N, N, 1, 1);
+    pk_z_put(t, a + 1, -0x3p970, 0);
+    pk_z_put(t, a + 1 + N, DBL_MAX, 0);
+    pk_z_put(t, a + 2, 5, 0);
+    EXPECT_OK(
+        pk_zgemm(t->ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, N, N, N, pk_z_one(), a, N, b, N, pk_z_zero(), c, N));
+    EXPECT(is_largest_less_a_little(pk_z_get(t, c + 1)));
+    EXPECT(pk_z_holds(t, c + 2, 5, 0));
+}
+
 /* In a type that is finer than double. The sum rounds to even, and what it took from its terms rounds to infinity. */
 static void test_largest_double(test_case *t, pk_z_t *x)
 {
@@ -96,8 +114,10 @@ static void test_range(test_case *t)
     //% if type.complex
     test_infinite_part(t, x);
     //% endif
-    if (is_fine)
+    if (is_fine) {
         test_largest_double(t, x);
+        test_largest_double_in_tiles(t);
+    }
 }
 
 PK_Z_RUNTIME_TEST("the ends of the range", test_range)

@@ -112,10 +112,8 @@ enum {
                                   : PK_REGISTERS_AVX2 / 8,
 };
 
-__attribute__((noinline, unused)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t steps,
-                                                                               const pk_z_part_t *restrict a,
-                                                                               const pk_z_part_t *restrict b,
-                                                                               pk_z_part_t *restrict sums)
+PK_INLINE void add_steps_avx2(bool guarded, int64_t steps, const pk_z_part_t *restrict a, const pk_z_part_t *restrict b,
+                              pk_z_part_t *restrict sums)
 {
     enum { HEIGHT = HEIGHT_AVX2, WIDTH = WIDTH_AVX2, LANES = LANES_AVX2 };
     for (int64_t l = 0; l < steps; l++) {
@@ -129,13 +127,30 @@ __attribute__((noinline, unused)) PK_TARGET_AVX2 static void micro_kernel_avx2(i
                     const pk_z_scalar_t left =
                         load_parts(a + l * HEIGHT * SCALAR_PARTS + i, HEIGHT, SCALAR_PARTS).scalar;
                     pk_z_part_t *const sum = sums + j * HEIGHT * SUM_PARTS + i;
-                    const parted next = {.sum = pk_z_accumulate(load_parts(sum, HEIGHT, SUM_PARTS).sum, left, right)};
-                    store_parts(sum, HEIGHT, SUM_PARTS, next);
+                    const pk_z_acc_t old = load_parts(sum, HEIGHT, SUM_PARTS).sum;
+                    store_parts(sum, HEIGHT, SUM_PARTS,
+                                (parted){.sum = pk_z_accumulate_step(guarded, old, left, right)});
                 }
             }
         }
     }
-    tidy_sums(sums, WIDTH, HEIGHT);
+}
+
+__attribute__((noinline, unused)) PK_TARGET_AVX2 static void micro_kernel_avx2(int64_t steps,
+                                                                               const pk_z_part_t *restrict a,
+                                                                               const pk_z_part_t *restrict b,
+                                                                               pk_z_part_t *restrict sums)
+{
+    enum { PARTS = HEIGHT_AVX2 * WIDTH_AVX2 * SUM_PARTS };
+    pk_z_part_t before[PARTS];
+    if (PK_Z_HAS_GUARDS)
+        memcpy(before, sums, sizeof before);
+    add_steps_avx2(false, steps, a, b, sums);
+    if (pk_z_needs_guards(sums, PARTS)) {
+        memcpy(sums, before, sizeof before);
+        add_steps_avx2(true, steps, a, b, sums);
+    }
+    tidy_sums(sums, WIDTH_AVX2, HEIGHT_AVX2);
 }
 
 //% endcall

@@ -140,7 +140,7 @@ __device__ void add_steps_in_unit(Slice &a, Slice &b, int first, Sum (&sums)[EDG
     }
 }
 
-template <typename Slice, int EDGE>
+template <bool GUARDED, typename Slice, int EDGE>
 __device__ void add_step(const Slice &a, const Slice &b, int l, pk_z_acc_t (&sums)[EDGE][EDGE])
 {
     pk_z_scalar_t left[EDGE];
@@ -149,11 +149,12 @@ __device__ void add_step(const Slice &a, const Slice &b, int l, pk_z_acc_t (&sum
     b.read(l, own_place().col, right);
 #pragma unroll
     for (int e = 0; e < EDGE * EDGE; e++)
-        sums[e / EDGE][e % EDGE] = pk_z_accumulate(sums[e / EDGE][e % EDGE], left[e % EDGE], right[e / EDGE]);
+        sums[e / EDGE][e % EDGE] =
+            pk_z_accumulate_step(GUARDED, sums[e / EDGE][e % EDGE], left[e % EDGE], right[e / EDGE]);
 }
 
 /* Columns of the tile before `wanted_from` may be left out. */
-template <int EDGE, int DEPTH>
+template <bool GUARDED = true, int EDGE, int DEPTH>
 __device__ void accumulate(slice<EDGE, DEPTH> &a, slice<EDGE, DEPTH> &b, pk_z_acc_t (&sums)[EDGE][EDGE],
                            int wanted_from = 0)
 {
@@ -162,7 +163,7 @@ __device__ void accumulate(slice<EDGE, DEPTH> &a, slice<EDGE, DEPTH> &b, pk_z_ac
         if constexpr (USES_UNIT)
             add_steps_in_unit(a, b, l, sums, wanted_from);
         else
-            add_step(a, b, l, sums);
+            add_step<GUARDED>(a, b, l, sums);
 #pragma unroll
     for (int e = 0; e < EDGE * EDGE; e++)
         sums[e / EDGE][e % EDGE] = pk_z_tidy(sums[e / EDGE][e % EDGE]);
@@ -173,7 +174,7 @@ template <int EDGE, int DEPTH> struct slices {
     slice<EDGE, DEPTH> a[2], b[2];
 };
 
-template <typename Left, typename Right, int EDGE, int DEPTH>
+template <bool GUARDED = true, typename Left, typename Right, int EDGE, int DEPTH>
 __device__ void add_products(Left from_a, Right from_b, pk_span steps, slices<EDGE, DEPTH> &scratch,
                              pk_z_acc_t (&sums)[EDGE][EDGE])
 {
@@ -188,7 +189,7 @@ __device__ void add_products(Left from_a, Right from_b, pk_span steps, slices<ED
             from_a.fetch(step + DEPTH, steps.end);
             from_b.fetch(step + DEPTH, steps.end);
         }
-        accumulate(scratch.a[side], scratch.b[side], sums);
+        accumulate<GUARDED>(scratch.a[side], scratch.b[side], sums);
     }
 }
 
@@ -209,6 +210,16 @@ template <int EDGE> __device__ void clear_sums(pk_z_acc_t (&sums)[EDGE][EDGE])
         sums[e / EDGE][e % EDGE] = pk_z_acc_zero();
 }
 
+template <int EDGE> __device__ bool needs_guards(const pk_z_acc_t (&sums)[EDGE][EDGE])
+{
+    bool any = false;
+#pragma unroll
+    for (int e = 0; e < EDGE * EDGE; e++)
+        any |= pk_z_needs_guards(reinterpret_cast<const pk_z_part_t *>(&sums[e / EDGE][e % EDGE]),
+                                 sizeof(pk_z_acc_t) / sizeof(pk_z_part_t));
+    return any;
+}
+
 /* A long sum goes in pieces, which needs a second set of registers. The largest tiles have none to spare. */
 template <int EDGE> constexpr bool SPLITS_LONG_SUMS = PK_Z_IS_COARSE &&EDGE <= 4;
 
@@ -225,7 +236,11 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_zgemm_prob
     clear_sums(sums);
     pk_span piece = {steps.begin,
                      SPLITS_LONG_SUMS<EDGE> ? pk_min(steps.begin + PK_Z_LONGEST_SUM, steps.end) : steps.end};
-    add_products(from_a, from_b, piece, scratch, sums);
+    add_products<!PK_Z_HAS_GUARDS>(from_a, from_b, piece, scratch, sums);
+    if (PK_Z_HAS_GUARDS && __syncthreads_or(needs_guards(sums))) {
+        clear_sums(sums);
+        add_products(from_a, from_b, piece, scratch, sums);
+    }
     while (SPLITS_LONG_SUMS<EDGE> && piece.end < steps.end) {
         piece = {piece.end, pk_min(piece.end + PK_Z_LONGEST_SUM, steps.end)};
         pk_z_acc_t more[EDGE][EDGE];

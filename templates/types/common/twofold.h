@@ -62,12 +62,14 @@ PK_INLINE struct pk_twofold pk_twofold_product(struct pk_twofold a, struct pk_tw
 }
 
 /** sum + a b in ten roundings: the errors gather in lo, and normalising waits. It is pk_twofold_sum, except that one
- *  fma finds what the product lost in its own rounding and in the sum's. */
-PK_INLINE struct pk_twofold pk_twofold_accumulate(struct pk_twofold sum, struct pk_twofold a, struct pk_twofold b)
+ *  fma finds what the product lost in its own rounding and in the sum's. Unless `guarded`, a product that is the
+ * largest double may give NaN. */
+PK_INLINE struct pk_twofold pk_twofold_add_product(bool guarded, struct pk_twofold sum, struct pk_twofold a,
+                                                   struct pk_twofold b)
 {
     const double product = fma(a.hi, b.hi, 0.0);
     const double high = sum.hi + product;
-    const double from_product = pk_twofold_taken(high, sum.hi, product);
+    const double from_product = guarded ? pk_twofold_taken(high, sum.hi, product) : high - sum.hi;
     const double product_lost = fma(a.lo, b.hi, fma(a.hi, b.lo, fma(a.hi, b.hi, -from_product)));
     return pk_twofold_of(high, sum.lo + (product_lost + (sum.hi - (high - from_product))));
 }
