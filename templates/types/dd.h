@@ -9,7 +9,10 @@ typedef struct pk_twofold pk_z_t;
 typedef double pk_z_part_t;
 
 /** hi + lo, exactly. */
-PK_INLINE pk_z_t pk_z_make(double hi, double lo) { return pk_twofold_normal(pk_twofold_of(hi, lo)); }
+PK_INLINE pk_z_t pk_z_make(double hi, double lo)
+{
+    return pk_twofold_normal(pk_twofold_sum(true, hi, pk_if_finite(hi, lo)));
+}
 PK_INLINE pk_z_t pk_z_zero(void) { return pk_twofold_of(0, 0); }
 PK_INLINE pk_z_t pk_z_one(void) { return pk_twofold_of(1, 0); }
 PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return pk_twofold_add(a, b); }

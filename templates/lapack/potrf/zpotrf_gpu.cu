@@ -11,6 +11,9 @@
 
 namespace {
 
+/* In a definite matrix, the sizes of an element's terms add up to no more than the largest number. */
+constexpr bool GUARDED = false;
+
 constexpr int EDGE = BYTES <= 16 ? 4 : 2;
 constexpr int DEPTH = BYTES <= 4 ? 32 : BYTES <= 8 ? 16 : 8;
 using shape = slice<EDGE, DEPTH>;
@@ -127,8 +130,8 @@ __device__ void add_earlier_tiles(const panel &job, tile t, slices<EDGE, DEPTH> 
             pk_z_acc_zero(), pk_z_neg(value_of(job, row_of(t, e % EDGE), col_of(t, e / EDGE))), pk_z_one());
     for (int done = 0; done < t.col * TILE;) {
         const int ready = min(await(job, t.row, t.col, done + DEPTH), t.col * TILE) / DEPTH * DEPTH;
-        add_products(walker<DEPTH, false>(job, t.row, done), walker<DEPTH, true>(job, t.col, done), {0, ready - done},
-                     scratch, sums);
+        add_products<GUARDED>(walker<DEPTH, false>(job, t.row, done), walker<DEPTH, true>(job, t.col, done),
+                              {0, ready - done}, scratch, sums);
         done = ready;
     }
 }
@@ -292,7 +295,7 @@ __device__ void finish_columns(const panel &job, tile t, subpanels &scratch, exc
         if (stored > 0 && stored % STAGE == 0)
             announce(job, t.row, first + stored);
         __syncthreads();
-        accumulate(scratch.finished, scratch.adjoint[side], sums, k + SUBPANEL);
+        accumulate<GUARDED>(scratch.finished, scratch.adjoint[side], sums, k + SUBPANEL);
         if (k < stored_columns)
             *result.advance() = pk_z_narrow(scratch.finished.at(result.i, result.l));
     }

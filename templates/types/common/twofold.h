@@ -27,18 +27,18 @@ PK_INLINE double pk_twofold_taken(double sum, double first, double second)
 #endif
 }
 
-/** a + b exactly, whichever is larger. */
-PK_INLINE struct pk_twofold pk_twofold_sum(double a, double b)
+/** a + b exactly, whichever is larger. It must be `guarded` if b can be the largest double, as no low part is. */
+PK_INLINE struct pk_twofold pk_twofold_sum(bool guarded, double a, double b)
 {
     const double sum = a + b;
-    const double from_b = pk_twofold_taken(sum, a, b);
+    const double from_b = guarded ? pk_twofold_taken(sum, a, b) : sum - a;
     return pk_twofold_of(sum, (a - (sum - from_b)) + (b - from_b));
 }
 
 /** Makes hi the double nearest to hi + lo. Where hi is not finite, lo is the NaN of an error term, and is dropped. */
 PK_INLINE struct pk_twofold pk_twofold_normal(struct pk_twofold x)
 {
-    const struct pk_twofold sum = pk_twofold_sum(x.hi, pk_if_finite(x.hi, x.lo));
+    const struct pk_twofold sum = pk_twofold_sum(false, x.hi, pk_if_finite(x.hi, x.lo));
     return pk_twofold_of(sum.hi, pk_if_finite(sum.hi, sum.lo));
 }
 
@@ -48,8 +48,8 @@ PK_INLINE bool pk_twofold_equal(struct pk_twofold a, struct pk_twofold b) { retu
 /** Accurate relative to the result, even where the operands cancel. */
 PK_INLINE struct pk_twofold pk_twofold_add(struct pk_twofold a, struct pk_twofold b)
 {
-    const struct pk_twofold high = pk_twofold_sum(a.hi, b.hi);
-    const struct pk_twofold low = pk_twofold_sum(a.lo, b.lo);
+    const struct pk_twofold high = pk_twofold_sum(true, a.hi, b.hi);
+    const struct pk_twofold low = pk_twofold_sum(false, a.lo, b.lo);
     const struct pk_twofold most = pk_twofold_normal(pk_twofold_of(high.hi, high.lo + low.hi));
     return pk_twofold_normal(pk_twofold_of(most.hi, most.lo + low.lo));
 }
