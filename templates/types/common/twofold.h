@@ -16,22 +16,27 @@ PK_INLINE struct pk_twofold pk_twofold_of(double hi, double lo)
 }
 
 /** What a sum took from its second term: the sum less the first. If the second is the largest double, that can round
- *  to an infinity although the sum does not, and is then the second term itself. */
-PK_INLINE double pk_twofold_taken(double sum, double first, double second)
+ *  to an infinity although the sum does not, and is then the double before it. A branch would keep loops from
+ * vectorising. */
+PK_INLINE double pk_twofold_taken(double sum, double first)
 {
-    const double taken = sum - first;
+    double taken = sum - first;
+    uint64_t bits;
+    memcpy(&bits, &taken, sizeof bits);
 #ifdef __CUDA_ARCH__ /* on the integer units, which are idle */
-    return (__double2hiint(taken) & 0x7FFFFFFF) == 0x7FF00000 ? second : taken;
+    bits -= (__double2hiint(taken) & 0x7FFFFFFF) == 0x7FF00000;
 #else
-    return fabs(taken) > 1.7976931348623157e308 ? second : taken;
+    bits += fabs(taken) > 1.7976931348623157e308 ? ~(uint64_t)0 : 0;
 #endif
+    memcpy(&taken, &bits, sizeof bits);
+    return taken;
 }
 
 /** a + b exactly, whichever is larger. It must be `guarded` if b can be the largest double, as no low part is. */
 PK_INLINE struct pk_twofold pk_twofold_sum(bool guarded, double a, double b)
 {
     const double sum = a + b;
-    const double from_b = guarded ? pk_twofold_taken(sum, a, b) : sum - a;
+    const double from_b = guarded ? pk_twofold_taken(sum, a) : sum - a;
     return pk_twofold_of(sum, (a - (sum - from_b)) + (b - from_b));
 }
 
@@ -69,7 +74,7 @@ PK_INLINE struct pk_twofold pk_twofold_add_product(bool guarded, struct pk_twofo
 {
     const double product = fma(a.hi, b.hi, 0.0);
     const double high = sum.hi + product;
-    const double from_product = guarded ? pk_twofold_taken(high, sum.hi, product) : high - sum.hi;
+    const double from_product = guarded ? pk_twofold_taken(high, sum.hi) : high - sum.hi;
     const double product_lost = fma(a.lo, b.hi, fma(a.hi, b.lo, fma(a.hi, b.hi, -from_product)));
     return pk_twofold_of(high, sum.lo + (product_lost + (sum.hi - (high - from_product))));
 }
