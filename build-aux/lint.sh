@@ -36,7 +36,7 @@ if command -v gfortran >/dev/null; then
         "$build"/src/generated/fortran/*.f90 "$build"/src/generated/languages/*.f90 examples/fortran/*.f90
 fi
 if command -v hipcc >/dev/null; then
-    sources -name '*.cu' | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
+    sources -name '*.cu' -o -name '*_teams.c' | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
         -DPK_GPU_HIP -D__HIP_PLATFORM_AMD__
 else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"

@@ -71,7 +71,7 @@ testing/failing-library.o: $(libpolykern_la_OBJECTS) $(failing_symbols)
 	$(make_failing_copy)
 endif
 
-## The library under the Fortran BLAS's names. Libtool makes a shared module only if it is given an -rpath.
+## The library under the names of the Fortran BLAS and LAPACK. Libtool makes a shared module only if it is given an -rpath.
 testing_netlib_adapter_la_SOURCES =
 testing_netlib_adapter_la_LIBADD = $(adapter_objects) libpolykern.la
 testing_netlib_adapter_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
@@ -90,11 +90,11 @@ $(min_plus)/stamp: $(srcdir)/testing/min_plus/main.c.j2 $(srcdir)/testing/min_pl
 $(min_plus_objects): $(min_plus)/stamp
 	$(AM_V_CC)$(CC) -I$(min_plus) $(includes) $(AM_CFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
-test_scripts = testing/scripts/abi.sh testing/scripts/allocation_failure.sh testing/scripts/cholesky.sh \
+test_scripts = testing/scripts/abi.sh testing/scripts/allocation_failure.sh \
     testing/scripts/configure.sh testing/scripts/contraction.sh testing/scripts/generator.sh \
-    testing/scripts/instruction_sets.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
+    testing/scripts/instruction_sets.sh testing/scripts/lapack.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
     testing/scripts/mismatches.sh testing/scripts/netlib.sh testing/scripts/pools.sh testing/scripts/routines.sh \
-    testing/scripts/scipy.sh testing/scripts/teams.sh testing/scripts/testers.sh testing/scripts/tiles.sh \
+    testing/scripts/scipy.sh testing/scripts/solvers.sh testing/scripts/teams.sh testing/scripts/testers.sh testing/scripts/tiles.sh \
     testing/scripts/trace.sh testing/scripts/up_to_date.sh
 
 if HAVE_GPU

@@ -26,7 +26,7 @@ _OPTIONAL_TRAITS: dict[str, type] = {
 }
 RELATIVES = ("real", "lower", "higher")
 # What a routine may say that it needs.
-NEEDS = ("div", "sqrt", "magnitude", "re", "from_wide", "to_wide", *RELATIVES)
+NEEDS = ("div", "sqrt", "magnitude", "re", "from_wide", "to_wide", "scalar_type", *RELATIVES)
 _REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
@@ -69,9 +69,14 @@ class ElementType:
     real: str = ""  # of its real parts
     lower: str = ""  # a coarser type, to factor in
     higher: str = ""  # a finer type, for residuals
+    # Those of them that iterative refinement can use, or else its own prefix. The second need not be built.
+    factor_type: str = ""
+    residual_type: str = ""
 
     def has(self, need: str) -> bool:
         """Whether it has an operation or a relative that a routine needs."""
+        if need == "scalar_type":  # a derived one has no conversions, and its epsilon is not known
+            return self.scalar_type != self.prefix + DERIVED_SUFFIX
         if need in RELATIVES:
             return bool(getattr(self, need))
         return need in self.defined or (need == "re" and "real_t" not in self.defined)

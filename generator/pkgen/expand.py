@@ -16,6 +16,8 @@ from .relatives import with_relatives
 from .routines import find_routines, folders_without_routines, with_blocking_forms, with_twins
 
 _SUFFIXES = (".c", ".h", ".cu", ".cuh", ".cpp", ".hpp", ".j2")
+_FOR_EVERY_BACKEND = "_teams.c"  # such a source is compiled for the GPUs too
+_NOT_FOR_NARROW_TYPES = "//% set serves_narrow_types = false"  # they call their scalar type's copy
 _COMMENTS = {".f90": "! {}", ".md": "<!-- {} -->"}
 
 
@@ -35,6 +37,8 @@ class Template:
         """A type gets no GPU sources unless it has a GPU form, and no sources from the folders that are left out."""
         if self.output.suffix in (".c", ".cu") and self.path.resolve().parent in left_out:
             return False
+        if element.scalar_type and _NOT_FOR_NARROW_TYPES in read_source(self.path):
+            return False
         return element.gpu or self.output.suffix not in (".cu", ".cuh")
 
 
@@ -46,6 +50,8 @@ def collect_templates(paths: Iterable[Path]) -> list[Template]:
         for file in files:
             output = PurePosixPath(file.relative_to(path.parent).as_posix().removesuffix(".j2"))
             templates.append(Template(file, output))
+            if output.name.endswith(_FOR_EVERY_BACKEND):
+                templates.append(Template(file, output.with_suffix(".cu")))
     return templates
 
 
@@ -71,6 +77,7 @@ class Expansion:
         self._library = library
         self._types: Sequence[ElementType] = []
         self._helper_types: Sequence[ElementType] = []  # those that the chosen types bring in
+        self._relatives: dict[str, ElementType] = {}  # every type that a template may name
         self._own_types = select_types(engine, library / "types", None)
         chosen = {template.path.resolve() for template in templates}
         inner = [*library.iterdir(), *(library / "bindings").iterdir()]
@@ -91,6 +98,8 @@ class Expansion:
             self._engine, self._library / "types", [*types, *new_types], self._own_types, needed
         )
         new_types = self._types[len(types) :]
+        built = {element.prefix: element for element in (*self._types, *self._helper_types)}
+        self._relatives = {element.prefix: element for element in self._own_types} | built
         for routine in self._routines:
             for name in routine.generic_names:
                 self._namespace.claim(f"pk_{name}", f"the generic name of pk_z{routine.name}", routine.origin)
@@ -110,6 +119,9 @@ class Expansion:
         in_library = [template for template in self._typed if template.path.resolve().is_relative_to(self._library)]
         for element in self._helper_types:
             files.update(self._files_of(element, in_library))
+        for prefix in sorted({element.residual_type for element in built.values()} - built.keys()):
+            header = [template for template in in_library if template.output.name == "ztype.h"]
+            files.update(self._files_of(self._relatives[prefix], header))
         for name, origin in self._fixed.items():
             self._namespace.claim(name, f"the name declared at {origin}", origin)
         return files
@@ -138,8 +150,7 @@ class Expansion:
         self._namespace.claim_type(element, spellings, where)
 
         declared |= {f"pk_z{routine.name}" for routine in self._routines if routine.twin or routine.waits}
-        relatives = {other.prefix: other for other in (*self._types, *self._helper_types)}
-        renamer = names.Renamer(element, declared, self._spelling, [template.output for template in known], relatives)
+        renamer = names.Renamer(element, declared, self._spelling, [t.output for t in known], self._relatives)
         for template, traced in rendered.items():
             renamed = renamer.rename(traced, taken if self._is_internal(template) else ())
             if template in wanted:

@@ -22,6 +22,7 @@ class Argument:
     declared: str
     passed: str = ""
     is_text_result: bool = False
+    is_text_buffer: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Module:
     ) -> None:
         self.types = Types(base)
         self.bindings: dict[str, Binding] = {}
+        for struct in base.structs:
+            self.types.add_view(struct.name, struct)
         self._spell = spell
         self._handles: set[str] = set()
         self._stored: set[str] = set()
@@ -113,13 +116,15 @@ class Module:
     def _in_c(self, p: Variable) -> str:
         """A parameter other than an array, in the C function's interface."""
         if p.base == "char" and p.pointer == 1:
-            return "character(kind=c_char), dimension(*), intent(in)"
+            return f"character(kind=c_char), dimension(*), intent({'in' if p.const else 'inout'})"
         if p.base in self._handles or p.base not in self.types.of:
             return _BARE if p.pointer == 1 else _by_reference(POINTER, const=False)
         return _by_reference(self.types.of[p.base], const=p.const) if p.pointer else f"{self.types.of[p.base]}, value"
 
     def _direct(self, p: Variable) -> Argument:
         """A parameter other than an array, in a wrapper."""
+        if p.base == "char" and p.pointer == 1 and not p.const:
+            return Argument(p.name, "character(*), intent(inout)", p.name, is_text_buffer=True)
         if p.base == "char" and p.pointer == 1:
             return Argument(p.name, "character(*), intent(in)", f"trim({p.name})//c_null_char")
         if p.base == "char":

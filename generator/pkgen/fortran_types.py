@@ -46,7 +46,7 @@ class Types:
         return True
 
     def add_view(self, name: str, view: Struct) -> None:
-        """A struct of integers and pointers, which start as zero."""
+        """A struct of numbers and pointers, which start as zero."""
         components = [
             f"{POINTER} :: {m.name} = c_null_ptr" if m.pointer else f"{self.of[m.base]} :: {m.name} = 0"
             for m in view.members

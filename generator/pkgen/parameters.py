@@ -43,6 +43,7 @@ _PLAIN = {
     "handle": "An object",
     "path": "The name of a file",
     "prefix": "The prefix of a type",
+    "text": "A string that ends with a zero byte",
 }
 
 
@@ -73,6 +74,8 @@ class Parameter(Variable):
             return f"A size of {users}, at least 0"
         if self.choices:
             return _listed(self.choices, "or")
+        if self.shape["optional"]:
+            return f"{_PLAIN[self.role]}, or NULL"
         return _PLAIN.get(self.role) or self._describe_array()
 
     def _describe_array(self) -> str:
@@ -115,7 +118,7 @@ def _pointer(variable: Variable, annotation: Annotation | None, origin: Origin) 
     direction = annotation.direction if annotation else "in"
     if variable.const and variable.pointer == 1 and direction != "in":
         raise GeneratorError(origin, f"'{variable.name}' is const, so it cannot be an output")
-    on_host = shape.kind in ("sparse", "handle", "path", "prefix") or bool(annotation and annotation.on_host)
+    on_host = shape.kind in ("sparse", "handle", "path", "prefix", "text") or bool(annotation and annotation.on_host)
     return Parameter(**vars(variable), role=shape.kind, direction=direction, on_host=on_host, shape=shape)
 
 

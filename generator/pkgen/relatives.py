@@ -28,7 +28,16 @@ def with_relatives(
 
     def completed(element: ElementType) -> ElementType:
         real, lower, higher = (prefix * (prefix in built) for prefix in (element.real, element.lower, element.higher))
-        return replace(element, real=real, lower=lower, higher=higher)
+        can_factor = lower and built[lower].has_norm and all(map(built[lower].has, ("div", "magnitude")))
+        can_refine = element.higher and all(map(available[element.higher].has, ("from_wide", "to_wide")))
+        return replace(
+            element,
+            real=real,
+            lower=lower,
+            higher=higher,
+            factor_type=lower if can_factor and not built[lower].scalar_type else element.prefix,
+            residual_type=element.higher if can_refine else element.prefix,
+        )
 
     chosen_prefixes = {element.prefix for element in chosen}
     others = [element for prefix, element in built.items() if prefix not in chosen_prefixes]

@@ -21,11 +21,12 @@ _KINDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "vector": (("length",), ("inc", *_BATCH)),
     "pivots": (("length",), _BATCH),
     "pointers": (("count",), ()),
-    "value": ((), ()),
+    "value": ((), ("optional",)),
     "sparse": ((), ("writes",)),
     "handle": ((), ("optional",)),
     "path": ((), ()),
     "prefix": ((), ()),
+    "text": ((), ("length",)),
     "choice": (("first", "second"), ("third",)),
 }
 
@@ -47,7 +48,7 @@ class Size:
         """The expression for the manual."""
         if self.condition:
             return f"({self.choices[0].prose} if {self.condition}, else {self.choices[1].prose})"
-        return self.text.replace("pk_min", "min")
+        return self.text.replace("pk_min", "min").replace("pk_max", "max")
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,8 @@ def _shape(node: ast.expr) -> Shape:
 
 def _size(node: ast.expr) -> Size:
     words = (word.id for word in ast.walk(node) if isinstance(word, ast.Name))
-    names = frozenset(word for word in words if word != "min" and not word.isupper())
+    names = frozenset(word for word in words if word not in ("min", "max") and not word.isupper())
     if isinstance(node, ast.IfExp):
         condition, choices = ast.unparse(node.test), (_size(node.body), _size(node.orelse))
         return Size(f"({condition} ? {choices[0]} : {choices[1]})", names, condition, choices)
-    return Size(ast.unparse(node).replace(".", "->").replace("min(", "pk_min("), names)
+    return Size(ast.unparse(node).replace(".", "->").replace("min(", "pk_min(").replace("max(", "pk_max("), names)

@@ -37,7 +37,7 @@ typedef enum {
     PK_OUT_OF_MEMORY = 8,         /**< the context is still usable */
     PK_DEVICE_ERROR = 9,          /**< the GPU's runtime or the vendor's library failed */
     PK_FILE_ERROR = 10,           /**< a file cannot be read or written, or is malformed */
-    PK_SINGULAR = 11,             /**< reserved */
+    PK_SINGULAR = 11,             /**< the matrix is singular, exactly or to working precision */
     PK_NOT_POSITIVE_DEFINITE = 12 /**< Cholesky's method met a pivot that is not positive */
 } pk_status;
 
@@ -58,6 +58,13 @@ typedef enum {
     PK_INF_NORM = 183, /**< likewise in a row */
     PK_FROBENIUS_NORM = 184
 } pk_norm;
+
+/** How a refined solver fared. */
+typedef struct {
+    int steps;               /**< the corrections after the first solve */
+    const char *factor_type; /**< the prefix of the type that it factored in */
+    double error_bound;      /**< on the greatest error in a column of X, over the greatest element of that column */
+} pk_solve_report;
 
 /** The integers of a sparse view, all signed. */
 typedef enum {

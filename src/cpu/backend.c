@@ -1,5 +1,6 @@
 /* The CPU back end: calls finish before they return, and its memory is the host's. */
 #include "cpu/isa.h"
+#include "runtime/panels.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -98,6 +99,7 @@ const pk_backend_ops *pk_backend_cpu(void)
         .open_vendor = open_vendor,
         .set_stream = set_stream,
         .sync = nothing_to_do,
+        .look_ahead = pk_look_ahead_cpu,
         .allocate = allocate,
         .release = release,
         .copy = copy,

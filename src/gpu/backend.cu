@@ -184,8 +184,16 @@ pk_status open(pk_context *ctx)
     PK_TRY(check(ctx, PK_GPU(HostGetDevicePointer)(reinterpret_cast<void **>(&gpu.faulted_on_device), faulted, 0),
                  "mapping memory"));
     PK_TRY(check(ctx, count_multiprocessors(&gpu.multiprocessors, ctx->device), "querying the device"));
+    PK_TRY(check(ctx, count_device_lanes(&gpu.lanes, ctx->device), "querying the device"));
     PK_TRY(check(ctx, PK_GPU(EventCreateWithFlags)(&gpu.handover, PK_GPU(EventDisableTiming)), "making an event"));
     PK_TRY(check(ctx, PK_GPU(StreamCreateWithFlags)(&gpu.side_stream, PK_GPU(StreamNonBlocking)), "making a stream"));
+    int least = 0;
+    int greatest = 0;
+    PK_TRY(check(ctx, PK_GPU(DeviceGetStreamPriorityRange)(&least, &greatest), "querying the device"));
+    PK_TRY(check(ctx, PK_GPU(StreamCreateWithPriority)(&gpu.urgent_stream, PK_GPU(StreamNonBlocking), greatest),
+                 "making a stream"));
+    PK_TRY(allocate(ctx, reinterpret_cast<void **>(&gpu.mail), sizeof *gpu.mail));
+    PK_TRY(clear(ctx, gpu.mail, sizeof *gpu.mail));
     return clear_faults(ctx);
 }
 
@@ -207,13 +215,15 @@ pk_status close(pk_context *ctx)
     const pk_status synced = gpu.faulted ? sync_device(ctx) : PK_SUCCESS;
     pk_context quiet = *ctx; /* a second failure must not replace the message */
     const pk_status released = release(synced == PK_SUCCESS ? ctx : &quiet, gpu.device_scratch);
+    (void)release(&quiet, gpu.mail);
     blas::close(&quiet);
     if (gpu.faulted)
         (void)free_mapped(const_cast<int *>(gpu.faulted));
     if (gpu.handover)
         (void)PK_GPU(EventDestroy)(gpu.handover);
-    if (gpu.side_stream)
-        (void)PK_GPU(StreamDestroy)(gpu.side_stream);
+    for (const stream own : {gpu.side_stream, gpu.urgent_stream})
+        if (own)
+            (void)PK_GPU(StreamDestroy)(own);
     free(ctx->gpu);
     return synced != PK_SUCCESS ? synced : released;
 }
@@ -230,8 +240,8 @@ pk_status set_stream(pk_context *ctx, void *next)
 
 const pk_backend_ops *PK_CUDA_OR_HIP(pk_backend_cuda, pk_backend_hip)(void)
 {
-    static const pk_backend_ops ops = {pk_gpu::device_count, pk_gpu::can_use,    pk_gpu::open, pk_gpu::close,
-                                       pk_gpu::blas::open,   pk_gpu::set_stream, pk_gpu::sync, pk_gpu::allocate,
-                                       pk_gpu::release,      pk_gpu::copy,       pk_gpu::clear};
+    static const pk_backend_ops ops = {pk_gpu::device_count, pk_gpu::can_use,    pk_gpu::open,  pk_gpu::close,
+                                       pk_gpu::blas::open,   pk_gpu::set_stream, pk_gpu::sync,  pk_gpu::allocate,
+                                       pk_gpu::release,      pk_gpu::copy,       pk_gpu::clear, pk_gpu::look_ahead};
     return &ops;
 }

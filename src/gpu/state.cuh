@@ -18,6 +18,14 @@ struct scratch {
     float one, minus_one, factor[TRACKS]; /* for a vendor that is to read alpha and beta on the device */
 };
 
+/** In device memory too; see gpu/mailbox.cuh. */
+struct mailboxes {
+    static constexpr int BLOCKS = 128;
+    static constexpr int WORDS = 272; /* of each block; a word carries four bytes */
+    unsigned long long words[2][BLOCKS][WORDS];
+    unsigned rounds;
+};
+
 /** A vendor's handle serves one stream at a time, since its workspace does. */
 struct blas_state {
     void *handle;
@@ -30,14 +38,15 @@ struct blas_state {
 
 struct state {
     bool is_only_device;
-    int multiprocessors;
+    int multiprocessors, lanes;
     event handover; /* orders one stream after another */
     scratch *device_scratch;
+    mailboxes *mail;
     volatile int *faulted; /* mapped host memory, so that a wait copies nothing unless there is a fault */
     int *faulted_on_device;
 
-    stream side_stream;
-    int track; /* 1 while side_by_side has put the side stream in the caller's place */
+    stream side_stream, urgent_stream;
+    int track; /* 1 while one of those is in the caller's place */
     blas_state blas[TRACKS];
     bool vendor_was_asked;
     unsigned vendor_formats; /* a bit for each that it serves on this device */
@@ -79,11 +88,15 @@ pk_status place_factor(pk_context *ctx, float value, const void **address);
 /** Later work on `later` waits for what `earlier` holds now. */
 pk_status order_streams(pk_context *ctx, stream earlier, stream later);
 
-/** Runs work() as if the side stream were the context's. */
-template <typename Work> pk_status on_side_track(pk_context *ctx, Work work)
+pk_status look_ahead(pk_context *ctx, const pk_panel_loop *loop);
+
+/** Runs work() as if another stream were the context's. It keeps clear of the workspace that the first track needs. */
+template <typename Work> pk_status on_side_track(pk_context *ctx, stream side, pk_need of_first_track, Work work)
 {
+    char *kept_clear = nullptr;
+    PK_TAKE_WORKSPACE({&kept_clear, 1, of_first_track.bytes});
     void *const callers = ctx->stream;
-    ctx->stream = state_of(ctx).side_stream;
+    ctx->stream = side;
     state_of(ctx).track = 1;
     const pk_status status = work();
     state_of(ctx).track = 0;
@@ -100,11 +113,7 @@ template <typename Work> pk_status side_by_side(pk_context *ctx, pk_need each, W
     PK_TRY(order_streams(ctx, stream_of(ctx), state_of(ctx).side_stream));
     pk_status status = work(0);
     if (status == PK_SUCCESS)
-        status = on_side_track(ctx, [&] {
-            char *of_first_track = nullptr;
-            PK_TAKE_WORKSPACE({&of_first_track, 1, each.bytes});
-            return work(1);
-        });
+        status = on_side_track(ctx, state_of(ctx).side_stream, each, [&] { return work(1); });
     const pk_status joined = order_streams(ctx, state_of(ctx).side_stream, stream_of(ctx));
     return status != PK_SUCCESS ? status : joined;
 }

@@ -172,3 +172,14 @@ int pk_format_decimal(char *text, pk_wide_real value, int bits)
     add_double(&sum, value.tail);
     return format_long_decimal(text, &sum);
 }
+
+void pk_format_rounded(char *text, pk_wide_real value, int digits)
+{
+#ifdef PK_HAVE_FLOAT128
+    char format[16];
+    snprintf(format, sizeof format, "%%.%dg", digits);
+    format_float128(text, PK_NUMBER_BYTES, format, pk_wide_to_float128(value));
+#else
+    sprintf(text, "%.*g", digits, pk_wide_to_double(value));
+#endif
+}

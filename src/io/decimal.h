@@ -32,4 +32,8 @@ bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows
 /** Writes text that reads back as the same value of the type, and returns its length. */
 int pk_format_decimal(char *text, pk_wide_real value, int bits);
 
+/** Rounded to so many significant digits, as by printf's %g. Without a 128-bit type, only a double's are right. */
+enum { PK_MOST_DIGITS = 34 };
+void pk_format_rounded(char *text, pk_wide_real value, int digits);
+
 #endif

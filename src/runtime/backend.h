@@ -10,6 +10,8 @@ PK_BEGIN_C
 
 enum { PK_MOST_VENDOR_HANDLES = 2 }; /* one for each stream that a call may use */
 
+struct pk_panel_loop;
+
 /* A function that fails has set the context's message. */
 typedef struct {
     int (*device_count)(const char **why_none); /* those that are present */
@@ -23,6 +25,7 @@ typedef struct {
     pk_status (*release)(pk_context *ctx, void *ptr);
     pk_status (*copy)(pk_context *ctx, void *dst, const void *src, size_t bytes); /* queued; either may be the host's */
     pk_status (*clear)(pk_context *ctx, void *memory, size_t bytes);              /* queued */
+    pk_status (*look_ahead)(pk_context *ctx, const struct pk_panel_loop *loop);
 } pk_backend_ops;
 
 const pk_backend_ops *pk_backend_cpu(void);

@@ -35,4 +35,14 @@ PK_INLINE pk_span pk_part_of(int64_t count, int64_t part, int64_t parts)
     return span;
 }
 
+/** A batch in equal chunks of about `wanted`. None is a lone matrix, which would take other kernels and get other bits.
+ */
+PK_INLINE int64_t pk_chunk_size(int64_t count, int64_t wanted)
+{
+    int64_t chunk = pk_divide_up(count, pk_divide_up(count, pk_max(wanted, 2)));
+    while (count > chunk && count % chunk == 1)
+        chunk++;
+    return chunk;
+}
+
 #endif

@@ -19,6 +19,9 @@ PK_INLINE int64_t pk_pivot_of(pk_pivots pivots, int64_t item, int64_t row, int64
     return row;
 }
 
+/** Where a row is after two have changed places. */
+PK_INLINE int pk_swapped(int row, int one, int other) { return row == one ? other : row == other ? one : row; }
+
 /** Records the first column, from 1, at which a factorisation failed; `failed` is 0 or counts from the block's. */
 PK_INLINE void pk_record_info(int32_t *info, int64_t done, int failed)
 {

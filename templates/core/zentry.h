@@ -46,4 +46,20 @@ PK_INLINE pk_operand pk_z_memory_of(pk_z_matrix view)
                    PK_INVALID_VALUE, PK_OVERLAP_MESSAGE, #output, #x);                                                 \
     } while (0)
 
+/** The arrays of A X = B, where X overwrites B. Either may be empty. */
+PK_INLINE pk_status pk_z_check_system(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
+{
+    if (!pk_z_is_empty(b))
+        PK_REQUIRE_DATA(b);
+    if (!pk_z_is_empty(b) && !pk_z_is_empty(a))
+        PK_REQUIRE_INPUT_OF(b, a);
+    return PK_SUCCESS;
+}
+
+/** The `info` of a batch of empty matrices. */
+PK_INLINE pk_status pk_z_clear_info(pk_context *ctx, int32_t *info, int64_t count)
+{
+    return count == 0 ? PK_SUCCESS : ctx->ops->clear(ctx, info, count * sizeof *info);
+}
+
 #endif

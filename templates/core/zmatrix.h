@@ -127,6 +127,12 @@ PK_INLINE pk_z_t *pk_z_data_of(const pk_z_matrix *x, int64_t index)
                        : (pk_z_t *)((char *)x->data + index * x->batch_stride * pk_z_element_bytes(x->holds_scalars));
 }
 
+/** In a single matrix, or the first of a strided batch. */
+PK_INLINE pk_z_t *pk_z_element(const pk_z_matrix *x, int64_t i, int64_t j)
+{
+    return x->data + i * x->row_stride + j * x->col_stride;
+}
+
 /** The rows of column j that are used. */
 PK_INLINE pk_span pk_z_rows_in_column(const pk_z_matrix *x, int64_t j)
 {
@@ -158,6 +164,11 @@ PK_INLINE pk_z_matrix pk_z_cols(pk_z_matrix x, int64_t first, int64_t most)
     return pk_z_block(x, 0, first, x.rows, pk_min(most, x.cols - first));
 }
 
+PK_INLINE pk_z_matrix pk_z_span_of_cols(pk_z_matrix x, pk_span cols)
+{
+    return pk_z_cols(x, cols.begin, cols.end - cols.begin);
+}
+
 PK_INLINE pk_z_matrix pk_z_diagonal_block(pk_z_matrix x, int64_t first, int64_t most)
 {
     const int64_t order = pk_min(most, x.cols - first);
@@ -183,6 +194,12 @@ PK_INLINE pk_z_matrix pk_z_matrix_of_batch(pk_z_matrix x, int64_t index)
 
 /** A leading dimension that suits a GPU's matrix units. */
 PK_INLINE int64_t pk_z_padded(int64_t rows) { return rows < 16 ? rows : pk_round_up(rows, 16); }
+
+/** `count` column-major matrices, one after another. */
+PK_INLINE pk_z_matrix pk_z_packed(pk_z_t *memory, int64_t rows, int64_t cols, int64_t count)
+{
+    return pk_z_batch(pk_z_view(PK_COL_MAJOR, rows, cols, memory, rows), rows * cols, count);
+}
 
 /** The place for a copy of a single matrix, with its shape, its triangle and its layout. */
 PK_INLINE pk_z_matrix pk_z_copy_like(pk_z_matrix x, void *memory, bool holds_scalars)

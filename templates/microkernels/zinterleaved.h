@@ -18,7 +18,7 @@
 #endif
 #define PK_EACH_LANE(lane) if (const int lane = 0; true)
 
-enum { PK_Z_WORKS_ALONE = false };
+enum { PK_Z_WORKS_ALONE = false, PK_Z_LANES = 1 };
 
 typedef pk_gpu::packet<pk_z_scalar_t, 1> pk_z_interleaved;
 typedef int pk_z_step;
@@ -141,6 +141,18 @@ PK_INLINE void pk_z_join(pk_z_interleaved *sum, pk_z_term how, const pk_z_interl
                 pk_z_multiply_add(pk_z_get(sum, lane),
                                   how == PK_Z_SUBTRACTED_CONJUGATE ? pk_z_conj(pk_z_get(a, lane)) : pk_z_get(a, lane),
                                   how == PK_Z_ADDED ? pk_z_get(b, lane) : pk_z_neg(pk_z_get(b, lane))));
+}
+
+/** The threads that share a matrix take its rows or columns in turn. One without a matrix has a rank past them all. */
+typedef struct {
+    pk_z_step rank, size;
+} pk_z_team;
+
+PK_INLINE void pk_z_barrier(void)
+{
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    __syncthreads();
+#endif
 }
 
 /** A matrix of entries, in a kernel's own scratch. Its steps may be negative. */

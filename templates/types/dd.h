@@ -22,6 +22,8 @@ PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b) { return pk_twofold_div(a, b); }
 PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_twofold_sqrt(a); }
 PK_INLINE double pk_z_magnitude(pk_z_t a) { return fabs(a.hi); }
 PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return pk_twofold_equal(a, b); }
+PK_INLINE bool pk_z_less(pk_z_t a, pk_z_t b) { return a.hi < b.hi || (a.hi == b.hi && a.lo < b.lo); }
+PK_INLINE pk_z_t pk_z_abs(pk_z_t a) { return copysign(1.0, a.hi) < 0 ? pk_z_neg(a) : a; }
 
 /* An accumulator is a pair that need not be normal. */
 typedef pk_z_t pk_z_acc_t;

@@ -86,6 +86,15 @@ PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b)
 PK_INLINE pk_z_t pk_z_sqrt(pk_z_t a) { return pk_z_make(pk_twofold_sqrt(a.re), pk_twofold_of(0, 0)); }
 PK_INLINE double pk_z_magnitude(pk_z_t a) { return pk_z_sum_of_sizes(fabs(a.re.hi), fabs(a.im.hi)); }
 
+/** The modulus. Its squares are taken away from the ends of the range. */
+PK_INLINE pk_z_real_t pk_z_abs(pk_z_t a)
+{
+    const double largest = fmax(fabs(a.re.hi), fabs(a.im.hi));
+    const double scale = ldexp(1.0, largest > 1e100 ? -600 : largest < 1e-100 ? 700 : 0);
+    a = pk_z_times_power(a, scale);
+    return pk_twofold_times_power(pk_twofold_sqrt(pk_z_mul(a, pk_z_conj(a)).re), 1 / scale);
+}
+
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_z_make(pk_twofold_from_wide(x.re), pk_twofold_from_wide(x.im)); }
 
 PK_INLINE pk_wide pk_z_to_wide(pk_z_t x)

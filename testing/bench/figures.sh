@@ -18,6 +18,12 @@ if [ "$backend" = cpu ]; then
     bench d,z trmm symm syrk syr2k --n 16,1024
     bench h,dd trmm symm syrk syr2k --n 1024
     bench h,dd trsm potrf --n 1000
+    bench $blas getrf geqrf --n 256,1024
+    bench d getrf geqrf --n 16,4096
+    bench dd,zz getrf geqrf --n 2048
+    bench d,dd gesv gesv_refined --n 1024 --nrhs 1
+    bench d gels --m 4096 --n 512 --nrhs 1
+    bench d gesv_batch_strided --n 4,8,16 --nrhs 1
     bench d gemv ger geam lacpy laset lange --n 16,4096
     bench $blas gemm_batch_strided --n 4,8,16,32
     bench d potrf_batch_strided getrf_batch_strided trsm_batch_strided --n 8,16
@@ -30,6 +36,15 @@ else
     bench $blas,h potrf --n 512,2048,4096
     bench d potrf --n 16384
     bench dd,zz gemm trmm trsm potrf --n 2048
+    bench $blas getrf --n 512,2048,8192
+    bench d getrf --n 16384
+    bench $blas geqrf --n 2048,8192
+    bench d geqrf --m 1048576 --n 128
+    bench s,c,z geqrf --m 262144 --n 128
+    bench d geqrf --m 65536 --n 1024
+    bench d,dd gesv gesv_refined --n 8192 --nrhs 1
+    bench $blas geqrf_batch_strided --n 8,16,32,64,128,256
+    bench $blas geinv_batch_strided --n 3,8,16,32
     bench d gemv geam lacpy laset lange
     bench $blas ger --n 100,8192
     bench $blas gemm_batch_strided --n 4,8,16,32,64

@@ -10,12 +10,13 @@ argument_fixture make_argument_fixture(test_case *t, const char *routine)
     s.values = add_elements(t, "the input", INPUT, ELEMENTS);
     s.diagonal = add_elements(t, "the dense input", INPUT, ELEMENTS);
     s.output_offsets = add_integers(t, "the output's offsets", UPDATE, FIXTURE_ORDER + 1, sizeof(int32_t));
+    const element_type *const scalars = t->type->scalars; /* which a mixed product writes */
     s.output =
-        add_elements(t, "the output", UPDATE,
-                     ELEMENTS * (int64_t)pk_divide_up((int64_t)t->type->scalars->bytes, (int64_t)t->type->bytes));
-    s.definite = add_elements(t, "the definite output", UPDATE, FIXTURE_STRIDE);
-    for (int i = 0; i < FIXTURE_STRIDE; i++)
-        t->type->set(s.definite->before, i, pk_wide_make(i % (FIXTURE_ORDER + 1) == 0 ? 4 : 1, 0));
+        add_array_of(t, "the output", UPDATE, ELEMENTS * pk_divide_up((int64_t)scalars->bytes, (int64_t)t->type->bytes),
+                     t->type->bytes, pk_max(t->type->alignment, scalars->alignment));
+    s.definite = add_elements(t, "the definite output", UPDATE, ELEMENTS);
+    for (int i = 0; i < ELEMENTS; i++)
+        t->type->set(s.definite->before, i, pk_wide_make(i % FIXTURE_STRIDE % (FIXTURE_ORDER + 1) == 0 ? 4 : 1, 0));
     s.output_indices = add_integers(t, "the output's indices", UPDATE, ELEMENTS, sizeof(int32_t));
     for (int i = 0; i <= FIXTURE_ORDER; i++)
         ((int64_t *)s.wide_counting->before)[i] = ((int32_t *)s.counting->before)[i] = i;

@@ -14,7 +14,7 @@ typedef struct {
     array *wide_counting;     /* the same in 64 bits */
     array *values, *diagonal; /* the second is that diagonal matrix in dense form */
     array *output, *output_offsets, *output_indices;
-    array *definite; /* an output that has a Cholesky factor */
+    array *definite; /* matrices that every factorisation can take */
     array *lists;    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */

@@ -42,6 +42,8 @@ typedef struct {
     array *pivots;
     int64_t stride_ipiv;
     int32_t *info;         /* as the routine gets it */
+    array *info_on_device; /* of a routine that does not wait */
+    int32_t info_on_host;
     int64_t expected_info; /* of one matrix; -1 if only the reference can tell */
     int64_t damaged;       /* the matrix of the batch that --damage has made invalid */
 } dense_call;

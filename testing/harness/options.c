@@ -11,7 +11,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const pk_words data_kinds = {UNIFORM, {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny"}};
+static const pk_words data_kinds = {
+    UNIFORM, {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny", "deficient", "nan"}};
 static const pk_words length_kinds = {MIXED, {"mixed", "even", "lone"}};
 static const pk_words triangles = {PK_UPPER, {"upper", "lower"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
@@ -37,12 +38,13 @@ static const char COMMON_USAGE[] =
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
     "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
     "                          for nrm2 and lange: huge, tiny, or huge-and-tiny\n"
-    "                          for solves: spread (ill-conditioned triangles); for trsm, potrf, getrf: tiny\n"
+    "                          for solves: spread (ill-conditioned triangles); for trsm, potrf: tiny\n"
+    "                          for LU, QR and their solvers: spread, huge, tiny, deficient or nan\n"
     "  --lengths KIND          of a random matrix's rows: mixed, even, or lone (half of the entries in one)\n"
     "  --deterministic 0,1     0 allows atomics\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
     "  --guard BYTES           guard bands; 0 leaves overruns to a memory checker\n"
-    "  --info N                the column at which potrf fails\n"
+    "  --info N                the column at which potrf or getrf fails\n"
     "  --from TYPE             what convert reads\n"
     "  --rows, --cols, --nnz, --width, --out-width N, --index, --out-index 32,64/32,64, --base, --out-base, --flags "
     "0,1\n"

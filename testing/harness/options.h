@@ -42,7 +42,7 @@ typedef enum {
 } option;
 
 /** The kinds of --data. */
-enum { UNIFORM, CANCELLING, SPREAD, HUGE_VALUES, TINY_VALUES, HUGE_AND_TINY };
+enum { UNIFORM, CANCELLING, SPREAD, HUGE_VALUES, TINY_VALUES, HUGE_AND_TINY, DEFICIENT, HOLDING_NAN };
 
 /** The --lengths of a random matrix's rows. */
 enum { MIXED, EVEN, LONE };

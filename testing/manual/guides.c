@@ -24,21 +24,74 @@ static bool versions(void)
            strcmp(text, pk_version_string()) == 0;
 }
 
-static bool least_squares(pk_context *ctx)
+static bool dense_matrices(pk_context *ctx)
 {
     const int64_t m = 3;
     const int64_t n = 2;
     const double a[] = {1, 1, 1, 0, 1, 2};
-    const double b[] = {6, 0, 0};
     double gram[4];
+    double norm;
+
+    pk_gemm(ctx, PK_COL_MAJOR, PK_TRANS, PK_NO_TRANS, n, n, m, 1.0, a, m, a, m, 0.0, gram, n); /* A^T A */
+    pk_lange(ctx, PK_COL_MAJOR, PK_ONE_NORM, n, n, gram, n, &norm);
+    return norm == 8;
+}
+
+static bool least_squares(pk_context *ctx)
+{
+    /* The line through (0, 6), (1, 0) and (2, 0) with the least squared error. */
+    double a[] = {1, 1, 1, 0, 1, 2};
+    double b[] = {6, 0, 0};
+    int32_t info;
+    if (pk_gels(ctx, PK_COL_MAJOR, PK_NO_TRANS, 3, 2, 1, a, 3, b, 3, &info) == PK_SINGULAR)
+        printf("column %d depends on those before it: use pk_gelsy\n", info);
+    else
+        printf("y = %g + %g x\n", b[0], b[1]); /* 5 and -3 */
+    return is_near(b[0], 5) && is_near(b[1], -3);
+}
+
+static bool refinement(pk_context *ctx)
+{
+    const int64_t n = 2;
+    const double a[] = {1, 1, 1, 1 + 0x1p-44};
+    const double b[] = {3, 3 + 0x1p-43};
     double x[2];
 
-    int32_t info;
-    pk_syrk(ctx, PK_COL_MAJOR, PK_LOWER, PK_TRANS, n, m, 1.0, a, m, 0.0, gram, n); /* the normal equations */
-    pk_gemv(ctx, PK_COL_MAJOR, PK_TRANS, m, n, 1.0, a, m, b, 1, 0.0, x, 1);
-    if (pk_posv(ctx, PK_COL_MAJOR, PK_LOWER, n, 1, gram, n, x, n, &info) == PK_NOT_POSITIVE_DEFINITE)
-        printf("column %d depends on those before it\n", info);
-    return is_near(x[0], 5) && is_near(x[1], -3);
+    pk_solve_report report;
+    if (pk_gesv_refined(ctx, PK_COL_MAJOR, n, 1, a, n, b, n, x, n, &report) == PK_SUCCESS)
+        printf("factored in %s; the error is below %.1e\n", report.factor_type, report.error_bound);
+    return x[0] == 1 && x[1] == 2 && strcmp(report.factor_type, "d") == 0;
+}
+
+static bool double_doubles(pk_context *ctx)
+{
+#ifdef PK_DD_PREFIX
+    pk_dd_t tenth;
+    char text[100];
+    pk_from_string(ctx, "0.1", &tenth);
+    const pk_dd_t x = pk_dd_abs(pk_dd_sub(pk_dd_sqrt(tenth), pk_dd_one()));
+    pk_to_string(ctx, &x, 30, text, sizeof text); /* 0.683772233983162066800110645557 */
+    return strcmp(text, "0.683772233983162066800110645557") == 0 && pk_dd_less(x, pk_dd_make(x.hi, x.lo + 0x1p-100)) &&
+           !pk_dd_less(x, x) && !pk_dd_less(x, tenth) && !pk_dd_less(pk_dd_make(NAN, 0), x);
+#else
+    return ctx != NULL;
+#endif
+}
+
+static bool moduli(void)
+{
+    bool is_right = true;
+#if defined PK_ZZ_PREFIX && defined PK_DD_PREFIX
+    for (int exponent = -1070; exponent <= 1020; exponent += 10) {
+        const pk_zz_t x = pk_zz_make(pk_dd_make(ldexp(-3, exponent), 0), pk_dd_make(ldexp(4, exponent), 0));
+        is_right &= pk_dd_equal(pk_zz_abs(x), pk_dd_make(ldexp(5, exponent), 0));
+    }
+    const pk_dd_t root = pk_zz_abs(pk_zz_make(pk_dd_one(), pk_dd_one()));
+    is_right &= root.hi == 0x1.6a09e667f3bcdp0 && fabs(root.lo + 0x1.bdd3413b26456p-54) < 0x1p-103;
+    is_right &= pk_dd_is_zero(pk_zz_abs(pk_zz_zero()));
+    is_right &= pk_zz_abs(pk_zz_make(pk_dd_one(), pk_dd_make(-INFINITY, 0))).hi == INFINITY;
+#endif
+    return is_right;
 }
 
 static bool batches(pk_context *ctx)
@@ -54,8 +107,7 @@ static bool batches(pk_context *ctx)
     }
 
     /* Systems of order 8, each with one right-hand side. */
-    pk_getrf_batch_strided(ctx, PK_COL_MAJOR, 8, 8, a, 8, 64, ipiv, 8, info, count);
-    pk_getrs_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, 8, 1, a, 8, 64, ipiv, 8, b, 8, 8, count);
+    pk_gesv_batch_strided(ctx, PK_COL_MAJOR, 8, 1, a, 8, 64, ipiv, 8, b, 8, 8, info, count);
     return b[0] == 3.5 && b[23] == 8 && info[2] == 0;
 }
 
@@ -119,8 +171,9 @@ int main(void)
 {
     pk_context *ctx;
     pk_context_create(&ctx, PK_BACKEND_CPU, 0);
-    const bool results[] = {contexts(), versions(),    least_squares(ctx), batches(ctx),
-                            plans(ctx), counting(ctx), converting(ctx)};
+    const bool results[] = {contexts(),          versions(), dense_matrices(ctx), least_squares(ctx), refinement(ctx),
+                            double_doubles(ctx), moduli(),   batches(ctx),        plans(ctx),         counting(ctx),
+                            converting(ctx)};
     int failed = *pk_context_error(ctx) != 0;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (!results[i])

@@ -43,6 +43,19 @@ array *add_batch_integers(test_case *t, const char *name, array_role role, int64
     return add_integers(t, name, role, plan_batch_array(t, length, stride), sizeof(int32_t));
 }
 
+void add_info(test_case *t)
+{
+    dense_call *const c = &t->call;
+    c->info_on_host = -1;
+    c->info_on_device = t->tester->waits ? NULL : add_batch_integers(t, "info", OUTPUT, 1, 1);
+    c->info = c->info_on_device ? c->info_on_device->data : &c->info_on_host;
+}
+
+int32_t info_of(const test_case *t, int64_t index)
+{
+    return t->call.info_on_device ? ((const int32_t *)t->call.info_on_device->after)[index] : t->call.info_on_host;
+}
+
 void set_work(test_case *t, double flops, double bytes_each)
 {
     if (is_batch(t))

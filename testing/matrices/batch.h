@@ -17,6 +17,10 @@ int64_t plan_batch_array(test_case *t, int64_t extent, int64_t stride);
 /** An array of `length` 32-bit integers for each matrix. */
 array *add_batch_integers(test_case *t, const char *name, array_role role, int64_t length, int64_t stride);
 
+/** Sets t->call.info: to the host's if the routine waits, and else to an array. info_of reads it after the call. */
+void add_info(test_case *t);
+int32_t info_of(const test_case *t, int64_t index);
+
 /** How many different matrices of this operand the host holds. */
 static inline int64_t distinct_matrices(const test_case *t, const dense *x)
 {

@@ -5,6 +5,7 @@
 #include "reference/exact.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The manual allows a narrow type one copy of each operand in scalars, and a batch at least a panel of 8 columns. In a
  * batch on the CPU, each thread may have 8 of those. */
@@ -97,6 +98,86 @@ void fill_random(test_case *t, const dense *x, double scale)
         const dense one = matrix_in_batch(x, index);
         fill_one_matrix(t, &one, scale);
     }
+}
+
+int data_shift(const test_case *t, int margin)
+{
+    const int64_t kind = t->given.of[OPT_DATA].number;
+    return kind == HUGE_VALUES   ? ilogb(greatest_power(t->type)) - margin
+           : kind == TINY_VALUES ? ilogb(least_power(t->type)) + margin
+                                 : 0;
+}
+
+void fill_general(test_case *t, const dense *x)
+{
+    const int64_t kind = t->given.of[OPT_DATA].number;
+    const int range = ilogb(greatest_power(t->type));
+    const int shift = data_shift(t, kind == HUGE_VALUES ? 9 : 4 - ilogb(t->type->epsilon));
+    if (is_batch(t))
+        fill_one_matrix(t, x, 1);
+    else
+        fill_from_matrix(t, x, 1);
+    for (int64_t j = 0; j < x->cols && kind != UNIFORM; j++) {
+        for (int64_t i = 0; i < x->rows; i++) {
+            const int graded = (int)(range * (j * 5 % 7 - 3) / 8 - range * i / x->rows / 2);
+            const pk_wide value = kind == DEFICIENT && j == x->cols / 3       ? pk_wide_make(0, 0)
+                                  : kind == DEFICIENT && j == x->cols / 2 + 1 ? dense_value(t, x, i, 0)
+                                                                              : dense_value(t, x, i, j);
+            t->type->set(x->storage->before, dense_offset(x, i, j), scaled(value, kind == SPREAD ? graded : shift));
+        }
+    }
+    if (kind == HOLDING_NAN && x->rows * x->cols > 0)
+        set_element(t, x, x->rows / 2, x->cols / 3, NAN, 0);
+}
+
+dense begin_on_host(const test_case *t, int64_t rows, int64_t cols)
+{
+    dense x = {.storage = allocate(1, sizeof(array)),
+               .rows = rows,
+               .cols = cols,
+               .by_columns = t->call.layout == PK_COL_MAJOR};
+    x.ld = run_length(&x);
+    char *const elements = allocate(rows * cols, t->type->bytes);
+    *x.storage = (array){
+        .name = "a matrix on the host", .type = t->type, .before = elements, .after = elements, .data = elements};
+    PARALLEL_IF_LARGE(rows * cols)
+    for (int64_t at = 0; at < rows * cols; at++)
+        t->type->set(elements, at, pk_wide_make(0, 0));
+    return x;
+}
+
+void end_on_host(dense x)
+{
+    free(x.storage->before);
+    free(x.storage);
+}
+
+void copy_dense(const test_case *t, const dense *from, const dense *to)
+{
+    PARALLEL_IF_LARGE(to->rows * to->cols)
+    for (int64_t j = 0; j < to->cols; j++)
+        for (int64_t i = 0; i < to->rows; i++)
+            if (is_stored(to, i, j))
+                t->type->set(to->storage->before, dense_offset(to, i, j), dense_value(t, from, i, j));
+}
+
+dense block_of(dense x, int64_t row, int64_t col, int64_t rows, int64_t cols)
+{
+    x.offset = dense_offset(&x, row, col);
+    x.rows = rows;
+    x.cols = cols;
+    return x;
+}
+
+void allow_panels_of(test_case *t, const dense *x)
+{
+    const double threads = t->backend == PK_BACKEND_CPU ? threads_of(t) : 1;
+    const double bytes = (double)t->type->scalars->bytes;
+    t->workspace_allowance += (32 * threads * (double)x->rows + 3072 * (double)x->cols) * bytes;
+    if (is_batch(t)) /* whose chunks have two matrices or more; a narrow type copies all */
+        t->workspace_allowance += (10 * threads + (t->type->scalars != t->type ? (double)t->call.batch.count : 0)) *
+                                  (double)(x->rows + 16) * (double)(x->cols + 16) * bytes;
+    t->bits_vary = t->backend == PK_BACKEND_CPU ? BY_THREADS : BY_NOTHING; /* the panels' width does */
 }
 
 void resolve_from_matrix(test_case *t, option rows, option cols)

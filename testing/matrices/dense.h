@@ -43,6 +43,27 @@ void set_element(const test_case *t, const dense *x, int64_t i, int64_t j, doubl
 void fill_one_matrix(test_case *t, const dense *x, double scale);
 void fill_random(test_case *t, const dense *x, double scale);
 
+/** Fills one matrix for a factorisation, as --data or --matrix says. Spread data has graded rows and columns, and
+ *  deficient data a zero column and a repeated one. */
+void fill_general(test_case *t, const dense *x);
+
+/** The exponent by which --data huge and tiny move a matrix with elements near 1, leaving so many binades free. */
+int data_shift(const test_case *t, int margin);
+
+/** A zero matrix in the call's layout that is on the host alone, and the same before and after. End it with
+ * end_on_host. */
+dense begin_on_host(const test_case *t, int64_t rows, int64_t cols);
+void end_on_host(dense x);
+
+/** Sets the stored part of `to` before the call. */
+void copy_dense(const test_case *t, const dense *from, const dense *to);
+
+/** A block of a whole matrix. */
+dense block_of(dense x, int64_t row, int64_t col, int64_t rows, int64_t cols);
+
+/** What the manual adds to the workspace of LU, QR and their solvers for this operand. */
+void allow_panels_of(test_case *t, const dense *x);
+
 /** With --matrix, resolves two sizes to those of its leading block. A batch ignores --matrix. */
 void resolve_from_matrix(test_case *t, option rows, option cols);
 

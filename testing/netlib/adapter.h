@@ -1,5 +1,5 @@
-/* The library under the names of the Fortran BLAS, for Netlib's testers to preload. It uses the back end that the
- * environment names, and at exit lists on standard output how often each routine was called. */
+/* The library under the names of the Fortran BLAS and LAPACK, for Netlib's testers to preload. It uses the back end
+ * that the environment names, and at exit lists on standard output how often each routine was called. */
 #ifndef PK_TESTING_NETLIB_ADAPTER_H
 #define PK_TESTING_NETLIB_ADAPTER_H
 
@@ -33,5 +33,9 @@ void *copy_in(const void *matrix, int rows, int cols, int ld, size_t element_byt
 
 /** Brings back the matrix that was copied last, or reports a bad argument as the BLAS does. */
 void end_call(pk_status status, void *result);
+
+/** Likewise for LAPACK, and returns its `info`. Each copy goes back to its place in `results`, unless that is NULL.
+ *  `refused` is NULL, or names an argument that LAPACK refuses although Polykern takes it or lacks it. */
+int end_lapack_call(pk_status status, const char *refused, int info, void *const *results);
 
 #endif

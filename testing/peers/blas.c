@@ -30,7 +30,7 @@ static void add_peer(test_case *t, bool is_mkl, const char *routine, fortran_cal
         return;
     char symbol[64];
     snprintf(symbol, sizeof symbol, "%c%s_", t->type->blas_letter, routine);
-    void *const library = is_mkl ? open_mkl(1) : RTLD_DEFAULT;
+    void *const library = is_mkl ? open_mkl(threads == 0 ? threads_of(t) : 1) : RTLD_DEFAULT;
     void *const function = library || !is_mkl ? dlsym(library, symbol) : NULL;
     if (!function)
         return;
@@ -52,6 +52,16 @@ void add_blas_peers(test_case *t, const char *routine, fortran_call *call)
 void add_blas_and_mkl_peers(test_case *t, const char *routine, fortran_call *call)
 {
     add_blas_peers(t, routine, call);
-    if (is_batch(t))
-        add_peer(t, true, routine, call, threads_of(t));
+    add_peer(t, true, routine, call, is_batch(t) ? threads_of(t) : 0);
+}
+
+void *lapack_work(int64_t bytes)
+{
+    static _Thread_local void *memory;
+    static _Thread_local int64_t capacity;
+    if (bytes > capacity) {
+        free(memory);
+        memory = allocate(capacity = bytes, 1);
+    }
+    return memory;
 }

@@ -37,6 +37,27 @@ competitor *add_cuda_peer(test_case *t, const char *symbol, cuda_call *call)
     return &t->competitors[t->competitor_count - 1];
 }
 
+void add_cusolver_peer(test_case *t, const char *symbol, cuda_call *query, cuda_call *call)
+{
+    const competitor *const peer = add_cuda_peer(t, symbol, call);
+    cuda_routine sizer = {0};
+    char name[64];
+    snprintf(name, sizeof name, "%s_bufferSize", symbol);
+    if (peer && find_cuda_routine(t, name, &sizer) && query(&sizer, &t->call)) {
+        cuda_routine *const f = peer->job;
+        f->workspace_elements = sizer.workspace_elements;
+        f->workspace = add_elements(t, "cuSOLVER's workspace", OUTPUT, f->workspace_elements)->data;
+    }
+}
+
+void add_second_function(test_case *t, const char *symbol)
+{
+    const competitor *const last = t->competitors + t->competitor_count - 1;
+    cuda_routine second = {0};
+    if (t->competitor_count > 0 && last->run_job == run_cuda_routine && find_cuda_routine(t, symbol, &second))
+        ((cuda_routine *)last->job)->second_function = second.function;
+}
+
 static void *upload_addresses(test_case *t, const dense *x)
 {
     array *const list = add_integers(t, "the peer's addresses", INPUT, t->call.batch.count, sizeof(void *));

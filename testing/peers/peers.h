@@ -23,7 +23,10 @@ typedef void fortran_call(void *function, const dense_call *c, int64_t index);
 /** The linked BLAS's or LAPACK's routine, such as "trsm". A batch is a loop over it, with threads and without. */
 void add_blas_peers(test_case *t, const char *routine, fortran_call *call);
 
-/** For a batch, a threaded loop over MKL's routine as well. */
+/** The calling thread's workspace for a LAPACK routine. It lasts until that thread asks again. */
+void *lapack_work(int64_t bytes);
+
+/** MKL's routine as well, which for a batch is a threaded loop. */
 void add_blas_and_mkl_peers(test_case *t, const char *routine, fortran_call *call);
 
 /** The peers that only gemm has on the CPU: sgemm for a narrow type, QD, and for a batch MKL's and libxsmm. */
@@ -35,7 +38,7 @@ void *open_mkl(int threads);
 
 /** A routine of cuBLAS or cuSOLVER, with the device memory that its call needs. */
 typedef struct cuda_routine {
-    void *function, *handle;
+    void *function, *second_function, *handle;
     void *a_list, *b_list, *c_list; /* of the addresses of a batch's matrices */
     int *info;
     void *workspace;
@@ -65,7 +68,13 @@ bool hip_find_symbol(const char *symbol, cuda_routine *f);
 /** Returns the new competitor, whose job is its cuda_routine, or NULL. */
 competitor *add_cuda_peer(test_case *t, const char *symbol, cuda_call *call);
 
-/** Likewise for a batched routine that takes lists of addresses. */
+/** Gives a cuSOLVER peer its workspace. The query calls SYMBOL_bufferSize, which must set f->workspace_elements. */
+void add_cusolver_peer(test_case *t, const char *symbol, cuda_call *query, cuda_call *call);
+
+/** Gives the peer that was added last, if it is NVIDIA's, another routine of its library. */
+void add_second_function(test_case *t, const char *symbol);
+
+/** For a batched routine that takes lists of addresses. */
 void add_cuda_list_peer(test_case *t, const char *symbol, cuda_call *call);
 
 typedef enum { SPARSE_TO_DENSE, DENSE_TO_SPARSE, CSR_TO_CSC, SPMV, SELL_SPMV, SPMM } sparse_operation;

@@ -60,6 +60,9 @@ error PK_GPU(EventCreateWithFlags)(event *made, unsigned) { return make(made); }
 error PK_GPU(EventDestroy)(event made) { return end(made); }
 error PK_GPU(EventRecord)(event, stream queue) { return use(queue); }
 error PK_GPU(StreamCreateWithFlags)(stream *made, unsigned) { return make(made); }
+error PK_GPU(StreamCreateWithPriority)(stream *made, unsigned, int) { return make(made); }
+error PK_GPU(DeviceGetStreamPriorityRange)(int *least, int *greatest) { return answer(least, *greatest = 0); }
+error PK_GPU(MemsetAsync)(void *, int, size_t, stream queue) { return use(queue); }
 error PK_GPU(StreamDestroy)(stream made) { return end(made); }
 error PK_GPU(StreamWaitEvent)(stream queue, event, unsigned) { return use(queue); }
 error PK_GPU(StreamSynchronize)(stream queue) { return use(queue); }

@@ -113,10 +113,15 @@ element_type unrounded(const element_type *type)
     return result;
 }
 
+double absolute_error(const element_type *type, const expression *e, pk_wide found)
+{
+    return needs_mpfr(type) ? exact_error(type, e, found) : long_double_error(type, e, found);
+}
+
 double error_ratio(const element_type *type, const expression *e, pk_wide found)
 {
     enum { LONG_SUM = 64 }; /* from this length, the expected error is well below the worst case */
-    const double error = needs_mpfr(type) ? exact_error(type, e, found) : long_double_error(type, e, found);
+    const double error = absolute_error(type, e, found);
     if (error == 0 || isinf(error))
         return error;
     /* Each of k random rounding errors is uniform within eps / 2 of a partial sum, so their total has a standard

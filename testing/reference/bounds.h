@@ -30,6 +30,9 @@ static inline pk_span terms_of(const expression *e, int part)
  *  an ulp more. A long random sum gets a bound that grows like sqrt(count) instead. */
 double error_ratio(const element_type *type, const expression *e, pk_wide found);
 
+/** The larger of the errors in the two parts of `found`. */
+double absolute_error(const element_type *type, const expression *e, pk_wide found);
+
 /** The type as far as its scalars go, for a result such as a norm that is not rounded to an element. */
 element_type unrounded(const element_type *type);
 

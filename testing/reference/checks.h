@@ -25,7 +25,7 @@ void check_unchanged(test_case *t, const array *x);
 /** The message names the damaged matrix of the batch. The CPU, which checks before it computes, wrote no output. */
 void check_damage(test_case *t, const dense *output);
 
-void expect_info(test_case *t, const array *info, int64_t index, int64_t expected);
+void expect_info(test_case *t, int64_t index, int64_t expected);
 bool holds_zeros(const test_case *t, const char *elements, int64_t count);
 
 /** Whether the values are independent random numbers, so that their rounding errors are random too. */
@@ -47,6 +47,7 @@ typedef struct {
     const int64_t *rows_of_c; /* if it is not NULL, row i of C is stored as row rows_of_c[i] */
     bool c_is_identity;       /* C then gives only the sizes and the triangle */
     double norm;              /* is added to each element's |A| |B|, for a method that is only normwise stable */
+    const double *col_norms;  /* likewise, for each column of C, if it is not NULL */
 } product;
 
 /** Checks the values of one matrix. A large one is checked on a random grid of rows and columns with its edges. */
@@ -61,6 +62,12 @@ void check_residual(test_case *t, dense l, dense r, dense a, const int64_t *rows
 
 /** One row of the residual A x - b, from that row of A, and x as the call has left it. */
 expression residual_of_row(const test_case *t, int64_t count, const pk_wide *row, const pk_wide *x, pk_wide b);
+
+/** The Euclidean norms of a matrix's columns, times a factor. Free them with free. */
+double *column_norms(const test_case *t, const dense *x, double factor);
+
+/** The factor on a norm in the bound of a reflector, whose parts are each rounded; in a narrow type, that adds up. */
+double normwise_slack(const test_case *t);
 
 /** The columns of Q, as they are after the call, are orthonormal: Q^H Q - I is within the bound, in norm. */
 void check_orthogonality(test_case *t, dense q);

@@ -89,11 +89,10 @@ void check_damage(test_case *t, const dense *output)
         check_unchanged(t, output->storage);
 }
 
-void expect_info(test_case *t, const array *info, int64_t index, int64_t expected)
+void expect_info(test_case *t, int64_t index, int64_t expected)
 {
-    const int32_t found = ((const int32_t *)info->after)[index];
-    if (found != expected)
-        case_fail(t, "info of matrix %" PRId64 " is %d, not %" PRId64, index, found, expected);
+    if (info_of(t, index) != expected)
+        case_fail(t, "info[%" PRId64 "] is %d, not %" PRId64, index, info_of(t, index), expected);
 }
 
 bool holds_zeros(const test_case *t, const char *elements, int64_t count)

@@ -65,7 +65,7 @@ static double error_ratio_at(const test_case *t, const product *x, int64_t i, in
     e.second_alpha = x->second_alpha;
     e.second_count = x->a2.storage ? e.count / 2 : 0;
     e.early_roundings = x->a.is_result + x->b.is_result;
-    e.hidden_size = x->norm;
+    e.hidden_size = x->norm + (x->col_norms ? x->col_norms[j] : 0);
     e.is_random = has_random_errors(t);
     if (!wide_is_zero(x->beta))
         e.c = x->c_is_identity ? pk_wide_make(i == j, 0) : dense_value(t, &x->c, x->rows_of_c ? x->rows_of_c[i] : i, j);
@@ -138,6 +138,23 @@ expression residual_of_row(const test_case *t, int64_t count, const pk_wide *row
                         .is_random = has_random_errors(t)};
 }
 
+double normwise_slack(const test_case *t) { return t->type->scalars != t->type ? 8 : 2; }
+
+double *column_norms(const test_case *t, const dense *x, double factor)
+{
+    double *const norms = allocate(x->cols, sizeof *norms);
+    PARALLEL_IF_LARGE(x->rows * x->cols)
+    for (int64_t j = 0; j < x->cols; j++) {
+        long double squares = 0;
+        for (int64_t i = 0; i < x->rows; i++) {
+            const long double size = wide_magnitude(dense_value(t, x, i, j));
+            squares += size * size;
+        }
+        norms[j] = factor * (double)sqrtl(squares);
+    }
+    return norms;
+}
+
 void check_orthogonality(test_case *t, dense q)
 {
     const dense identity = {.storage = q.storage, .rows = q.cols, .cols = q.cols, .triangle = -1};
@@ -148,5 +165,5 @@ void check_orthogonality(test_case *t, dense q)
                                .beta.re.hi = 1,
                                .c = identity,
                                .c_is_identity = true,
-                               .norm = 1});
+                               .norm = normwise_slack(t)});
 }

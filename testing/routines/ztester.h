@@ -100,7 +100,23 @@ static inline pk_wide pk_z_value_at(const void *result, size_t bytes)
     return pk_z_value(value);
 }
 
-enum { PK_Z_HAS_CHOLESKY = PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE == 3 };
+enum {
+    PK_Z_HAS_LU = PK_Z_HAS_DIV + PK_Z_HAS_MAGNITUDE == 2,
+    PK_Z_HAS_CHOLESKY = PK_Z_HAS_LU + PK_Z_HAS_SQRT == 2,
+    PK_Z_HAS_HIGHER = /*{ (type.residual_type != type.prefix) | int ~ " +" }*/ 0,
+    PK_Z_HAS_QR = /*{ type.has("scalar_type") | int ~ " &&" }*/ PK_Z_HAS_LU + PK_Z_HAS_NORM == 2,
+};
+
+/** Makes a call on the host's matrices, in a context `cpu` of its own, to prepare an input or a reference. */
+#define ON_HOST(call)                                                                                                  \
+    do {                                                                                                               \
+        pk_context *cpu = NULL;                                                                                        \
+        EXPECT_OK(pk_context_create(&cpu, PK_BACKEND_CPU, 0));                                                         \
+        EXPECT_OK(pk_context_set_threads(cpu, t->timing ? 0 : 1));                                                     \
+        EXPECT_OK(call);                                                                                               \
+        pk_context_destroy(cpu);                                                                                       \
+    } while (0)
+#define BEFORE(x) (pk_z_t *)(x).storage->before + (x).offset
 
 /* The typed views of an any_csr. VIEW(pk_zcsr_of, a) is the address of such a view. */
 #define VIEW(typed, a) ((__typeof__(typed(a))[]){typed(a)})

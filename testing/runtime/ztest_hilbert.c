@@ -38,3 +38,51 @@ static void test_hilbert(test_case *t)
 }
 
 PK_Z_RUNTIME_TEST("Hilbert's matrix", test_hilbert)
+
+/* The first column of the inverse is known, and made of integers. Up to order 11 the condition number is at most 5e14.
+ */
+static void expect_refined(test_case *t, pk_z_t *a, int order, bool is_cholesky)
+{
+    pk_z_t host[ORDER * (ORDER + 1)];
+    for (int at = 0; at < order * order; at++)
+        t->type->set(host, at, pk_wide_make(MULTIPLE / (at % order + (int)(at / order) + 1), 0));
+    for (int i = 0; i < order; i++)
+        t->type->set(host, order * order + i, pk_wide_make(i == 0 ? MULTIPLE : 0, 0));
+    pk_z_t *const b = a + order * order;
+    pk_z_t *const x = b + order;
+    pk_solve_report report;
+    EXPECT_OK(pk_upload(t->ctx, a, host, order * (order + 1) * sizeof *a));
+    const pk_status status =
+        is_cholesky ? pk_zposv_refined(t->ctx, PK_COL_MAJOR, PK_UPPER, order, 1, a, order, b, order, x, order, &report)
+                    : pk_zgesv_refined(t->ctx, PK_COL_MAJOR, order, 1, a, order, b, order, x, order, &report);
+    if (order == ORDER && CONDITION * t->type->epsilon > 1) {
+        EXPECT(status == PK_SINGULAR || (is_cholesky && status == PK_NOT_POSITIVE_DEFINITE));
+        return;
+    }
+    EXPECT_OK(status);
+    double exact = order * order;
+    double largest = 0;
+    double error = 0;
+    for (int i = 0; i < order; i++) {
+        const pk_wide found = pk_z_get(t, x + i);
+        error = fmax(error, fabs(pk_wide_to_double(found.re) - exact + found.re.lo));
+        largest = fmax(largest, fabs(exact));
+        exact = rint((double)(-(long double)exact * (order - i - 1) * (order + i + 1) / ((i + 1) * (i + 2))));
+    }
+    EXPECT(error <= report.error_bound * largest && report.error_bound <= (order == ORDER ? 1e-7 : 0x1p-48));
+}
+
+static void test_refinement(test_case *t)
+{
+    if (!PK_Z_HAS_QR || t->type->epsilon > 0x1p-52 || (t->type->epsilon > 0x1p-100 && !PK_Z_HAS_HIGHER)) {
+        t->skipped = "the type cannot solve Hilbert's systems to 15 digits";
+        return;
+    }
+    pk_z_t *const a = add_elements(t, "the system", OUTPUT, ORDER * (ORDER + 2))->data;
+    for (int order = 2; order <= ORDER; order += order < 11 ? 1 : ORDER - 11) {
+        expect_refined(t, a, order, false);
+        expect_refined(t, a, order, true);
+    }
+}
+
+PK_Z_RUNTIME_TEST("refinement on Hilbert's matrices", test_refinement)

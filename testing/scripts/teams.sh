@@ -10,5 +10,5 @@ for threads in 2 3; do
     as_team potrf --vendor all --n 160,161,250 --info 0,1,81,160
 done
 # More threads than a kernel has parts for.
-OMP_NUM_THREADS=17 OMP_WAIT_POLICY=passive ./pk-test trsm potrf gemv getrf_batch_strided csrmv csr2csc --backend cpu \
+OMP_NUM_THREADS=17 OMP_WAIT_POLICY=passive ./pk-test trsm potrf getrf geqrf gemv getrf_batch_strided csrmv csr2csc --backend cpu \
     --type "${TYPES%%,*}" --threads 17

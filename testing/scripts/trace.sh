@@ -29,7 +29,7 @@ replay gemm --n 9 --alpha 0.75-1.25i
 for routine in trmm trsm symm syrk syr2k gemv geam laset; do
     replay $routine --n 9 --alpha 2
 done
-for routine in potrf potrs posv lacpy lange; do
+for routine in potrf potrs posv lacpy lange getrf gesv gecon geqrf gels gesv_refined; do
     replay $routine --n 9
 done
 replay csr2ell --rows 9 --cols 7 --nnz 20

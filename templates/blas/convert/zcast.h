@@ -4,7 +4,7 @@
 
 #include "core/zkernel.h"
 
-/** The matrices are single, and have one layout. Without `widens`, each element becomes its scalar plus beta times
+/** The matrices have one layout. Without `widens`, each element becomes its scalar plus beta times
  *  itself, rounded once; with `hermitian`, beta and a triangle's diagonal are then real. */
 typedef struct {
     bool widens, hermitian;

@@ -17,13 +17,16 @@ struct plan {
 
 template <typename Visit> __device__ void walk(const plan &job, int64_t tile, Visit visit)
 {
+    const int64_t item = job.p.elements.count > 1 ? tile / job.t.tiles : 0;
+    pk_z_t *const elements = pk_z_data_of(&job.p.elements, item);
+    pk_z_scalar_t *const scalars = reinterpret_cast<pk_z_scalar_t *>(pk_z_data_of(&job.p.scalars, item));
 #pragma unroll
     for (int e = 0; e < PER_THREAD; e++) {
-        const tile_index at = job.t.place(job.t.corner(tile), e);
+        const tile_index at = job.t.place(job.t.corner(tile - item * job.t.tiles), e);
         const pk_span rows = pk_z_rows_in_column(&job.p.elements, at.slow);
         if (at.slow < job.p.elements.cols && at.fast >= rows.begin && at.fast < rows.end)
-            visit(e, at.fast == at.slow, job.p.elements.data[at.fast + at.slow * job.p.elements.col_stride],
-                  reinterpret_cast<pk_z_scalar_t *>(job.p.scalars.data)[at.fast + at.slow * job.p.scalars.col_stride]);
+            visit(e, at.fast == at.slow, elements[at.fast + at.slow * job.p.elements.col_stride],
+                  scalars[at.fast + at.slow * job.p.scalars.col_stride]);
     }
 }
 
@@ -48,5 +51,6 @@ template <bool WIDENS> __global__ void cast(const PK_GRID_CONSTANT plan job, int
 pk_status pk_zcast_gpu(pk_context *ctx, const pk_zcast_problem *p)
 {
     const tiling t(p->elements.rows, p->elements.cols, p->elements.cols < PER_THREAD ? tiling::ELEMENTS : THREADS);
-    return launch_each(ctx, p->widens ? cast<true> : cast<false>, {t.tiles, THREADS, 0}, plan{*p, t});
+    return launch_each(ctx, p->widens ? cast<true> : cast<false>, {t.tiles * p->elements.count, THREADS, 0},
+                       plan{*p, t});
 }

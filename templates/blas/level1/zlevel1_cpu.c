@@ -118,7 +118,7 @@ pk_z_partial pk_z_reduce_alone(const pk_context *ctx, const pk_zreduce_problem *
         return reduce_for[ctx->isa](p, span);
     const int64_t middle = span.begin + pk_round_up((span.end - span.begin) / 2, SUMS);
     const pk_z_partial first = pk_z_reduce_alone(ctx, p, (pk_span){span.begin, middle});
-    return pk_z_join(first, pk_z_reduce_alone(ctx, p, (pk_span){middle, span.end}));
+    return pk_z_join_partials(first, pk_z_reduce_alone(ctx, p, (pk_span){middle, span.end}));
 }
 
 pk_status pk_zaxpy_cpu(pk_context *ctx, const pk_zaxpy_problem *p)
@@ -154,7 +154,7 @@ __attribute__((noinline)) static pk_z_partial reduce_by_shares(const pk_context 
     pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, reduce_shares, &(sharing){ctx, p, shares, partials});
     pk_z_partial total = {pk_z_zero(), 0};
     for (int share = 0; share < shares; share++)
-        total = pk_z_join(total, partials[share]);
+        total = pk_z_join_partials(total, partials[share]);
     return total;
 }
 

@@ -103,7 +103,7 @@ PK_INLINE pk_z_partial pk_z_rescaled(const pk_zreduce_problem *p, pk_span span, 
     return result;
 }
 
-PK_INLINE pk_z_partial pk_z_join(pk_z_partial a, pk_z_partial b)
+PK_INLINE pk_z_partial pk_z_join_partials(pk_z_partial a, pk_z_partial b)
 {
     //% if type.has_norm
     if (a.exponent != b.exponent) {

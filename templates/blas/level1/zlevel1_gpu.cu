@@ -88,7 +88,7 @@ __device__ pk_z_acc_t add_tile(const pk_zreduce_problem &p, pk_z_acc_t sum, int6
 
 __device__ pk_z_partial join_block(pk_z_partial mine)
 {
-    return join_threads(mine, [](pk_z_partial a, pk_z_partial b) { return pk_z_join(a, b); });
+    return join_threads(mine, [](pk_z_partial a, pk_z_partial b) { return pk_z_join_partials(a, b); });
 }
 
 /* A lone block stores the result itself. */
@@ -113,7 +113,7 @@ __global__ void join_shares(const PK_GRID_CONSTANT pk_zreduce_problem p, const p
 {
     pk_z_partial total = {pk_z_zero(), 0};
     for (int share = threadIdx.x; share < shares; share += THREADS)
-        total = pk_z_join(total, partials[share]);
+        total = pk_z_join_partials(total, partials[share]);
     total = join_block(total);
     if (threadIdx.x == 0)
         pk_z_store_reduction(&p, total);

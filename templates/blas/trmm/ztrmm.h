@@ -6,6 +6,16 @@
 
 PK_KERNEL(pk_ztrmm, pk_ztrsm_problem);
 
+/** What any product needs that has no size above this one, unless the type is narrow. */
+PK_PER_BACKEND(pk_ztrmm_need, pk_need, const pk_context *ctx, int64_t size);
+
+/** B = alpha A B, where B is not empty. */
+static inline pk_status pk_z_trmm(pk_context *ctx, pk_z_scalar_t alpha, pk_z_matrix a, pk_z_matrix b)
+{
+    const pk_ztrsm_problem p = {alpha, a, b};
+    return pk_z_is_single(b) ? PK_Z_ON_BACKEND(pk_ztrmm)(ctx, &p) : pk_z_run_as_batch(ctx, true, &p);
+}
+
 PK_BEGIN_C
 
 /** In a narrow type, by blocks of so many rows. Each result is rounded once. */

@@ -10,6 +10,8 @@ static pk_status leaf(pk_context *ctx, const pk_ztrsm_problem *p)
 static const pk_z_triangle_blocking blocking = {
     .leaf = leaf, .leaf_order = PK_Z_CPU_IN_PLACE_ORDER, .multiple = PK_Z_CPU_IN_PLACE_ORDER / 2};
 
+pk_need pk_ztrmm_need_cpu(const pk_context *ctx, int64_t size) { return pk_z_gemm_need(ctx, size); }
+
 pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->b);

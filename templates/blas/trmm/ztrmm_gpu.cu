@@ -54,11 +54,17 @@ static pk_status leaf(pk_context *ctx, const pk_ztrsm_problem *p)
     return PK_SUCCESS;
 }
 
-static pk_need need_of(const pk_context *ctx, const pk_ztrsm_problem &p)
+static pk_need need_of(const pk_context *ctx, int64_t order, int64_t vectors)
 {
-    const int64_t cols = pk_round_up(pk_min(p.b.cols, LEAF_WORKSPACE), ALIGNED_ROWS);
-    const int64_t for_leaf = pk_min(cols * column_bytes(pk_min(p.a.rows, LEAF_ORDER)), LEAF_WORKSPACE);
-    return pk_need_either(pk_need_bytes(for_leaf), pk_z_gemm_need(ctx, pk_max(p.b.rows, p.b.cols)));
+    const int64_t cols = pk_round_up(pk_min(vectors, LEAF_WORKSPACE), ALIGNED_ROWS);
+    const int64_t for_leaf = pk_min(cols * column_bytes(pk_min(order, LEAF_ORDER)), LEAF_WORKSPACE);
+    return pk_need_either(pk_need_bytes(for_leaf), pk_z_gemm_need(ctx, pk_max(order, vectors)));
+}
+
+pk_need pk_ztrmm_need_gpu(const pk_context *ctx, int64_t size)
+{
+    const pk_need one = need_of(ctx, size, size);
+    return size > LEAF_ORDER ? pk_need{TRACKS * one.bytes, TRACKS * one.vendor_handles} : one;
 }
 
 pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
@@ -72,9 +78,9 @@ pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
     if (PK_Z_IS_NARROW && (order > LEAF_ORDER || (PK_Z_GPU_BLAS != 0 && ctx->vendor && order >= SQUARE_ORDER)))
         return pk_z_trmm_narrow(ctx, p, order > LEAF_ORDER ? PAIRED_LEAF_ORDER : LEAF_ORDER);
     if (pk_min(order, p->b.cols) > LEAF_ORDER)
-        return side_by_side(ctx, need_of(ctx, *p), [&](int track) {
+        return side_by_side(ctx, need_of(ctx, order, p->b.cols), [&](int track) {
             return pk_z_trmm_recursively(ctx, pk_z_half_of_columns(*p, track), &PEELED);
         });
-    PK_TRY(pk_reserve(ctx, need_of(ctx, *p)));
+    PK_TRY(pk_reserve(ctx, need_of(ctx, order, p->b.cols)));
     return pk_z_trmm_recursively(ctx, *p, &HALVED);
 }

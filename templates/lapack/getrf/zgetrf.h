@@ -1,4 +1,5 @@
-/* The LU factorisation with partial pivoting of a batch, A = P L U, and the row interchanges that it records. */
+/* The LU factorisation with partial pivoting, single and batched, A = P L U, and the row interchanges that it records.
+ */
 #ifndef PK_Z_GETRF_H
 #define PK_Z_GETRF_H
 
@@ -32,6 +33,18 @@ PK_BEGIN_C
 pk_status pk_z_getrf_recursively(pk_context *ctx, const pk_zgetrf_problem *p, const pk_z_getrf_blocking *how,
                                  pk_need for_leaves, int64_t chunk);
 
+/** Of one matrix that is not empty. Zero pivots are left for pk_z_require_nonzero_diagonal to find. */
+pk_status pk_z_getrf(pk_context *ctx, pk_z_matrix a, int32_t *ipiv);
+
+/** B = op(A)^-1 B from the factors, single or batched. The pivots have been checked. */
+pk_status pk_z_getrs(pk_context *ctx, pk_trans trans, pk_z_matrix a, pk_pivots pivots, pk_z_matrix b);
+
+/** For one matrix, with `info` on the host. B is left as it was if A is singular. */
+pk_status pk_z_gesv(pk_context *ctx, pk_z_matrix a, int32_t *ipiv, pk_z_matrix b, int32_t *info);
+
+/** For a batch that is not empty, with `info` in the back end's memory. */
+pk_status pk_z_gesv_batch(pk_context *ctx, pk_z_matrix a, pk_pivots pivots, pk_z_matrix b, int32_t *info);
+
 /** On the CPU, pivots are checked before anything is written. A GPU's kernels check those that they use. */
 pk_status pk_z_check_pivots_cpu(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count);
 
@@ -40,11 +53,20 @@ PK_END_C
 PK_KERNEL(pk_zgetrf_batch, pk_zgetrf_problem);
 PK_KERNEL(pk_zlaswp, pk_zlaswp_problem);
 
+/** A panel of one matrix, which is at least as tall as it is wide. It has no `info`. */
+PK_KERNEL(pk_zgetrf_panel, pk_zgetrf_problem);
+PK_PER_BACKEND(pk_zgetrf_panel_need, pk_need, const pk_context *ctx, int64_t rows);
+
 static inline pk_status pk_z_laswp(pk_context *ctx, pk_z_matrix b, pk_pivots pivots, int64_t first, int64_t end,
                                    bool backwards)
 {
     const pk_zlaswp_problem p = {b, pivots, {first, end}, backwards};
-    return PK_Z_ON_BACKEND(pk_zlaswp)(ctx, &p);
+    return pk_z_is_empty(b) ? PK_SUCCESS : PK_Z_ON_BACKEND(pk_zlaswp)(ctx, &p);
+}
+
+static inline pk_status pk_z_check_pivots(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count)
+{
+    return ctx->backend == PK_BACKEND_CPU ? pk_z_check_pivots_cpu(ctx, pivots, order, count) : PK_SUCCESS;
 }
 
 /** What laswp does to some columns of one matrix; for the host and the device. */

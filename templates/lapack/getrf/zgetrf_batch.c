@@ -1,6 +1,25 @@
 /* The entries of the batched LU factorisation, and of the solves with it. */
-#include "core/zentry.h"
+#include "lapack/auxiliary/zwidened.h"
 #include "lapack/getrf/zgetrf.h"
+
+//% call in_type(type.scalar_type or type.prefix)
+#include "lapack/getrf/zgetrf.h" // NOLINT(readability-duplicate-include): in another type
+//% endcall
+
+static pk_status check_factors(pk_context *ctx, pk_z_matrix a, const int32_t *ipiv, int64_t stride_ipiv,
+                               const int32_t *info)
+{
+    PK_REQUIRE(pk_fit_int(a.rows), PK_INVALID_SIZE, "m = %" PRId64 " does not fit 32-bit pivots", a.rows);
+    if (a.count > 0)
+        PK_REQUIRE_POINTER(info);
+    if (pk_z_is_empty(a))
+        return PK_SUCCESS;
+    PK_REQUIRE_DATA(a);
+    PK_REQUIRE_POINTER(ipiv);
+    PK_REQUIRE_APART("info", PK_VECTOR(info, a.count, 1), "ipiv",
+                     PK_MATRIX(ipiv, true, pk_min(a.rows, a.cols), a.count, stride_ipiv));
+    return PK_SUCCESS;
+}
 
 /**
  * Factors `count` m x n matrices in place as P L U, with partial pivoting. L has a unit diagonal.
@@ -20,45 +39,12 @@ PK_API pk_status pk_zgetrf_batch_strided(pk_context *ctx, pk_layout layout, int6
                                          int32_t *info, int64_t count)
 {
     PK_ENTER(pk_zgetrf_batch_strided);
-    PK_REQUIRE(pk_fit_int(m), PK_INVALID_SIZE, "m = %" PRId64 " does not fit 32-bit pivots", m);
-    if (count == 0)
-        return PK_SUCCESS;
-    PK_REQUIRE_POINTER(info);
-    if (m == 0 || n == 0)
-        return ctx->ops->clear(ctx, info, count * sizeof *info);
-    PK_REQUIRE_POINTER(a);
-    PK_REQUIRE_POINTER(ipiv);
-    PK_REQUIRE_APART("info", PK_VECTOR(info, count, 1), "ipiv",
-                     PK_MATRIX(ipiv, true, pk_min(m, n), count, stride_ipiv));
     const pk_zgetrf_problem p = {
         .a = pk_z_batch(pk_z_view(layout, m, n, a, lda), stride_a, count), .pivots = {ipiv, stride_ipiv}, .info = info};
+    PK_TRY(check_factors(ctx, p.a, ipiv, stride_ipiv, info));
+    if (pk_z_is_empty(p.a))
+        return pk_z_clear_info(ctx, info, count);
     return PK_Z_ON_BACKEND(pk_zgetrf_batch)(ctx, &p);
-}
-
-/* X = U^-1 L^-1 P^T B; or with the transposes, X = P L^-T U^-T B. The batched leaf does all three steps at once. */
-static pk_status solve(pk_context *ctx, pk_trans trans, pk_z_matrix a, pk_pivots pivots, pk_z_matrix b)
-{
-    PK_REQUIRE_DATA(b);
-    PK_REQUIRE_INPUT_OF(b, a);
-    if (ctx->backend == PK_BACKEND_CPU)
-        PK_TRY(pk_z_check_pivots_cpu(ctx, pivots, b.rows, b.count));
-    const bool transposed = trans != PK_NO_TRANS;
-    const pk_z_matrix first = pk_z_op(trans, transposed ? pk_z_upper(a) : pk_z_unit_lower(a));
-    const pk_z_matrix second = pk_z_op(trans, transposed ? pk_z_unit_lower(a) : pk_z_upper(a));
-    if (b.rows <= PK_Z_ON_BACKEND(pk_ztrsm_batch_leaf_order)()) {
-        const pk_ztrsm_batch_problem p = {.alpha = pk_z_one(),
-                                          .triangle_count = 2,
-                                          .triangles = {first, second},
-                                          .b = b,
-                                          .pivots = pivots,
-                                          .pivots_last = transposed};
-        return PK_Z_ON_BACKEND(pk_ztrsm_batch)(ctx, &p);
-    }
-    PK_TRY(pk_reserve(ctx, pk_z_trsm_need(ctx, pk_max(b.rows, b.cols))));
-    if (!transposed)
-        PK_TRY(pk_z_laswp(ctx, b, pivots, 0, b.rows, false));
-    PK_TRY(pk_z_trsm_twice(ctx, first, second, b));
-    return transposed ? pk_z_laswp(ctx, b, pivots, 0, b.rows, true) : PK_SUCCESS;
 }
 
 /**
@@ -80,7 +66,35 @@ PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_t
     if (n == 0 || nrhs == 0 || count == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(ipiv);
-    return solve(ctx, trans, pk_z_batch(pk_z_view(layout, n, n, a, lda), stride_a, count),
-                 (pk_pivots){(int32_t *)ipiv, stride_ipiv},
-                 pk_z_batch(pk_z_view(layout, n, nrhs, b, ldb), stride_b, count));
+    const pk_z_matrix factors = pk_z_batch(pk_z_view(layout, n, n, a, lda), stride_a, count);
+    const pk_z_matrix x = pk_z_batch(pk_z_view(layout, n, nrhs, b, ldb), stride_b, count);
+    const pk_pivots pivots = {(int32_t *)ipiv, stride_ipiv};
+    PK_TRY(pk_z_check_system(ctx, factors, x));
+    PK_TRY(pk_z_check_pivots(ctx, pivots, n, count));
+    return pk_z_getrs(ctx, trans, factors, pivots, x);
+}
+
+/**
+ * pk_zgetrf_batch_strided and then pk_zgetrs_batch_strided. Where info[i] is not 0, matrix i of B is unspecified.
+ *
+ * @param[in,out] a square(n, lda, stride=stride_a, count=count)
+ * @param[out] ipiv pivots(n, stride=stride_ipiv, count=count)
+ * @param[in,out] b matrix(n, nrhs, ldb, stride=stride_b, count=count)
+ * @param[out] info vector(count)
+ * @needs div magnitude
+ * @generic b
+ */
+PK_API pk_status pk_zgesv_batch_strided(pk_context *ctx, pk_layout layout, int64_t n, int64_t nrhs, pk_z_t *a,
+                                        int64_t lda, int64_t stride_a, int32_t *ipiv, int64_t stride_ipiv, pk_z_t *b,
+                                        int64_t ldb, int64_t stride_b, int32_t *info, int64_t count)
+{
+    PK_ENTER(pk_zgesv_batch_strided);
+    const pk_z_matrix factors = pk_z_batch(pk_z_view(layout, n, n, a, lda), stride_a, count);
+    const pk_z_matrix x = pk_z_batch(pk_z_view(layout, n, nrhs, b, ldb), stride_b, count);
+    PK_TRY(check_factors(ctx, factors, ipiv, stride_ipiv, info));
+    PK_TRY(pk_z_check_system(ctx, factors, x));
+    if (pk_z_is_empty(factors))
+        return pk_z_clear_info(ctx, info, count);
+    WIDEN(OPERAND(UPDATED, factors), OPERAND(UPDATED, x));
+    return ROUNDED(IN_SCALARS(gesv_batch)(ctx, wide[0], (pk_pivots){ipiv, stride_ipiv}, wide[1], info));
 }

@@ -1,32 +1,11 @@
-/* The batched LU factorisation and its row interchanges on a GPU. */
+/* The batched LU factorisation on a GPU. */
 #include "gpu/lanes.cuh"
 
 #include "lapack/getrf/zgetrf.h"
+#include "lapack/getrf/zpivot.cuh"
 #include "microkernels/gpu/zstaging.cuh"
 
 namespace {
-
-/* LAPACK takes the first of the largest. A row that is no candidate has a negative size. */
-struct candidate {
-    pk_z_size size;
-    int row;
-
-    __device__ bool beats(candidate other) const
-    {
-        return size > other.size || (size == other.size && row < other.row);
-    }
-
-    /* NaN would compare as neither better nor worse, and the threads could disagree. */
-    static __device__ candidate of(pk_z_scalar_t value, int row)
-    {
-        const pk_z_size size = pk_z_magnitude(value);
-        return {size >= 0 ? size : (pk_z_size)INFINITY, row};
-    }
-};
-
-struct better {
-    __device__ candidate operator()(candidate a, candidate b) const { return a.beats(b) ? a : b; }
-};
 
 /* A small matrix stays in the registers of TEAM lanes, a row in each. Rows never move: a lane keeps the place that its
  * row has by now, and the pivot's lane publishes its row through shared memory. A taller matrix takes a whole
@@ -41,21 +20,6 @@ struct small_plan {
     bool is_staged; /* rows that are contiguous would be read a sector for each element */
     staging a;
 };
-
-template <int TEAM> __device__ __noinline__ int break_tie(candidate mine)
-{
-    return join_lanes(mine, TEAM, better()).row;
-}
-
-/* The leading bits of the sizes nearly always decide. */
-template <int TEAM> __device__ bool holds_pivot(candidate mine)
-{
-    const int key = __float_as_int((float)mine.size);
-    const bool leads = key == greatest_in_team<TEAM>(key);
-    if (count_lanes(lanes_where(leads)) == LANES / TEAM)
-        return leads;
-    return break_tie<TEAM>(mine) == mine.row;
-}
 
 template <int COLS> struct published {
     static constexpr int WIDEST_PIECE = packet<pk_z_scalar_t>::COUNT;
@@ -91,22 +55,6 @@ template <int COLS> struct published {
 
     __device__ pk_z_scalar_t at(int j) const { return pieces[j / piece::COUNT].element[j % piece::COUNT]; }
 };
-
-__device__ __noinline__ pk_z_scalar_t careful_quotient(pk_z_scalar_t x, pk_z_scalar_t pivot)
-{
-    return pk_z_quotient(x, pivot);
-}
-
-/* A complex division that is safe at both ends of the range is too long to write out for each column. */
-__device__ pk_z_scalar_t multiplier(pk_z_scalar_t x, pk_z_scalar_t pivot)
-{
-    if constexpr (!PK_Z_IS_BUILTIN || !PK_Z_IS_COMPLEX) // NOLINT(misc-redundant-expression): they vary by type
-        return pk_z_quotient(x, pivot);
-    if (const pk_z_size size = pk_z_magnitude(pivot); !(size > 0x1p-40F && size < 0x1p40F))
-        return careful_quotient(x, pivot);
-    const pk_z_scalar_t square = pk_z_mul(pivot, pk_z_conj(pivot));
-    return pk_z_mul(x, pk_z_times_real(pk_z_inverse_of_real(square), pk_z_conj(pivot)));
-}
 
 /* Lane j learns pivot j. */
 struct outcome {
@@ -331,20 +279,7 @@ pk_status leaf(pk_context *ctx, const pk_zgetrf_problem *p)
     return launch(ctx, factor, shape, s);
 }
 
-__global__ void laswp(const PK_GRID_CONSTANT pk_zlaswp_problem p, fault_log log)
-{
-    pk_fault fault = PK_NO_FAULT;
-    for (int64_t column = this_thread(); column < p.b.count * p.b.cols; column += all_threads())
-        pk_z_laswp_columns(&p, column / p.b.cols, {column % p.b.cols, column % p.b.cols + 1}, &fault);
-    log.report(fault);
-}
-
 } // namespace
-
-pk_status pk_zlaswp_gpu(pk_context *ctx, const pk_zlaswp_problem *p)
-{
-    return launch(ctx, laswp, blocks_for(p->b.count * p->b.cols), *p, fault_log_of(ctx));
-}
 
 pk_status pk_zgetrf_batch_gpu(pk_context *ctx, const pk_zgetrf_problem *p)
 {

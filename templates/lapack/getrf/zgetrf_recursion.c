@@ -43,7 +43,8 @@ pk_status pk_z_getrf_recursively(pk_context *ctx, const pk_zgetrf_problem *p, co
     for (int64_t first = 0; first < p->a.count; first += chunk) {
         const pk_zgetrf_problem some = {.a = pk_z_sub_batch(p->a, first, chunk),
                                         .pivots = {p->pivots.first + first * p->pivots.stride, p->pivots.stride},
-                                        .info = p->info + first};
+                                        .info = p->info + first,
+                                        .offset = p->offset};
         PK_TRY(factor(ctx, some, how));
     }
     return PK_SUCCESS;

@@ -1,24 +1,45 @@
-#include "cpu/threads.h"
+#include "cpu/thread_pools.h"
 #include "lapack/getrf/zgetrf.h"
+
+static pk_fault first_fault(pk_pivots pivots, int64_t order, int64_t index)
+{
+    pk_fault fault = PK_NO_FAULT;
+    for (int64_t row = 0; row < order; row++)
+        pk_pivot_of(pivots, index, row, order, &fault);
+    return fault;
+}
 
 pk_status pk_z_check_pivots_cpu(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count)
 {
-    const int64_t lists = pivots.stride == 0 ? 1 : count;
+    if (pivots.stride == 0) /* even a team of one would take longer than a small solve */
+        return pk_report_fault(ctx, first_fault(pivots, order, 0));
     pk_fault fault = PK_NO_FAULT;
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)lists * (double)order / 2), reduction(min : fault))
-    for (int64_t index = 0; index < lists; index++)
-        for (int64_t row = 0; row < order; row++)
-            pk_pivot_of(pivots, index, row, order, &fault);
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)count * (double)order / 2), reduction(min : fault))
+    for (int64_t index = 0; index < count; index++)
+        fault = pk_least_fault(fault, first_fault(pivots, order, index));
     return pk_report_fault(ctx, fault);
+}
+
+/* A few columns at a time stay in the cache while they take all their interchanges. */
+static void swap_rows(const void *problem, int part, int parts)
+{
+    enum { COLS = 4 };
+    const pk_zlaswp_problem p = *(const pk_zlaswp_problem *)problem;
+    const pk_span items = p.b.count > 1 ? pk_part_of(p.b.count, part, parts) : (pk_span){0, 1};
+    const pk_span cols = p.b.count > 1 ? (pk_span){0, p.b.cols} : pk_part_of(p.b.cols, part, parts);
+    pk_fault checked = PK_NO_FAULT;
+    for (int64_t index = items.begin; index < items.end; index++) {
+        int64_t j = cols.begin;
+        for (; p.b.col_stride > 1 && j + COLS <= cols.end; j += COLS)
+            pk_z_laswp_columns(&p, index, (pk_span){j, j + COLS}, &checked);
+        if (j < cols.end)
+            pk_z_laswp_columns(&p, index, (pk_span){j, cols.end}, &checked);
+    }
 }
 
 pk_status pk_zlaswp_cpu(pk_context *ctx, const pk_zlaswp_problem *p)
 {
-    PK_PARALLEL_FOR(
-        pk_threads_for_time(ctx, (double)p->b.count * (double)p->b.cols * (double)(p->rows.end - p->rows.begin)), )
-    for (int64_t index = 0; index < p->b.count; index++) {
-        pk_fault checked = PK_NO_FAULT;
-        pk_z_laswp_columns(p, index, (pk_span){0, p->b.cols}, &checked);
-    }
+    const double swaps = (double)p->b.count * (double)p->b.cols * (double)(p->rows.end - p->rows.begin);
+    pk_run_parts(ctx, PK_Z_HAS_CBLAS && p->b.count == 1, pk_threads_for_time(ctx, swaps), swap_rows, p);
     return PK_SUCCESS;
 }

@@ -72,7 +72,7 @@ PK_INLINE pk_z_scalar_t pk_z_with_modulus(pk_norm norm, pk_z_scalar_t total, pk_
 PK_INLINE pk_z_partial pk_z_join_norms(pk_norm norm, bool are_lines, pk_z_partial a, pk_z_partial b)
 {
     if (norm == PK_FROBENIUS_NORM)
-        return pk_z_join(a, b);
+        return pk_z_join_partials(a, b);
     a.sum = pk_z_with_modulus(are_lines ? PK_MAX_NORM : norm, a.sum, b.sum);
     return a;
 }

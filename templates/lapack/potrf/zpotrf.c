@@ -5,7 +5,7 @@
 static pk_status factor(pk_context *ctx, pk_z_matrix a, int32_t *info)
 {
     if (pk_z_is_empty(a))
-        return a.count == 0 ? PK_SUCCESS : ctx->ops->clear(ctx, info, a.count * sizeof *info);
+        return pk_z_clear_info(ctx, info, a.count);
     PK_REQUIRE_DATA(a);
     if (PK_Z_IS_NARROW && pk_z_is_single(a))
         return pk_z_posv_narrow(ctx, a, pk_z_cols(a, 0, 0), info);
@@ -19,7 +19,7 @@ static pk_status report(pk_context *ctx, int32_t info)
     return PK_SUCCESS;
 }
 
-static pk_status factor_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
+pk_status pk_z_potrf_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
 {
     void *staged = info;
     PK_MARK_WORKSPACE();
@@ -29,18 +29,9 @@ static pk_status factor_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
     return report(ctx, *info);
 }
 
-PK_INLINE pk_status check_system(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
-{
-    if (!pk_z_is_empty(b)) {
-        PK_REQUIRE_DATA(b);
-        PK_REQUIRE_INPUT_OF(b, a);
-    }
-    return PK_SUCCESS;
-}
-
 PK_INLINE pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
 {
-    PK_TRY(check_system(ctx, a, b));
+    PK_TRY(pk_z_check_system(ctx, a, b));
     return pk_z_potrs(ctx, a, b);
 }
 
@@ -60,7 +51,7 @@ PK_API pk_status pk_zpotrf(pk_context *ctx, pk_layout layout, pk_uplo uplo, int6
                            int32_t *info)
 {
     PK_ENTER(pk_zpotrf);
-    return factor_and_wait(ctx, pk_z_part(pk_z_view(layout, n, n, a, lda), uplo), info);
+    return pk_z_potrf_and_wait(ctx, pk_z_part(pk_z_view(layout, n, n, a, lda), uplo), info);
 }
 
 /**
@@ -148,12 +139,12 @@ PK_API pk_status pk_zposv(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64
     PK_ENTER(pk_zposv);
     const pk_z_matrix triangle = pk_z_part(pk_z_view(layout, n, n, a, lda), uplo);
     const pk_z_matrix x = pk_z_view(layout, n, nrhs, b, ldb);
-    PK_TRY(check_system(ctx, triangle, x));
+    PK_TRY(pk_z_check_system(ctx, triangle, x));
     if (PK_Z_IS_NARROW && !pk_z_is_empty(x)) {
         PK_TRY(pk_z_posv_narrow(ctx, triangle, x, info));
         return report(ctx, *info);
     }
     PK_TRY(pk_reserve(ctx, pk_z_trsm_need(ctx, pk_max(n, nrhs))));
-    PK_TRY(factor_and_wait(ctx, triangle, info));
+    PK_TRY(pk_z_potrf_and_wait(ctx, triangle, info));
     return pk_z_potrs(ctx, triangle, x);
 }

@@ -29,6 +29,9 @@ PK_BEGIN_C
 pk_status pk_z_potrf_recursively(pk_context *ctx, const pk_zpotrf_problem *p, const pk_z_potrf_blocking *how,
                                  int64_t chunk);
 
+/** For one matrix, with `info` on the host and a status that says what it is. */
+pk_status pk_z_potrf_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info);
+
 /** In a narrow type, for a single matrix. If B is not empty, `info` is on the host; and if that is 0, B is solved for
  *  with the factor as it was before its rounding. */
 pk_status pk_z_posv_narrow(pk_context *ctx, pk_z_matrix a, pk_z_matrix b, int32_t *info);

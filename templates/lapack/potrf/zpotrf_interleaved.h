@@ -4,18 +4,6 @@
 
 #include "microkernels/zinterleaved_trsm.h"
 
-/** The threads that share a matrix take its rows in turn. One without a matrix has a rank past every row. */
-typedef struct {
-    pk_z_step rank, size;
-} pk_z_team;
-
-PK_INLINE void pk_z_barrier(void)
-{
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-    __syncthreads();
-#endif
-}
-
 PK_INLINE pk_z_scratch_matrix pk_z_row_of(pk_z_scratch_matrix x, pk_z_step i)
 {
     return pk_z_scratch_view(pk_z_at(x, i, 0), x.col_stride, 0);

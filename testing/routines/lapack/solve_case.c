@@ -1,9 +1,11 @@
 #include "routines/lapack/solve_case.h"
 
+#include "harness/random.h"
+
 #include <stdlib.h>
 
 /* The elements have so few bits that the product of the two triangles is exact in a double. */
-static void fill_factors(test_case *t, const dense *a, bool is_cholesky)
+void fill_factors(test_case *t, const dense *a, bool is_cholesky)
 {
     const int64_t n = a->rows;
     const double unit = ldexp(1, -6 - pk_log2_up(n + 1) / 2);
@@ -37,6 +39,50 @@ void prepare_solve(test_case *t, pk_uplo uplo)
     t->bytes = (stored_bytes(&c->a) + 2 * stored_bytes(&c->b)) * (double)c->batch.count;
     t->calls_per_restore = 4;
     allow_bits_to_vary_with_threads(t);
+}
+
+void add_random_pivots(test_case *t, int64_t order)
+{
+    dense_call *const c = &t->call;
+    const int64_t gap = t->timing ? 0 : draw_below(t, OPT_STRIDE_IPIV, 3);
+    c->stride_ipiv = is_batch(t) ? resolve(t, OPT_STRIDE_IPIV, c->a.stride == 0 ? 0 : order + gap) : 0;
+    c->pivots = add_batch_integers(t, "ipiv", INPUT, order, c->stride_ipiv);
+    int32_t *const pivots = (int32_t *)c->pivots->before;
+    for (int64_t index = 0; index < c->batch.on_host; index++)
+        for (int64_t j = 0, at = index * c->stride_ipiv; j < order; j++, at++)
+            pivots[at] = (int32_t)(j + 1 + random_below(t->draws, at, order - j));
+}
+
+dense unit_lower_of(dense x)
+{
+    x.cols = pk_min(x.rows, x.cols);
+    x.triangle = -1;
+    x.unit = true;
+    return x;
+}
+
+dense upper_of(dense x)
+{
+    x.rows = pk_min(x.rows, x.cols);
+    x.triangle = 1;
+    return x;
+}
+
+double largest_of(const test_case *t, const dense *x)
+{
+    const int64_t step = 1 + x->rows * x->cols / (1 << 22); /* a sample of a large one is enough for a bound */
+    double largest = 0;
+    for (int64_t j = x->cols - 1; j >= 0; j -= step)
+        for (int64_t i = 0; i < x->rows; i++)
+            largest = fmax(largest, wide_magnitude(dense_value(t, x, i, j)));
+    return largest;
+}
+
+void check_normwise(test_case *t, dense a, dense x, dense b, double size)
+{
+    double *const norms = column_norms(t, &x, size * sqrt((double)x.rows));
+    check_product(t, (product){.alpha.re.hi = -1, .a = a, .b = x, .beta.re.hi = 1, .c = b, .col_norms = norms});
+    free(norms);
 }
 
 int64_t *rows_after(const int32_t *pivots, int64_t steps, int64_t rows)
@@ -102,7 +148,8 @@ static void check_matrix(test_case *t, int64_t index, dense lower, dense upper, 
 
 void check_solve(test_case *t, dense lower, dense upper, bool permutes_x)
 {
-    check_output(t, &t->call.b);
+    if (t->call.b.storage->block) /* rather than on the host alone */
+        check_output(t, &t->call.b);
     const int64_t terms = t->call.m * t->call.m * t->call.n;
     for (int64_t step = 0, index = 0; terms > 0 && (index = sampled_matrix(t, terms, step)) >= 0; step++)
         check_matrix(t, index, matrix_in_batch(&lower, index), matrix_in_batch(&upper, index), permutes_x);

@@ -1,20 +1,35 @@
-/* Batched LU with partial pivoting: getrf and getrs. Both are judged by their residuals. */
+/* LU with partial pivoting: getrf and gesv, single and batched. Both are judged by their residuals. */
 #include "routines/ztester.h"
 
-#include "harness/random.h"
+#include "matrices/sparse.h"
 #include "routines/lapack/solve_case.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    array *info;
-} state;
+enum { GETRF, GESV };
 
-static bool has_nan(const test_case *t, int64_t index) { return kind_of_matrix(t, index) == WITH_NAN; }
-
-static bool is_singular(const test_case *t, int64_t index)
+/* A batch mixes all kinds. One matrix has the kind that --data or --info gives it, or else one from the seed. The
+ * solutions of a tied matrix outgrow a narrow type. */
+static matrix_kind kind_of(const test_case *t, int64_t index)
 {
-    return kind_of_matrix(t, index) == FAILING || kind_of_matrix(t, index) == ZERO_FIRST;
+    const setting *const given = t->given.of;
+    if (!is_batch(t) && (given[OPT_INFO].is_set || given[OPT_DATA].is_set || given[OPT_MATRIX].is_set))
+        return given[OPT_DATA].number == HOLDING_NAN ? WITH_NAN : given[OPT_INFO].number > 0 ? FAILING : REGULAR;
+    const matrix_kind kind = kind_of_matrix(t, is_batch(t) ? index : draw_below(t, OPT_INFO, 7));
+    return kind == TIED && t->tester->variant == GESV ? REGULAR : kind;
+}
+
+static bool has_nan(const test_case *t, int64_t index) { return kind_of(t, index) == WITH_NAN; }
+
+/* The column, from 1, that is made zero; or 0. */
+static int64_t zero_column(const test_case *t, int64_t index)
+{
+    const matrix_kind kind = kind_of(t, index);
+    if (t->call.k == 0 || (kind != FAILING && kind != ZERO_FIRST))
+        return 0;
+    if (t->given.of[OPT_INFO].is_set && !is_batch(t))
+        return pk_min(t->given.of[OPT_INFO].number, t->call.k);
+    return kind == ZERO_FIRST ? 1 : failing_column(t, index, t->call.k) + 1;
 }
 
 /* Every pivot but the first is tied with all below it. The first is in the last row, and is the largest only by
@@ -30,56 +45,68 @@ static void fill_tied(const test_case *t, const dense *a)
     set_element(t, a, a->rows - 1, 0, t->type->is_complex ? 0.75 : 1.5, t->type->is_complex ? 0.75 : 0);
 }
 
+static void fill(test_case *t, int64_t index)
+{
+    const dense a = matrix_in_batch(&t->call.a, index);
+    if (is_batch(t))
+        fill_one_matrix(t, &a, data_scale(t));
+    else
+        fill_general(t, &a);
+    if (kind_of(t, index) == TIED)
+        fill_tied(t, &a);
+    if (has_nan(t, index))
+        set_element(t, &a, a.rows / 2, failing_column(t, index, t->call.k), NAN, 0);
+    for (int64_t i = 0; zero_column(t, index) > 0 && i < a.rows; i++) { /* info must name the first zero column */
+        set_element(t, &a, i, zero_column(t, index) - 1, 0, 0);
+        set_element(t, &a, i, t->call.k - 1, 0, 0);
+    }
+}
+
 static void prepare(test_case *t)
 {
-    state *const s = t->state;
     dense_call *const c = begin_call(t);
-    c->m = resolve_size(t, OPT_M);
+    const bool solves = t->tester->variant == GESV;
+    resolve_from_matrix(t, solves ? OPT_N : OPT_M, OPT_N);
+    c->m = resolve_size(t, solves ? OPT_N : OPT_M);
     c->n = resolve_size(t, OPT_N);
-    const int64_t steps = c->k = pk_min(c->m, c->n);
+    c->k = pk_min(c->m, c->n);
     resolve_count(t, c->m * c->n);
     c->a = add_dense(t, "A", UPDATE, c->m, c->n, PK_NO_TRANS, OPT_LDA);
-    fill_random(t, &c->a, data_scale(t));
-    for (int64_t index = 0; index < c->batch.on_host && steps > 0; index++) {
-        const dense a = matrix_in_batch(&c->a, index);
-        const int64_t j = failing_column(t, index, steps);
-        if (kind_of_matrix(t, index) == TIED)
-            fill_tied(t, &a);
-        if (has_nan(t, index))
-            set_element(t, &a, c->m / 2, j, NAN, 0);
-        for (int64_t i = 0; is_singular(t, index) && i < c->m; i++) { /* info must name the first zero column */
-            set_element(t, &a, i, j, 0, 0);
-            set_element(t, &a, i, steps - 1, 0, 0);
-        }
+    for (int64_t index = 0; index < c->batch.on_host && c->k > 0; index++)
+        fill(t, index);
+    c->stride_ipiv = is_batch(t) ? resolve_ld(t, OPT_STRIDE_IPIV, c->k) : 0;
+    c->pivots = add_batch_integers(t, "ipiv", OUTPUT, c->k, c->stride_ipiv);
+    add_info(t);
+    if (solves) {
+        const int64_t nrhs = t->timing || draw_below(t, OPT_K, 2) ? resolve(t, OPT_NRHS, 1) : resolve_size(t, OPT_NRHS);
+        c->b = add_dense(t, "B", UPDATE, c->n, nrhs, PK_NO_TRANS, OPT_LDB);
+        fill_random(t, &c->b, named_matrix(t) && !is_batch(t) ? largest_of(t, &c->a) * 0x1p-12 : 0x1p-4);
     }
-    c->stride_ipiv = resolve_ld(t, OPT_STRIDE_IPIV, steps);
-    c->pivots = add_batch_integers(t, "ipiv", OUTPUT, steps, c->stride_ipiv);
-    s->info = add_batch_integers(t, "info", OUTPUT, 1, 1);
-    c->info = s->info->data;
-    set_work(t, 0, 2 * stored_bytes(&c->a));
+    set_work(t, product_flops(t, c->k, c->k, 3 * pk_max(c->m, c->n) - c->k + 6 * c->b.cols) / 6,
+             2 * stored_bytes(&c->a) + (solves ? 2 * stored_bytes(&c->b) : 0));
     t->calls_per_restore = 1;
+    if (solves || !is_batch(t))
+        allow_panels_of(t, &c->a);
+    if (solves)
+        allow_panels_of(t, &c->b);
 }
+
+#define BATCH_PIVOTS c->pivots->data, c->stride_ipiv
 
 static pk_status run(test_case *t)
 {
     const dense_call *const c = &t->call;
-    return pk_zgetrf_batch_strided(t->ctx, c->layout, c->m, c->n, STRIDED(a), c->pivots->data, c->stride_ipiv, c->info,
-                                   c->batch.count);
-}
-
-static dense unit_lower_of(dense x)
-{
-    x.cols = pk_min(x.rows, x.cols);
-    x.triangle = -1;
-    x.unit = true;
-    return x;
-}
-
-static dense upper_of(dense x)
-{
-    x.rows = pk_min(x.rows, x.cols);
-    x.triangle = 1;
-    return x;
+    const bool solves = t->tester->variant == GESV;
+    if (is_batch(t))
+        return solves ? pk_zgesv_batch_strided(t->ctx, c->layout, c->n, c->b.cols, STRIDED(a), BATCH_PIVOTS, STRIDED(b),
+                                               c->info, c->batch.count)
+                      : pk_zgetrf_batch_strided(t->ctx, c->layout, c->m, c->n, STRIDED(a), BATCH_PIVOTS, c->info,
+                                                c->batch.count);
+    const pk_status status =
+        solves ? pk_zgesv(t->ctx, c->layout, c->n, c->b.cols, MATRIX(a), c->pivots->data, MATRIX(b), c->info)
+               : pk_zgetrf(t->ctx, c->layout, c->m, c->n, MATRIX(a), c->pivots->data, c->info);
+    t->expected = *c->info > 0 ? PK_SINGULAR : PK_SUCCESS; /* the check then judges info */
+    return status;
 }
 
 static const int32_t *pivots_of(const dense_call *c, int64_t index)
@@ -91,7 +118,7 @@ static void check_pivots(test_case *t, int64_t index)
 {
     const dense_call *const c = &t->call;
     const int32_t *const pivots = pivots_of(c, index);
-    const bool is_tied = kind_of_matrix(t, index) == TIED;
+    const bool is_tied = kind_of(t, index) == TIED;
     for (int64_t j = 0; j < c->k; j++)
         if (pivots[j] <= j || pivots[j] > c->m || (is_tied && pivots[j] != (j == 0 ? c->m : j + 1)))
             case_fail(t, "ipiv[%" PRId64 "] of matrix %" PRId64 " is %d", j, index, pivots[j]);
@@ -101,16 +128,17 @@ static void check_pivots(test_case *t, int64_t index)
 
 static void check_info(test_case *t, int64_t index)
 {
-    const array *const info = ((const state *)t->state)->info;
     const int64_t steps = t->call.k;
     const dense u = result_of(matrix_in_batch(&t->call.a, index));
     int64_t first_zero = 0;
     while (first_zero < steps && !wide_is_zero(dense_value(t, &u, first_zero, first_zero)))
         first_zero++;
-    expect_info(t, info, index, first_zero < steps ? first_zero + 1 : 0);
+    if (!PK_Z_IS_NARROW || t->tester->variant == GETRF) /* gesv goes by the pivots before their rounding */
+        expect_info(t, index, first_zero < steps ? first_zero + 1 : 0);
     /* In a type of low precision, a random matrix can be singular by chance. The residual still judges it. */
-    if ((t->type->epsilon < 1e-5 || kind_of_matrix(t, index) == ZERO_FIRST) && !t->timing)
-        expect_info(t, info, index, steps > 0 && is_singular(t, index) ? failing_column(t, index, steps) + 1 : 0);
+    const bool is_random = !t->timing && (is_batch(t) || !named_matrix(t));
+    if (is_random && (t->type->epsilon < 1e-5 || zero_column(t, index) == 1))
+        expect_info(t, index, zero_column(t, index));
 }
 
 /* Partial pivoting keeps the multipliers within 1, or complex ones within the root of 2. */
@@ -124,6 +152,24 @@ static void check_multipliers(test_case *t, const dense *l)
                    most);
 }
 
+static bool has_no_solution(const test_case *t, int64_t index) { return has_nan(t, index) || info_of(t, index) != 0; }
+
+static void check_values(test_case *t, int64_t index)
+{
+    const dense_call *const c = &t->call;
+    const dense a = matrix_in_batch(&c->a, index);
+    const dense l = unit_lower_of(result_of(a));
+    const dense u = upper_of(result_of(a));
+    int64_t *const rows = rows_after(pivots_of(c, index), c->k, c->m);
+    check_residual(t, l, u, a, rows);
+    if (!t->timing)
+        check_multipliers(t, &l);
+    free(rows);
+    if (c->b.storage && !has_no_solution(t, index))
+        check_normwise(t, a, result_of(matrix_in_batch(&c->b, index)), matrix_in_batch(&c->b, index),
+                       largest_of(t, &u));
+}
+
 static void check(test_case *t)
 {
     const dense_call *const c = &t->call;
@@ -133,39 +179,71 @@ static void check(test_case *t)
         if (!has_nan(t, index))
             check_info(t, index);
     }
+    if (c->b.storage)
+        check_batch_output(t, &c->b, NULL, has_no_solution);
+    if (c->b.storage && t->expected == PK_SINGULAR)
+        check_unchanged(t, c->b.storage);
     const int64_t terms = c->m * c->n * c->k;
-    for (int64_t step = 0, index = 0; terms > 0 && (index = sampled_matrix(t, terms, step)) >= 0; step++) {
-        if (has_nan(t, index) || !case_is_alive(t))
-            continue;
-        const dense a = matrix_in_batch(&c->a, index);
-        const dense l = unit_lower_of(result_of(a));
-        int64_t *const rows = rows_after(pivots_of(c, index), c->k, c->m);
-        check_residual(t, l, upper_of(result_of(a)), a, rows);
-        check_multipliers(t, &l);
-        free(rows);
-    }
+    for (int64_t step = 0, index = 0; terms > 0 && (index = sampled_matrix(t, terms, step)) >= 0; step++)
+        if (!has_nan(t, index) && case_is_alive(t))
+            check_values(t, index);
 }
 
 #define PIVOTS ((int32_t *)c->pivots->data + index * c->stride_ipiv)
 
 static void call_lapack(void *function, const dense_call *c, int64_t index)
 {
-    CALL_FORTRAN(function, INT(c->m), INT(c->n), FORTRAN_MATRIX(a), PIVOTS, c->info + index);
+    if (c->b.storage)
+        CALL_FORTRAN(function, INT(c->n), INT(c->b.cols), FORTRAN_MATRIX(a), PIVOTS, FORTRAN_MATRIX(b),
+                     c->info + index);
+    else
+        CALL_FORTRAN(function, INT(c->m), INT(c->n), FORTRAN_MATRIX(a), PIVOTS, c->info + index);
 }
 
-static bool call_cublas(const cuda_routine *f, const dense_call *c)
+static bool query_cusolver(const cuda_routine *f, const dense_call *c)
 {
-    return CALL_CUDA(f, c->n, f->a_list, c->a.ld, c->pivots->data, c->info, c->batch.count);
+    return CALL_CUDA(f, c->m, c->n, MATRIX(a), &f->workspace_elements);
+}
+
+/* NVIDIA's libraries solve in a second call. */
+static bool call_nvidia(const cuda_routine *f, const dense_call *c)
+{
+    int info = 0; /* this one is on the host */
+    const cuda_routine solve = {.function = f->second_function, .handle = f->handle};
+    if (f->a_list)
+        return CALL_CUDA(f, c->n, f->a_list, c->a.ld, c->pivots->data, c->info, c->batch.count) &&
+               (!c->b.storage || CALL_CUDA(&solve, 0, c->n, c->b.cols, f->a_list, c->a.ld, c->pivots->data, f->b_list,
+                                           c->b.ld, &info, c->batch.count));
+    return CALL_CUDA(f, c->m, c->n, MATRIX(a), f->workspace, c->pivots->data, f->info) &&
+           (!c->b.storage || CALL_CUDA(&solve, 0, c->n, c->b.cols, MATRIX(a), c->pivots->data, MATRIX(b), f->info));
 }
 
 static void add_peers(test_case *t)
 {
-    add_blas_and_mkl_peers(t, "getrf", call_lapack);
-    if (t->call.m == t->call.n && t->call.stride_ipiv == t->call.m)
-        add_cuda_list_peer(t, "cublas%cgetrfBatched", call_cublas);
+    add_blas_and_mkl_peers(t, t->tester->variant == GESV ? "gesv" : "getrf", call_lapack);
+    if (!is_batch(t))
+        add_cusolver_peer(t, "cusolverDn%cgetrf", query_cusolver, call_nvidia);
+    else if (t->call.m == t->call.n && t->call.stride_ipiv == t->call.m)
+        add_cuda_list_peer(t, "cublas%cgetrfBatched", call_nvidia);
+    add_second_function(t, is_batch(t) ? "cublas%cgetrsBatched" : "cusolverDn%cgetrs");
 }
 
 static const sweep sweeps[] = {
+    {"--n 0:3,8,9,16,17,33,70 --layout all", 4, false},
+    {"--m 150,37 --n 40,130 --vendor all --threads 1,3", 1, false},
+    {"--m 330 --n 300,350 --threads 3 --info 0,200", 1, false}, /* a team of threads looks ahead */
+    {"--m 90 --n 75 --data spread,huge,tiny,nan --vendor all", 1, false},
+    {"--m 1100 --n 3,37 --layout all", 2, false}, /* several blocks of a GPU share a leaf */
+    {"--m 70001 --n 11 --layout all", 2, true},   /* it outgrows the registers */
+    {"--m 2100 --n 2060,2400 --vendor all --info 0,1500", 1, true},
+    {0},
+};
+
+static const sweep gesv_sweeps[] = {{"--n 0:2,9,40,130 --layout all", 3, false}, {0}};
+static const sweep gesv_batch_sweeps[] = {
+    {"--n 0:2,5,16,33,70 --layout all", 1, false}, {"--n 4 --nrhs 1 --count 9001", 1, false}, {0}};
+
+static const sweep batch_sweeps[] = {
     {"--n 0:34 --layout all", 2, false},
     {"--n 47:49,64,75,110,200 --count 7 --vendor all", 1, false},
     {"--m 33,64,65,130,256,257 --n 1,16,17,32 --count 3", 1, false}, /* each GPU thread has one row */
@@ -178,87 +256,15 @@ static const sweep sweeps[] = {
     {0},
 };
 
-const routine_tester pk_zgetrf_batch_strided_tester = {
-    BATCH_DEFAULTS,
-    .sweeps = sweeps,
-    .state_bytes = sizeof(state),
-    .prepare = prepare,
-    .run = run,
-    .check = check,
-    .add_peers = add_peers,
-    .is_unsupported = PK_Z_HAS_DIV + PK_Z_HAS_MAGNITUDE < 2,
-};
-
-/* getrs */
-
-static void prepare_getrs(test_case *t)
-{
-    dense_call *const c = &t->call;
-    prepare_solve(t, PK_FULL);
-    c->transa = resolve_choice(t, OPT_TRANS);
-    const int64_t n = c->m;
-    const int64_t gap = t->timing ? 0 : draw_below(t, OPT_STRIDE_IPIV, 3);
-    c->stride_ipiv = resolve(t, OPT_STRIDE_IPIV, c->a.stride == 0 ? 0 : n + gap);
-    c->pivots = add_batch_integers(t, "ipiv", INPUT, n, c->stride_ipiv);
-    int32_t *const pivots = (int32_t *)c->pivots->before;
-    for (int64_t index = 0; index < c->batch.on_host; index++)
-        for (int64_t j = 0, at = index * c->stride_ipiv; j < n; j++, at++)
-            pivots[at] = (int32_t)(j + 1 + random_below(t->draws, at, n - j));
-
-    if (n > 0 && c->n > 0 && choose_damaged_matrix(t, PK_INVALID_VALUE)) {
-        c->damaged = c->stride_ipiv == 0 ? 0 : c->damaged;
-        pivots[c->damaged * c->stride_ipiv + n / 2] = t->given.of[OPT_DAMAGE].number == LOW_INDEX ? 0 : (int32_t)n + 1;
+#define TESTER(...)                                                                                                    \
+    {                                                                                                                  \
+        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, .is_unsupported = !PK_Z_HAS_LU,        \
+        __VA_ARGS__                                                                                                    \
     }
-}
 
-static pk_status run_getrs(test_case *t)
-{
-    const dense_call *const c = &t->call;
-    return pk_zgetrs_batch_strided(t->ctx, c->layout, c->transa, c->m, c->n, STRIDED(a), c->pivots->data,
-                                   c->stride_ipiv, STRIDED(b), c->batch.count);
-}
-
-static void check_getrs(test_case *t)
-{
-    const dense_call *const c = &t->call;
-    dense (*const op)(dense) = c->transa == PK_CONJ_TRANS ? adjoint_of : transpose_of;
-    if (t->expected != PK_SUCCESS)
-        check_damage(t, &c->b);
-    else if (c->transa == PK_NO_TRANS)
-        check_solve(t, unit_lower_of(c->a), upper_of(c->a), false);
-    else
-        check_solve(t, op(upper_of(c->a)), op(unit_lower_of(c->a)), true);
-}
-
-static void call_lapack_getrs(void *function, const dense_call *c, int64_t index)
-{
-    CALL_FORTRAN(function, TRANS(c->transa), INT(c->m), INT(c->n), FORTRAN_MATRIX(a), PIVOTS, FORTRAN_MATRIX(b),
-                 INT(0));
-}
-
-static bool call_cublas_getrs(const cuda_routine *f, const dense_call *c)
-{
-    int info = 0; /* this one is on the host */
-    return CALL_CUDA(f, CUDA_TRANS(c->transa), c->m, c->n, f->a_list, c->a.ld, c->pivots->data, f->b_list, c->b.ld,
-                     &info, c->batch.count);
-}
-
-static void add_getrs_peers(test_case *t)
-{
-    add_blas_and_mkl_peers(t, "getrs", call_lapack_getrs);
-    if (t->call.stride_ipiv == t->call.m)
-        add_cuda_list_peer(t, "cublas%cgetrsBatched", call_cublas_getrs);
-}
-
-static const sweep getrs_sweeps[] = {
-    {"--n 0:5,8,17,32,33 --layout all --trans all", 1, false},
-    {"--n 49,70,130 --count 3 --layout all --trans all", 1, false},
-    {"--n 2 --nrhs 1 --count 70001", 1, false},
-    {"--n 5,70 --nrhs 2 --count 9 --damage low-index,high-index", 3, false},
-    {0},
-};
-
-const routine_tester pk_zgetrs_batch_strided_tester = {
-    BATCH_DEFAULTS,       .sweeps = getrs_sweeps,       .prepare = prepare_getrs,        .run = run_getrs,
-    .check = check_getrs, .add_peers = add_getrs_peers, .is_unsupported = !PK_Z_HAS_DIV,
-};
+const routine_tester pk_zgetrf_tester = TESTER(LEVEL3_DEFAULTS, .sweeps = sweeps, .waits = true);
+const routine_tester pk_zgesv_tester =
+    TESTER(LEVEL3_DEFAULTS, .variant = GESV, .sweeps = gesv_sweeps, .waits = true, .takes_no_matrix = true);
+const routine_tester pk_zgetrf_batch_strided_tester = TESTER(BATCH_DEFAULTS, .sweeps = batch_sweeps);
+const routine_tester pk_zgesv_batch_strided_tester =
+    TESTER(BATCH_DEFAULTS, .variant = GESV, .sweeps = gesv_batch_sweeps);

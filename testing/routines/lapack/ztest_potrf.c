@@ -7,11 +7,6 @@
 
 enum { POTRF, POSV };
 
-typedef struct {
-    int32_t info_on_host;
-    array *info_on_device; /* of the routines that do not wait */
-} state;
-
 static void fill_definite(test_case *t, const dense *a)
 {
     const double scale = data_scale(t);
@@ -68,7 +63,6 @@ static void fill_batch(test_case *t)
 
 static void prepare(test_case *t)
 {
-    state *const s = t->state;
     dense_call *const c = begin_call(t);
     resolve_from_matrix(t, OPT_N, OPT_N);
     c->uplo = resolve_choice(t, OPT_UPLO);
@@ -87,9 +81,7 @@ static void prepare(test_case *t)
         fill_random(t, &c->b, 1);
         t->flops += product_flops(t, n, n, c->n);
     }
-    s->info_on_host = -1;
-    s->info_on_device = t->tester->waits ? NULL : add_batch_integers(t, "info", OUTPUT, 1, 1);
-    c->info = s->info_on_device ? s->info_on_device->data : &s->info_on_host;
+    add_info(t);
     t->calls_per_restore = 1;
     allow_bits_to_vary_with_threads(t);
 }
@@ -182,9 +174,8 @@ static void check_info(test_case *t, int32_t info)
 
 static void check_single(test_case *t)
 {
-    const state *const s = t->state;
     const dense_call *const c = &t->call;
-    const int32_t info = s->info_on_device ? *(const int32_t *)s->info_on_device->after : s->info_on_host;
+    const int32_t info = info_of(t, 0);
     check_info(t, info);
     if (!case_is_alive(t))
         return;
@@ -210,7 +201,7 @@ static void check_batch(test_case *t)
     const dense_call *const c = &t->call;
     check_batch_output(t, &c->a, NULL, is_indefinite);
     for (int64_t index = 0; index < c->batch.on_host; index++)
-        expect_info(t, ((const state *)t->state)->info_on_device, index, info_in_batch(t, index));
+        expect_info(t, index, info_in_batch(t, index));
     for (int64_t step = 0, index = 0; (index = sampled_matrix(t, c->n * c->n * c->n, step)) >= 0; step++)
         check_factor(t, matrix_in_batch(&c->a, index), info_in_batch(t, index));
 }
@@ -230,20 +221,18 @@ static bool call_cusolver(const cuda_routine *f, const dense_call *c)
     return CALL_CUDA(f, CUDA_UPLO(c->uplo), c->n, MATRIX(a), f->workspace, f->workspace_elements, f->info);
 }
 
+static bool query_cusolver(const cuda_routine *f, const dense_call *c)
+{
+    return CALL_CUDA(f, CUDA_UPLO(c->uplo), c->n, MATRIX(a), &f->workspace_elements);
+}
+
 static void add_potrf_peers(test_case *t)
 {
-    const dense_call *const c = &t->call;
-    add_blas_and_mkl_peers(t, "potrf", call_lapack);
-    if (is_batch(t)) {
+    (is_batch(t) ? add_blas_and_mkl_peers : add_blas_peers)(t, "potrf", call_lapack);
+    if (is_batch(t))
         add_cuda_list_peer(t, "cusolverDn%cpotrfBatched", call_cusolver);
-        return;
-    }
-    const competitor *const peer = add_cuda_peer(t, "cusolverDn%cpotrf", call_cusolver);
-    cuda_routine *const f = peer ? peer->job : NULL;
-    cuda_routine query = {0};
-    if (f && find_cuda_routine(t, "cusolverDn%cpotrf_bufferSize", &query) &&
-        CALL_CUDA(&query, CUDA_UPLO(c->uplo), c->n, MATRIX(a), &f->workspace_elements))
-        f->workspace = add_elements(t, "cuSOLVER's workspace", OUTPUT, f->workspace_elements)->data;
+    else
+        add_cusolver_peer(t, "cusolverDn%cpotrf", query_cusolver, call_cusolver);
 }
 
 static void add_posv_peers(test_case *t) { add_blas_peers(t, "posv", call_lapack); }
@@ -275,8 +264,7 @@ static const sweep batch_sweeps[] = {
 
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
-        .state_bytes = sizeof(state), .prepare = prepare, .run = run, .is_unsupported = !PK_Z_HAS_CHOLESKY,            \
-        __VA_ARGS__                                                                                                    \
+        .prepare = prepare, .run = run, .is_unsupported = !PK_Z_HAS_CHOLESKY, __VA_ARGS__                              \
     }
 #define SINGLE(...) TESTER(LEVEL3_DEFAULTS, .check = check_single, .gpu_workspace_mib = 65, __VA_ARGS__)
 
@@ -316,7 +304,7 @@ static bool call_cusolver_potrs(const cuda_routine *f, const dense_call *c)
 
 static void add_potrs_peers(test_case *t)
 {
-    add_blas_and_mkl_peers(t, "potrs", call_lapack);
+    (is_batch(t) ? add_blas_and_mkl_peers : add_blas_peers)(t, "potrs", call_lapack);
     if (!is_batch(t))
         add_cuda_peer(t, "cusolverDn%cpotrs", call_cusolver_potrs);
     else if (t->call.n == 1) /* it takes only one right-hand side */

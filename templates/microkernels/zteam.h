@@ -1,0 +1,128 @@
+/* Kernels that are written once for every back end, for work that is too slight to tune twice. Such a kernel has
+ * independent items, each of which a team takes: a block of a GPU, or one thread of the CPU. They stand in files named
+ * *_teams.c, which are compiled as C and as GPU sources, and include this header first. */
+#ifndef PK_Z_TEAM_H
+#define PK_Z_TEAM_H
+
+#ifdef __cplusplus
+#include "gpu/lanes.cuh"
+#include "gpu/launch.cuh"
+#endif
+
+#include "core/zkernel.h"
+#include "microkernels/zinterleaved.h"
+
+/** The greatest of some sizes, and the first place that has it. */
+typedef struct {
+    pk_z_size size;
+    int64_t place;
+} pk_z_greatest;
+
+/** A NaN counts as infinite, so that the order of joining does not matter. */
+PK_INLINE pk_z_greatest pk_z_with_size(pk_z_greatest greatest, pk_z_size size, int64_t place)
+{
+    const pk_z_greatest other = {size >= 0 ? size : (pk_z_size)INFINITY, place};
+    return other.size > greatest.size || (other.size == greatest.size && place < greatest.place) ? other : greatest;
+}
+
+PK_INLINE pk_z_greatest pk_z_no_size(void)
+{
+    const pk_z_greatest none = {0, INT64_MAX};
+    return none;
+}
+
+/* PK_TEAM_KERNEL defines the back end's function for a PK_KERNEL, which calls body(p, item) for each item. The count of
+ * items and the elements that each touches are expressions of p. A team's threads all make the same calls of the
+ * pk_z_team_ functions, which are barriers too. */
+#ifdef PK_GPU_SOURCE
+#define PK_TEAM_INLINE static inline __device__
+#define PK_EACH_IN_TEAM(i, begin, end)                                                                                 \
+    PK_UNROLL_A_LITTLE for (int64_t i = (begin) + threadIdx.x; i < (end); i += pk_gpu::THREADS)
+#define PK_TEAM_KERNEL(name, problem, body, items, elements)                                                           \
+    static __global__ void body##_kernel(const PK_GRID_CONSTANT problem p, int64_t count)                              \
+    {                                                                                                                  \
+        for (int64_t item = blockIdx.x; item < count; item += gridDim.x)                                               \
+            body(&p, item);                                                                                            \
+    }                                                                                                                  \
+    pk_status name##_gpu(pk_context *ctx, const problem *p)                                                            \
+    {                                                                                                                  \
+        return pk_gpu::launch(ctx, body##_kernel, items, *p, items);                                                   \
+    }
+
+PK_TEAM_INLINE bool pk_z_leads_team(void) { return threadIdx.x == 0; }
+
+PK_TEAM_INLINE pk_z_scalar_t pk_z_team_sum(pk_z_scalar_t mine)
+{
+    return pk_gpu::join_threads(mine, [](pk_z_scalar_t a, pk_z_scalar_t b) { return pk_z_add(a, b); });
+}
+
+PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
+{
+    return pk_gpu::join_threads(mine,
+                                [](pk_z_greatest a, pk_z_greatest b) { return pk_z_with_size(a, b.size, b.place); });
+}
+
+#else
+#include "cpu/thread_pools.h"
+
+#define PK_TEAM_INLINE PK_INLINE
+#define PK_EACH_IN_TEAM(i, begin, end) for (int64_t i = (begin); i < (end); i++)
+#define PK_TEAM_PART(target, name, problem, body, items)                                                               \
+    target static void name(const void *job, int part, int parts)                                                      \
+    {                                                                                                                  \
+        const problem copy = *(const problem *)job; /* which no store can change */                                    \
+        const problem *const p = &copy;                                                                                \
+        const pk_span mine = pk_part_of(items, part, parts);                                                           \
+        for (int64_t item = mine.begin; item < mine.end; item++)                                                       \
+            body(p, item);                                                                                             \
+    }
+#define PK_TEAM_KERNEL(name, problem, body, items, elements)                                                           \
+    PK_TEAM_PART(PK_TARGET_PORTABLE, body##_portable, problem, body, items)                                            \
+    PK_TEAM_PART(PK_TARGET_AVX2, body##_avx2, problem, body, items)                                                    \
+    pk_status name##_cpu(pk_context *ctx, const problem *p)                                                            \
+    {                                                                                                                  \
+        const double bytes = (double)(items) * (double)(elements) * sizeof(pk_z_t);                                    \
+        pk_run_parts(ctx, PK_Z_HAS_CBLAS, (items) > 1 ? pk_threads_for_bytes(ctx, bytes) : 1,                          \
+                     ctx->isa >= PK_ISA_AVX2 ? body##_avx2 : body##_portable, p);                                      \
+        return PK_SUCCESS;                                                                                             \
+    }
+
+PK_INLINE bool pk_z_leads_team(void) { return true; }
+PK_INLINE pk_z_scalar_t pk_z_team_sum(pk_z_scalar_t mine) { return mine; }
+PK_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine) { return mine; }
+#endif
+
+/** The sum of conj(x) y over some rows of two columns of one matrix. */
+PK_TEAM_INLINE pk_z_scalar_t pk_z_team_dot(const pk_z_t *x, const pk_z_t *y, int64_t row_stride, int64_t begin,
+                                           int64_t end)
+{
+    pk_z_scalar_t sum = pk_z_zero();
+#ifndef PK_GPU_SOURCE
+    pk_z_interleaved sums;
+    PK_LANEWISE(&sums, pk_z_zero());
+    for (; row_stride == 1 && begin + PK_Z_LANES <= end; begin += PK_Z_LANES)
+        PK_LANEWISE(&sums, pk_z_multiply_add(pk_z_get(&sums, lane), pk_z_conj(pk_z_widen(x[begin + lane])),
+                                             pk_z_widen(y[begin + lane])));
+    for (int lane = 0; lane < PK_Z_LANES; lane++)
+        sum = pk_z_add(sum, pk_z_get(&sums, lane));
+#endif
+    PK_EACH_IN_TEAM (i, begin, end)
+        sum = pk_z_multiply_add(sum, pk_z_conj(pk_z_widen(x[i * row_stride])), pk_z_widen(y[i * row_stride]));
+    return pk_z_team_sum(sum);
+}
+
+/** The greatest magnitude in some rows of a column. A NaN counts as infinite. */
+PK_TEAM_INLINE pk_z_size pk_z_team_largest(const pk_z_t *x, int64_t row_stride, int64_t begin, int64_t end)
+{
+    pk_z_greatest mine = {0, 0};
+    bool has_nan = false;
+    PK_EACH_IN_TEAM (i, begin, end) {
+        const pk_z_size size = pk_z_magnitude(pk_z_widen(x[i * row_stride]));
+        mine.size = size > mine.size ? size : mine.size;
+        has_nan |= !(size >= 0);
+    }
+    mine.size = has_nan ? (pk_z_size)INFINITY : mine.size;
+    return pk_z_team_greatest(mine).size;
+}
+
+#endif
