@@ -1,17 +1,7 @@
 #!/bin/sh
 # LAPACK's testers judge the solvers through testing/netlib, with the vendor and without.
-# PK_BACKEND chooses the back end, and PK_NETLIB the testers' folder.
-fail() { echo "FAILED: $*"; exit 1; }
-adapter=$PWD/testing/netlib/.libs/adapter.so
-for testers in "$PK_NETLIB" /usr/lib/*/lapack; do
-    [ -x "$testers/xlintstd" ] && break
-done
-[ -x "$testers/xlintstd" ] || { echo "LAPACK's testers are missing: install liblapack-test"; exit 77; }
-[ -f "$adapter" ] || { echo "the adapter needs a shared library"; exit 77; }
-types=$(echo "$TYPES" | tr , '\n' | grep -x '[sdcz]')
-[ -n "$types" ] || exit 77
-folder=$(mktemp -d) && cd "$folder" || exit 99
-trap 'rm -r "$folder"' EXIT
+. "$(dirname "$0")/adapter.sh"
+find_testers lapack xlintstd
 
 # The testers take no size above 132, which is several panels on the CPU and several leaves on a GPU.
 input() { # LETTER

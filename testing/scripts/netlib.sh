@@ -1,17 +1,7 @@
 #!/bin/sh
 # Netlib's testers of the level-3 BLAS judge the library through testing/netlib, with the vendor and without.
-# PK_BACKEND chooses the back end, and PK_NETLIB the testers' folder.
-fail() { echo "FAILED: $*"; exit 1; }
-adapter=$PWD/testing/netlib/.libs/adapter.so
-for testers in "$PK_NETLIB" /usr/lib/*/blas; do
-    [ -x "$testers/xblat3d" ] && break
-done
-[ -x "$testers/xblat3d" ] || { echo "Netlib's testers are missing: install libblas-test"; exit 77; }
-[ -f "$adapter" ] || { echo "the adapter needs a shared library"; exit 77; }
-types=$(echo "$TYPES" | tr , '\n' | grep -x '[sdcz]')
-[ -n "$types" ] || exit 77
-folder=$(mktemp -d) && cd "$folder" || exit 99
-trap 'rm -r "$folder"' EXIT
+. "$(dirname "$0")/adapter.sh"
+find_testers blas xblat3d
 
 for vendor in 1 0; do
     for type in $types; do
