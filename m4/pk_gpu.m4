@@ -96,10 +96,12 @@ done
 $1_LIBS="${pk_libdir:+-L$pk_libdir} -lcudart_static -lstdc++ -lrt"
 $1_COMPILE="$$1_COMPILE --forward-unknown-to-host-compiler"
 
-# Machine code for each, and PTX of the newest for later GPUs.
+# Machine code for each, and PTX of the newest for later GPUs. Hopper's own matrix instructions need the target 90a.
 pk_target_flags() {
   for pk_arch; do
-    printf '%s ' -gencode=arch=compute_$pk_arch,code=sm_$pk_arch
+    pk_code=$pk_arch
+    test $pk_arch = 90 && $2 --help 2>/dev/null | grep sm_90a >/dev/null && pk_code=90a
+    printf '%s ' -gencode=arch=compute_$pk_code,code=sm_$pk_code
   done
   test -z "$[]1" || printf %s -gencode=arch=compute_$pk_arch,code=compute_$pk_arch
 }

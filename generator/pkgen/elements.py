@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from pathlib import Path
 from . import lexer
 from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
+from .moduli import ResidueSystem, residue_system
 
 _REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
 _OPTIONAL_TRAITS: dict[str, type] = {
@@ -17,6 +19,7 @@ _OPTIONAL_TRAITS: dict[str, type] = {
     "gpu": bool,
     "fits_double": bool,
     "builtin": bool,
+    "doubles": int,
     "cblas": str,
     "gpu_blas": str,
     "scalar_type": str,
@@ -43,7 +46,12 @@ _OTHER_NAMES = (
     "from_wide",
     "to_wide",
 )
+_SPLITTING_NAMES = ("to_doubles", "from_doubles")  # only with the trait `doubles`; without it, they may be helpers
 DERIVED_SUFFIX = "scalar"
+# What emulation keeps beyond a type's precision. The first suits uniform and normal data. The second is for a type
+# that falls back on far slower arithmetic, and also suits a dominant diagonal.
+_SPARE_BITS_IF_BUILTIN = 2.5
+_SPARE_BITS = 8.5
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,7 @@ class ElementType:
     gpu: bool = True  # its operations compile for a GPU
     fits_double: bool = False  # a double holds every value, or each part of a complex one
     builtin: bool = False  # its scalars are float or double, or complex of them, with the usual arithmetic
+    doubles: int = 0  # how many add up to a value, or to each part of a complex one; 0 if they cannot
     cblas: str = ""  # its letter in CBLAS's names, if it has routines there
     gpu_blas: str = ""  # likewise in cuBLAS and rocBLAS
     scalar_type: str = ""  # of a narrow type: the prefix of the type whose elements are its scalars
@@ -87,9 +96,18 @@ class ElementType:
         return all(map(self.has, ("sqrt", "re", "from_wide", "to_wide")))
 
     @property
+    def residues(self) -> ResidueSystem | None:
+        """The system in which a GPU can emulate its products."""
+        if not self.doubles or not self.gpu or self.scalar_type:
+            return None
+        spare = _SPARE_BITS_IF_BUILTIN if self.builtin else _SPARE_BITS
+        return residue_system(spare - math.log2(self.epsilon), is_complex=self.complex)
+
+    @property
     def helpers(self) -> frozenset[str]:
         """The names that the file defines for its own use, and that the library does not call."""
-        return self.defined - {*_REQUIRED_NAMES, *_OTHER_NAMES, *(name for group in _GROUPS for name in group)}
+        called = {*_REQUIRED_NAMES, *_OTHER_NAMES, *(name for group in _GROUPS for name in group)}
+        return self.defined - called - {*(_SPLITTING_NAMES if self.doubles else ())}
 
 
 def load_type(engine: Engine, path: Path, given: Mapping[str, object] | None = None) -> ElementType:
@@ -160,6 +178,8 @@ def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, objec
             trait_origin(path, "epsilon"),
             "epsilon must lie between 0 and 1, as in 2.0 ** -52, which also suits an exact type",
         )
+    if traits.get("doubles", 1) not in range(1, 9) or traits.get("doubles") is True:
+        raise GeneratorError(trait_origin(path, "doubles"), "doubles must be a count from 1 to 8")
     return traits
 
 
@@ -182,5 +202,6 @@ def _completed(element: ElementType) -> ElementType:
 def _check_operations(element: ElementType) -> None:
     needed = [*_REQUIRED_NAMES, *(["conj", "real_t", "re"] if element.complex else [])]
     needed += [name for group in _GROUPS if group[0] in element.defined for name in group]
+    needed += _SPLITTING_NAMES if element.doubles else ()
     if missing := [f"pk_z_{name}" for name in needed if name not in element.defined]:
         raise GeneratorError(trait_origin(element.path, "prefix"), f"the type must also define {', '.join(missing)}")

@@ -18,6 +18,7 @@ from .routines import find_routines, folders_without_routines, with_blocking_for
 _SUFFIXES = (".c", ".h", ".cu", ".cuh", ".cpp", ".hpp", ".j2")
 _FOR_EVERY_BACKEND = "_teams.c"  # such a source is compiled for the GPUs too
 _NOT_FOR_NARROW_TYPES = "//% set serves_narrow_types = false"  # they call their scalar type's copy
+_ONLY_FOR_EMULATION = "//% set needs_residues = true"
 _COMMENTS = {".f90": "! {}", ".md": "<!-- {} -->"}
 
 
@@ -38,6 +39,8 @@ class Template:
         if self.output.suffix in (".c", ".cu") and self.path.resolve().parent in left_out:
             return False
         if element.scalar_type and _NOT_FOR_NARROW_TYPES in read_source(self.path):
+            return False
+        if not element.residues and _ONLY_FOR_EMULATION in read_source(self.path):
             return False
         return element.gpu or self.output.suffix not in (".cu", ".cuh")
 

@@ -19,7 +19,7 @@ _FUNCTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _ENUM = re.compile(_DOC + r"^(?:typedef )?enum \{(?P<body>.*?)\} ?(?P<name>\w*);", re.MULTILINE | re.DOTALL)
-_ENUMERATOR = re.compile(r"(\w+) = (0|[1-9]\d*)\b,?\s*(?:/\*\*<(.*?)\*/)?", re.DOTALL)
+_ENUMERATOR = re.compile(r"(\w+) = (0|-?[1-9]\d*)\b,?\s*(?:/\*\*<(.*?)\*/)?", re.DOTALL)
 _STRUCT = re.compile(
     _DOC + r"^[ \t]*(?:typedef\s+)?struct\s*(?P<tag>\w*)\s*\{(?P<body>[^{}]*)\}\s*(?P<name>\w*)\s*;",
     re.MULTILINE | re.DOTALL,

@@ -15,12 +15,12 @@ class Reading(unittest.TestCase):
         self.assertEqual(function.declaration, "const char *pk_why(const pk_context *ctx, void **out);")
 
     def test_constants_have_values_and_comments(self):
-        (enum,) = Header("typedef enum {\n PK_A = 1, /**< First */\n PK_B = 4\n} pk_kind;").enums
+        (enum,) = Header("typedef enum {\n PK_A = 1, /**< First */\n PK_B = -4\n} pk_kind;").enums
         self.assertEqual(enum.name, "pk_kind")
-        self.assertEqual(enum.constants, (Constant("PK_A", 1, "First"), Constant("PK_B", 4, "")))
+        self.assertEqual(enum.constants, (Constant("PK_A", 1, "First"), Constant("PK_B", -4, "")))
 
     def test_what_would_be_misread_is_refused(self):
-        for constant in ("PK_B = 1 << 1", "PK_B = 0x4", "PK_B = 010", "PK_B = -1", "PK_B"):
+        for constant in ("PK_B = 1 << 1", "PK_B = 0x4", "PK_B = 010", "PK_B = - 1", "PK_B"):
             with self.subTest(constant), self.assertRaisesRegex(GeneratorError, "NAME = DECIMAL"):
                 _ = Header(f"enum {{ PK_A = 1, {constant} }};").enums
         for parameter in ("int x[]", "void (*f)(int)"):

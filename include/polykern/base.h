@@ -44,6 +44,15 @@ typedef enum {
 /** Where a context works. */
 typedef enum { PK_BACKEND_AUTO = 0, PK_BACKEND_CPU = 1, PK_BACKEND_CUDA = 2, PK_BACKEND_HIP = 3 } pk_backend;
 
+/** Which products a GPU emulates with integers: none; those of types such as dd, where that is faster; those of s, d, c
+ * and z too; or all that it can, however slowly. */
+typedef enum {
+    PK_EMULATE_NEVER = -1,
+    PK_EMULATE_WIDE_TYPES = 0,
+    PK_EMULATE_ALL_TYPES = 1,
+    PK_EMULATE_ALWAYS = 2
+} pk_emulation;
+
 /** This and the next four have CBLAS's values. */
 typedef enum { PK_ROW_MAJOR = 101, PK_COL_MAJOR = 102 } pk_layout;
 typedef enum { PK_NO_TRANS = 111, PK_TRANS = 112, PK_CONJ_TRANS = 113 } pk_trans;

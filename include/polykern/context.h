@@ -39,6 +39,18 @@ PK_API pk_status pk_context_get_deterministic(const pk_context *ctx, int *on);
 PK_API pk_status pk_context_set_vendor(pk_context *ctx, int on);
 PK_API pk_status pk_context_get_vendor(const pk_context *ctx, int *on);
 
+/** Which types' products a GPU emulates with 8-bit integers; at first, what $PK_EMULATE says. */
+PK_API pk_status pk_context_set_emulation(pk_context *ctx, pk_emulation emulation);
+PK_API pk_status pk_context_get_emulation(const pk_context *ctx, pk_emulation *emulation);
+
+/** Waits, and tells how many blocks of emulated products have met their bound since the context was created, and how
+ *  many fell back on the type's own arithmetic. */
+PK_API pk_status pk_count_emulated_blocks(pk_context *ctx, int64_t *emulated, int64_t *fallen_back);
+
+/** How far the workspace grows for the speed of emulated products; at first 4 GiB. Their bits do not depend on it. */
+PK_API pk_status pk_context_set_workspace_limit(pk_context *ctx, size_t bytes);
+PK_API pk_status pk_context_get_workspace_limit(const pk_context *ctx, size_t *bytes);
+
 /** Grows the workspace to at least this size and opens the vendor's library, so that later calls need not. */
 PK_API pk_status pk_context_reserve(pk_context *ctx, size_t workspace_bytes);
 PK_API pk_status pk_context_get_workspace(const pk_context *ctx, size_t *bytes);

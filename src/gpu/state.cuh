@@ -47,7 +47,14 @@ struct state {
 
     stream side_stream, urgent_stream;
     int track; /* 1 while one of those is in the caller's place */
+    struct {
+        bool is_open;
+        size_t top, second_top; /* of the workspace: where each track's half starts */
+    } fork;
+    size_t workspace_asked; /* the most that spare_workspace has tried to get */
     blas_state blas[TRACKS];
+    bool clusters_were_counted;
+    int clusters; /* of the modular products' own kernel, that fit the GPU at once */
     bool vendor_was_asked;
     unsigned vendor_formats; /* a bit for each that it serves on this device */
 };
@@ -89,34 +96,6 @@ pk_status place_factor(pk_context *ctx, float value, const void **address);
 pk_status order_streams(pk_context *ctx, stream earlier, stream later);
 
 pk_status look_ahead(pk_context *ctx, const pk_panel_loop *loop);
-
-/** Runs work() as if another stream were the context's. It keeps clear of the workspace that the first track needs. */
-template <typename Work> pk_status on_side_track(pk_context *ctx, stream side, pk_need of_first_track, Work work)
-{
-    char *kept_clear = nullptr;
-    PK_TAKE_WORKSPACE({&kept_clear, 1, of_first_track.bytes});
-    void *const callers = ctx->stream;
-    ctx->stream = side;
-    state_of(ctx).track = 1;
-    const pk_status status = work();
-    state_of(ctx).track = 0;
-    ctx->stream = callers;
-    return status;
-}
-
-/** Queues work(0) and work(1) on two streams, so that each fills the gaps that the other's kernels leave. To the
- *  context's stream, they are one piece of work. Each has workspace of its own, for what one of them needs. */
-template <typename Work> pk_status side_by_side(pk_context *ctx, pk_need each, Work work)
-{
-    each.vendor_handles *= TRACKS;
-    PK_TRY(pk_reserve(ctx, pk_need_above((int64_t)each.bytes, each)));
-    PK_TRY(order_streams(ctx, stream_of(ctx), state_of(ctx).side_stream));
-    pk_status status = work(0);
-    if (status == PK_SUCCESS)
-        status = on_side_track(ctx, state_of(ctx).side_stream, each, [&] { return work(1); });
-    const pk_status joined = order_streams(ctx, state_of(ctx).side_stream, stream_of(ctx));
-    return status != PK_SUCCESS ? status : joined;
-}
 
 } // namespace pk_gpu
 

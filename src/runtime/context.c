@@ -88,9 +88,13 @@ static pk_status read_settings(pk_context *ctx)
     int trace = PK_TRACE_OFF;
     int vendor = 1;
     int checks = 0;
+    int emulation = PK_EMULATE_WIDE_TYPES - PK_EMULATE_NEVER;
     PK_TRY(pk_choice_from_environment(ctx, "PK_TRACE", trace_words, &trace));
     PK_TRY(pk_choice_from_environment(ctx, "PK_VENDOR", pk_switch_words.words, &vendor));
     PK_TRY(pk_choice_from_environment(ctx, "PK_CHECK", pk_switch_words.words, &checks));
+    PK_TRY(pk_choice_from_environment(ctx, "PK_EMULATE", pk_emulation_words.words, &emulation));
+    ctx->emulation = (pk_emulation)(PK_EMULATE_NEVER + emulation);
+    ctx->workspace_limit = (size_t)4 << 30;
     ctx->checks = checks;
     ctx->trace = (pk_trace_mode)trace;
     ctx->vendor = vendor;

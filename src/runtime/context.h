@@ -29,7 +29,10 @@ struct pk_context {
     pk_isa isa;
     bool deterministic;
     bool vendor;
-    bool checks; /* products validate their matrices */
+    pk_emulation emulation;
+    size_t workspace_limit;
+    int64_t *block_counts; /* in a GPU's memory: the blocks that were emulated, and those that fell back */
+    bool checks;           /* products validate their matrices */
     pk_trace_mode trace;
     void *stream;
 

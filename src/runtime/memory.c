@@ -44,6 +44,19 @@ pk_status pk_download(pk_context *ctx, void *host, const void *src, size_t bytes
     return ctx->ops->sync(ctx);
 }
 
+pk_status pk_count_emulated_blocks(pk_context *ctx, int64_t *emulated, int64_t *fallen_back)
+{
+    PK_ENTER_RUNTIME("emulated=%p, fallen_back=%p", (void *)emulated, (void *)fallen_back);
+    PK_REQUIRE_POINTER(emulated);
+    PK_REQUIRE_POINTER(fallen_back);
+    int64_t counts[2] = {0, 0};
+    if (ctx->block_counts)
+        PK_TRY(pk_fetch_result(ctx, counts, ctx->block_counts, sizeof counts));
+    *emulated = counts[0];
+    *fallen_back = counts[1];
+    return PK_SUCCESS;
+}
+
 pk_status pk_context_reserve(pk_context *ctx, size_t workspace_bytes)
 {
     PK_ENTER_RUNTIME("workspace_bytes=%zu", workspace_bytes);

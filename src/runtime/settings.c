@@ -26,6 +26,8 @@ pk_status pk_context_get_threads(const pk_context *ctx, int *threads) { GET(thre
 pk_status pk_context_get_stream(const pk_context *ctx, void **stream) { GET(stream, stream); }
 pk_status pk_context_get_deterministic(const pk_context *ctx, int *on) { GET(on, deterministic); }
 pk_status pk_context_get_vendor(const pk_context *ctx, int *on) { GET(on, vendor); }
+pk_status pk_context_get_emulation(const pk_context *ctx, pk_emulation *emulation) { GET(emulation, emulation); }
+pk_status pk_context_get_workspace_limit(const pk_context *ctx, size_t *bytes) { GET(bytes, workspace_limit); }
 pk_status pk_context_get_workspace(const pk_context *ctx, size_t *bytes) { GET(bytes, workspace.bytes); }
 
 pk_status pk_context_set_threads(pk_context *ctx, int threads)
@@ -53,5 +55,21 @@ pk_status pk_context_set_vendor(pk_context *ctx, int on)
 {
     PK_ENTER_RUNTIME("on=%d", on);
     ctx->vendor = on != 0;
+    return PK_SUCCESS;
+}
+
+pk_status pk_context_set_emulation(pk_context *ctx, pk_emulation emulation)
+{
+    PK_ENTER_RUNTIME("emulation=%d", (int)emulation);
+    PK_REQUIRE_BETWEEN(emulation, PK_EMULATE_NEVER, PK_EMULATE_ALWAYS,
+                       "PK_EMULATE_NEVER, _WIDE_TYPES, _ALL_TYPES or _ALWAYS");
+    ctx->emulation = emulation;
+    return PK_SUCCESS;
+}
+
+pk_status pk_context_set_workspace_limit(pk_context *ctx, size_t bytes)
+{
+    PK_ENTER_RUNTIME("bytes=%zu", bytes);
+    ctx->workspace_limit = bytes;
     return PK_SUCCESS;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     int first;
-    const char *words[12];
+    const char *words[16];
 } pk_words;
 
 static const pk_words pk_backend_words = {PK_BACKEND_AUTO, {"auto", "cpu", "cuda", "hip"}};
@@ -18,6 +18,7 @@ static const pk_words pk_norm_words = {PK_MAX_NORM, {"max", "one", "inf", "frobe
 static const pk_words pk_diag_words = {PK_NON_UNIT, {"non-unit", "unit"}};
 static const pk_words pk_side_words = {PK_LEFT, {"left", "right"}};
 static const pk_words pk_index_width_words = {PK_INDEX_32, {"32", "64/32", "64"}};
+static const pk_words pk_emulation_words = {PK_EMULATE_NEVER, {"never", "0", "1", "always"}};
 static const pk_words pk_switch_words = {0, {"0", "1"}};
 
 /** The word for a constant; NULL if it has none. */

@@ -159,11 +159,14 @@ PK_INLINE float pk_z_magnitude(pk_z_scalar_t a) { return !pk_z_is_zero(a); }
 
 typedef __typeof__(pk_z_magnitude(pk_z_zero())) pk_z_size;
 
-/** Whether multiplying by the inverse of this is as good as dividing by it. A user's type need not have inverses. */
-PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x)
+/** Whether it is far from both ends of even a float's range. */
+PK_INLINE bool pk_z_is_mid_range(pk_z_scalar_t x)
 {
-    return PK_Z_IS_BUILTIN && (int)(pk_z_magnitude(x) > 0x1p-100F) & (int)(pk_z_magnitude(x) < 0x1p100F);
+    return (int)(pk_z_magnitude(x) > 0x1p-100F) & (int)(pk_z_magnitude(x) < 0x1p100F);
 }
+
+/** Whether multiplying by the inverse of this is as good as dividing by it. A user's type need not have inverses. */
+PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x) { return PK_Z_IS_BUILTIN && pk_z_is_mid_range(x); }
 
 PK_INLINE bool pk_z_have_safe_inverses(const pk_z_t *first, int64_t apart, int64_t count)
 {

@@ -4,6 +4,7 @@
 //% set complex = true
 //% set fits_double = true
 //% set builtin = true
+//% set doubles = 1
 //% set cblas = "c"
 //% set gpu_blas = "c"
 //% set real = "s"

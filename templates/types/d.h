@@ -3,6 +3,7 @@
 //% set epsilon = 2.0 ** -52
 //% set fits_double = true
 //% set builtin = true
+//% set doubles = 1
 //% set cblas = "d"
 //% set gpu_blas = "d"
 //% set lower = "s"

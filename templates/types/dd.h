@@ -1,6 +1,7 @@
 //% set prefix = "dd"
 //% set description = "double-double"
 //% set epsilon = 2.0 ** -104
+//% set doubles = 2
 //% set lower = "d"
 
 //% include "common/twofold.h"
@@ -48,3 +49,6 @@ PK_INLINE pk_wide pk_z_to_wide(pk_z_t x)
     const pk_wide wide = {pk_twofold_to_wide(x), {0, 0, 0, 0}};
     return wide;
 }
+
+PK_INLINE void pk_z_to_doubles(pk_z_t x, double *terms) { memcpy(terms, &x, sizeof x); }
+PK_INLINE pk_z_t pk_z_from_doubles(const double *terms) { return pk_twofold_sum(false, terms[0], terms[1]); }

@@ -3,6 +3,7 @@
 //% set epsilon = 2.0 ** -23
 //% set fits_double = true
 //% set builtin = true
+//% set doubles = 1
 //% set cblas = "s"
 //% set gpu_blas = "s"
 //% set lower = "h"

@@ -4,6 +4,7 @@
 //% set complex = true
 //% set fits_double = true
 //% set builtin = true
+//% set doubles = 1
 //% set cblas = "z"
 //% set gpu_blas = "z"
 //% set real = "d"

@@ -2,6 +2,7 @@
 //% set description = "double-double complex"
 //% set epsilon = 2.0 ** -104
 //% set complex = true
+//% set doubles = 2
 //% set real = "dd"
 //% set lower = "z"
 
@@ -101,4 +102,11 @@ PK_INLINE pk_wide pk_z_to_wide(pk_z_t x)
 {
     const pk_wide wide = {pk_twofold_to_wide(x.re), pk_twofold_to_wide(x.im)};
     return wide;
+}
+
+PK_INLINE void pk_z_to_doubles(pk_z_t x, double *terms) { memcpy(terms, &x, sizeof x); }
+
+PK_INLINE pk_z_t pk_z_from_doubles(const double *terms)
+{
+    return pk_z_make(pk_twofold_sum(false, terms[0], terms[1]), pk_twofold_sum(false, terms[2], terms[3]));
 }

@@ -41,6 +41,10 @@ static row make_row(const test_case *t, const timings *times)
     append_settings(r.label, sizeof r.label, &shown);
     if (t->type->lacks_reference)
         append(r.label, sizeof r.label, " [unchecked: this build lacks MPFR]");
+    const int64_t blocks = t->blocks.emulated + t->blocks.fallen_back;
+    if (blocks > 0)
+        append(r.label, sizeof r.label, " [emulated: %.1f%% of %" PRId64 " blocks fell back]",
+               100.0 * (double)t->blocks.fallen_back / (double)blocks, blocks);
     if (t->note[0])
         append(r.label, sizeof r.label, " [%s]", t->note);
     return r;

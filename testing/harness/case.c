@@ -56,6 +56,12 @@ test_case case_begin(pk_context *ctx, const element_type *type, const routine_te
     for (int i = 0; i < SHAPING_OPTION_COUNT; i++)
         t.draws = random_bits(t.draws, s->of[i].number);
 
+    pk_context_get_emulation(ctx, &t.usual_emulation);
+    pk_context_get_workspace_limit(ctx, &t.usual_limit);
+    if (s->of[OPT_EMULATE].is_set)
+        pk_context_set_emulation(ctx, (pk_emulation)s->of[OPT_EMULATE].number);
+    if (s->of[OPT_WORKSPACE_LIMIT].is_set)
+        pk_context_set_workspace_limit(ctx, (size_t)pk_min(s->of[OPT_WORKSPACE_LIMIT].number, INT32_MAX) << 20);
     if (tester) {
         t.state = memset(allocate(1, tester->state_bytes), 0, tester->state_bytes);
         const bool draws_threads = !timing && t.backend == PK_BACKEND_CPU;
@@ -81,6 +87,8 @@ void case_end(test_case *t)
         free(x->before - x->lead);
     }
     free(t->state);
+    pk_context_set_emulation(t->ctx, t->usual_emulation);
+    pk_context_set_workspace_limit(t->ctx, t->usual_limit);
 }
 
 void add_competitor(test_case *t, competitor other) { t->competitors[t->competitor_count++] = other; }
@@ -245,6 +253,17 @@ uint64_t case_collect(test_case *t, pk_status returned)
     return hash;
 }
 
+block_counts count_blocks(test_case *t) { return blocks_since(t, (block_counts){0, 0}); }
+
+block_counts blocks_since(test_case *t, block_counts before)
+{
+    block_counts now = {0, 0};
+    EXPECT_OK(pk_count_emulated_blocks(t->ctx, &now.emulated, &now.fallen_back));
+    return (block_counts){now.emulated - before.emulated, now.fallen_back - before.fallen_back};
+}
+
+static bool was_emulated(const test_case *t) { return t->blocks.emulated + t->blocks.fallen_back > 0; }
+
 double workspace_bound(const routine_tester *tester, pk_backend backend, int threads)
 {
     const int on_gpu = tester->gpu_workspace_mib ? tester->gpu_workspace_mib : 16;
@@ -259,7 +278,9 @@ static void check_workspace(test_case *t, size_t before)
     EXPECT_OK(pk_context_get_workspace(t->ctx, &after));
     const double for_wide_type = t->backend == PK_BACKEND_CPU ? fmax(1, (double)t->type->bytes / 32) : 1;
     const double bound = for_wide_type * workspace_bound(t->tester, t->backend, threads_of(t)) + t->workspace_allowance;
-    if (after > before && (double)after > bound)
+    size_t limit = 0;
+    EXPECT_OK(pk_context_get_workspace_limit(t->ctx, &limit));
+    if (after > before && (double)after > bound && !(was_emulated(t) && after <= limit))
         case_fail(t, "the workspace grew to %zu bytes, but the manual allows %.0f", after, bound);
 }
 
@@ -281,13 +302,19 @@ void case_run(test_case *t)
     case_prepare(t);
     if (!case_is_alive(t))
         return;
+    const block_counts before = count_blocks(t);
     const uint64_t first = case_collect(t, t->tester->run(t));
+    t->blocks = blocks_since(t, before);
     check_workspace(t, workspace);
     if (case_is_alive(t))
         t->tester->check(t);
     if (!case_is_alive(t) || t->timing || t->unspecified || t->bits_vary == BY_CHANCE)
         return;
     case_restore(t);
+    size_t limit = 0; /* emulation now gets smaller blocks */
+    pk_context_get_workspace_limit(t->ctx, &limit);
+    pk_context_set_workspace_limit(t->ctx, t->array_count > 0 ? t->arrays[0].bytes : 0);
     if (case_collect(t, t->tester->run(t)) != first)
         case_fail(t, "the same call gave other bits the second time");
+    pk_context_set_workspace_limit(t->ctx, limit);
 }

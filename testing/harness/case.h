@@ -40,6 +40,11 @@ typedef struct {
     void (*end_job)(void *job);
 } competitor;
 
+/** The blocks of emulated products. */
+typedef struct {
+    int64_t emulated, fallen_back;
+} block_counts;
+
 enum { MOST_ARRAYS = 10, MOST_COMPETITORS = 8 };
 
 struct test_case {
@@ -62,6 +67,10 @@ struct test_case {
     pk_status expected;  /* from the call or the next wait */
     bool unspecified;    /* only the guard bands and the padding can be checked */
     enum { BY_NOTHING, BY_THREADS, BY_CHANCE } bits_vary;
+
+    pk_emulation usual_emulation; /* these two are the context's own, which it gets back at the end */
+    size_t usual_limit;
+    block_counts blocks; /* of the first call */
 
     double workspace_allowance; /* what the manual adds to the routine's bound for these operands */
     double flops, bytes;        /* the work of one call; only one of the two is set */
@@ -94,6 +103,9 @@ uint64_t case_collect(test_case *t, pk_status returned);
 
 /** The manual's bound on a routine's workspace in bytes, without what it adds for large operands. */
 double workspace_bound(const routine_tester *tester, pk_backend backend, int threads);
+
+block_counts count_blocks(test_case *t);
+block_counts blocks_since(test_case *t, block_counts before);
 
 static inline int threads_of(const test_case *t)
 {

@@ -11,8 +11,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const pk_words data_kinds = {
-    UNIFORM, {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny", "deficient", "nan"}};
+static const pk_words data_kinds = {UNIFORM,
+                                    {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny", "deficient",
+                                     "nan", "uneven", "graded", "inner-graded", "triangular", "integers", "kernel"}};
 static const pk_words length_kinds = {MIXED, {"mixed", "even", "lone"}};
 static const pk_words triangles = {PK_UPPER, {"upper", "lower"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
@@ -36,7 +37,10 @@ static const char COMMON_USAGE[] =
     "repeatable\n"
     "  --seed N, --threads N, --device N\n"
     "  --vendor 0,1            0 forces Polykern's own kernels\n"
-    "  --data KIND             for gemm: uniform, cancelling, or spread over many exponents\n"
+    "  --emulate never,0,1,always  as PK_EMULATE; with --workspace-limit MIB\n"
+    "  --data KIND             for gemm: uniform, cancelling, spread or uneven (exponents), graded, inner-graded,\n"
+    "                          triangular, deficient, huge, tiny, huge-and-tiny or integers\n"
+    "                          for potrf: kernel (a Gaussian kernel matrix)\n"
     "                          for nrm2 and lange: huge, tiny, or huge-and-tiny\n"
     "                          for solves: spread (ill-conditioned triangles); for trsm, potrf: tiny\n"
     "                          for LU, QR and their solvers: spread, huge, tiny, deficient or nan\n"

@@ -31,7 +31,10 @@
     X(SHIFT, "shift", NULL, 0)                                                                                         \
     X(THREADS, "threads", NULL, 0)                                                                                     \
     X(SEED, "seed", NULL, 0)
-#define PLACING_OPTIONS(X) X(GUARD, "guard", NULL, 0) X(DEVICE, "device", NULL, 0)
+#define PLACING_OPTIONS(X)                                                                                             \
+    X(GUARD, "guard", NULL, 0)                                                                                         \
+    X(DEVICE, "device", NULL, 0)                                                                                       \
+    X(EMULATE, "emulate", &pk_emulation_words, 0) X(WORKSPACE_LIMIT, "workspace-limit", NULL, 0)
 #define TEXT_OPTIONS(X) X(FROM, "from", NULL, 0) X(MATRIX, "matrix", NULL, 0) SCALAR_ARGUMENTS(X)
 
 #define OPTION_CONSTANT(constant, name, words, usual) OPT_##constant,
@@ -42,7 +45,22 @@ typedef enum {
 } option;
 
 /** The kinds of --data. */
-enum { UNIFORM, CANCELLING, SPREAD, HUGE_VALUES, TINY_VALUES, HUGE_AND_TINY, DEFICIENT, HOLDING_NAN };
+enum {
+    UNIFORM,
+    CANCELLING,
+    SPREAD,
+    HUGE_VALUES,
+    TINY_VALUES,
+    HUGE_AND_TINY,
+    DEFICIENT,
+    HOLDING_NAN,
+    UNEVEN,
+    GRADED,
+    INNER_GRADED,
+    TRIANGULAR,
+    INTEGERS,
+    KERNEL
+};
 
 /** The --lengths of a random matrix's rows. */
 enum { MIXED, EVEN, LONE };

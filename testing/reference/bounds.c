@@ -126,8 +126,9 @@ double error_ratio(const element_type *type, const expression *e, pk_wide found)
         return error;
     /* Each of k random rounding errors is uniform within eps / 2 of a partial sum, so their total has a standard
      * deviation of at most 0.29 sqrt(k) eps times that. The bound is about seven of those. */
-    const bool is_expected = e->is_random && e->y && e->count >= LONG_SUM;
-    const double roundings = 4 + (is_expected ? 2 * sqrt((double)e->count) : (double)e->count);
+    const bool is_expected = e->roundings == 0 && e->is_random && e->y && e->count >= LONG_SUM;
+    const double roundings =
+        e->roundings > 0 ? e->roundings : 4 + (is_expected ? 2 * sqrt((double)e->count) : (double)e->count);
     __typeof__(size_of) *const measure = is_expected ? partial_sum_size_of : size_of;
     const double size = wide_magnitude(e->alpha) * (e->hidden_size + measure(e, terms_of(e, 0))) +
                         wide_magnitude(e->second_alpha) * measure(e, terms_of(e, 1)) +

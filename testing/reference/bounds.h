@@ -14,7 +14,8 @@ typedef struct {
     double hidden_size;   /* is added to |x| |y|, where x is itself a sum whose terms have cancelled */
     int64_t second_count; /* this many terms at the end have second_alpha as their factor */
     pk_wide second_alpha;
-    bool is_random; /* the terms are random, so a long sum is held to its expected error */
+    bool is_random;   /* the terms are random, so a long sum is held to its expected error */
+    double roundings; /* if not 0, it takes the place of count + 4 in the bound */
 } expression;
 
 /** The terms of alpha (part 0), or of second_alpha (part 1). */

@@ -48,6 +48,7 @@ typedef struct {
     bool c_is_identity;       /* C then gives only the sizes and the triangle */
     double norm;              /* is added to each element's |A| |B|, for a method that is only normwise stable */
     const double *col_norms;  /* likewise, for each column of C, if it is not NULL */
+    double roundings; /* if not 0, the error is at most so many times eps |A| |B|, and more elements are checked */
 } product;
 
 /** Checks the values of one matrix. A large one is checked on a random grid of rows and columns with its edges. */

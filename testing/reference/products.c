@@ -67,6 +67,7 @@ static double error_ratio_at(const test_case *t, const product *x, int64_t i, in
     e.early_roundings = x->a.is_result + x->b.is_result;
     e.hidden_size = x->norm + (x->col_norms ? x->col_norms[j] : 0);
     e.is_random = has_random_errors(t);
+    e.roundings = x->roundings;
     if (!wide_is_zero(x->beta))
         e.c = x->c_is_identity ? pk_wide_make(i == j, 0) : dense_value(t, &x->c, x->rows_of_c ? x->rows_of_c[i] : i, j);
     const bool is_residual = x->a.is_result || x->b.is_result;
@@ -76,7 +77,9 @@ static double error_ratio_at(const test_case *t, const product *x, int64_t i, in
 
 void check_product(test_case *t, product x)
 {
-    const int64_t most_terms = is_batch(t) ? 1 << 17 : 1 << 20; /* with a reference in long double */
+    const int64_t most_terms = is_batch(t)       ? 1 << 17
+                               : x.roundings > 0 ? 1 << 22
+                                                 : 1 << 20; /* with a reference in long double */
     const int64_t least_sample = needs_mpfr(t->type) ? 6 : 24;
     const int64_t k = wide_is_zero(x.alpha) ? 0 : x.a.cols * (x.a2.storage ? 2 : 1);
     const int64_t elements = most_terms / (needs_mpfr(t->type) ? 64 : 1) / (k + 8);

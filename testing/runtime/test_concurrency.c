@@ -147,8 +147,10 @@ static void test_warm_calls(test_case *t)
 {
     in_own_context(t, "--vendor 0 --flags 0", t->backend == PK_BACKEND_CPU ? repeat_with_one_thread : repeat_in_graph);
     in_own_context(t, "--vendor 1 --flags 1", t->backend == PK_BACKEND_CPU ? repeat_with_one_thread : repeat_in_graph);
-    if (t->backend != PK_BACKEND_CPU) /* trmm then forks onto a second stream */
-        in_own_context(t, "--vendor 1 --m 2100 --n 2100", repeat_in_graph);
+    if (t->backend == PK_BACKEND_CPU)
+        return;
+    in_own_context(t, "--vendor 1 --m 2100 --n 2100", repeat_in_graph); /* trmm then forks onto a second stream */
+    in_own_context(t, "--vendor 1 --emulate always", repeat_in_graph);
 }
 
 enum { STALL_MILLISECONDS = 30 };

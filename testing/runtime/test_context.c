@@ -72,6 +72,8 @@ static void test_environment(test_case *t)
     expect_message(t, NULL, "PK_BACKEND=gpu, must be auto, cpu, cuda or hip");
     EXPECT_STATUS(create_with("PK_TRACE", "yes", t->backend, &ctx), PK_INVALID_VALUE);
     EXPECT_STATUS(create_with("PK_CHECK", "on", t->backend, &ctx), PK_INVALID_VALUE);
+    EXPECT_STATUS(create_with("PK_EMULATE", "2", t->backend, &ctx), PK_INVALID_VALUE);
+    expect_message(t, NULL, "PK_EMULATE=2, must be never, 0, 1 or always");
     EXPECT_STATUS(create_with("PK_ISA", "sse", PK_BACKEND_CPU, &ctx), PK_INVALID_VALUE);
     int on = -1;
     EXPECT_OK(create_with("PK_VENDOR", "0", t->backend, &ctx));
@@ -99,6 +101,14 @@ static void test_settings(test_case *t)
     EXPECT(pk_context_get_threads(ctx, &value) == PK_SUCCESS && value == usual + 1);
     EXPECT_OK(pk_context_set_threads(ctx, 0));
     EXPECT(pk_context_get_threads(ctx, &value) == PK_SUCCESS && value == usual);
+
+    pk_emulation emulation = PK_EMULATE_ALWAYS;
+    int64_t blocks[] = {-1, -1};
+    EXPECT_OK(pk_context_set_emulation(ctx, PK_EMULATE_ALL_TYPES));
+    EXPECT_STATUS(pk_context_set_emulation(ctx, (pk_emulation)3), PK_INVALID_VALUE);
+    EXPECT(pk_context_get_emulation(ctx, &emulation) == PK_SUCCESS && emulation == PK_EMULATE_ALL_TYPES);
+    EXPECT(pk_count_emulated_blocks(ctx, blocks, blocks + 1) == PK_SUCCESS && blocks[0] == 0 && blocks[1] == 0);
+    EXPECT_STATUS(pk_count_emulated_blocks(ctx, blocks, NULL), PK_INVALID_POINTER);
 
     EXPECT_STATUS(pk_context_get_threads(ctx, NULL), PK_INVALID_POINTER);
     expect_message(t, ctx, "pk_context_get_threads");

@@ -23,6 +23,15 @@ static inline pk_need pk_z_gemm_need(const pk_context *ctx, int64_t size)
     return PK_Z_ON_BACKEND(pk_zgemm_need)(ctx, size);
 }
 
+/** Whether a product of these sizes is emulated with integers. */
+PK_PER_BACKEND(pk_zgemm_is_emulated, bool, const pk_context *ctx, int64_t m, int64_t n, int64_t k);
+
+/** Whether such a product is many times faster than the type's other kernels, and the more so the larger k is. */
+static inline bool pk_z_wants_deep_products(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
+{
+    return !PK_Z_IS_BUILTIN && PK_Z_ON_BACKEND(pk_zgemm_is_emulated)(ctx, m, n, k);
+}
+
 PK_KERNEL(pk_zgemm, pk_zgemm_problem); /* one product, with k > 0 */
 PK_KERNEL(pk_zgemm_batch, pk_zgemm_problem);
 

@@ -253,9 +253,11 @@ pk_status multiply_small(pk_context *ctx, const pk_zgemm_problem &p)
 
 } // namespace
 
-/* A batch goes to the first of these that takes it: the small kernels, the vendor, the native tiles. */
+/* A batch goes to the first of these that takes it: emulation, the small kernels, the vendor, the native tiles. */
 pk_status pk_zgemm_batch_gpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
+    if (!p->c.pointers && pk_z_emulates(ctx, p->m, p->n, p->k, p->count))
+        return pk_z_gemm_emulated(ctx, *p);
     const bool is_tiny =
         (p->m | p->n | p->k) < INT16_MAX && pk_small_kernel_wins(PK_GPU_BATCH, PK_Z_GPU_BLAS, p->m, p->n, p->k);
     pk_status status = is_tiny ? multiply_small(ctx, *p) : blas::DECLINED;

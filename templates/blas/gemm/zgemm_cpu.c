@@ -39,3 +39,9 @@ pk_need pk_zgemm_need_cpu(const pk_context *ctx, int64_t size)
 {
     return pk_need_bytes(pk_most_threads(ctx) * pk_z_gemm_scratch_bytes(ctx, size, size, size));
 }
+
+bool pk_zgemm_is_emulated_cpu(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
+{
+    (void)ctx, (void)m, (void)n, (void)k;
+    return false;
+}

@@ -13,6 +13,29 @@ namespace pk_gpu {
 pk_status pk_z_gemm_by_vendor(pk_context *ctx, const pk_zgemm_problem &p);
 pk_status pk_z_gemm_batch_native(pk_context *ctx, const pk_zgemm_problem &p);
 
+/** A flag for each tile of C. */
+struct pk_z_tile_mask {
+    static constexpr int ORDER = sizeof(pk_z_scalar_t) <= 8 ? 128 : sizeof(pk_z_scalar_t) <= 16 ? 64 : 32;
+    bool *flags;
+    int64_t row_tiles;
+
+    __device__ bool &at(int64_t i, int64_t j) const { return flags[i / ORDER + j / ORDER * row_tiles]; }
+};
+
+/** The native product, in the tiles that are flagged; without flags, in all. C may be a triangle. */
+pk_status pk_z_gemm_in_tiles(pk_context *ctx, const pk_zgemm_problem &p, pk_z_tile_mask wanted);
+
+/* Products on the integer units; see blas/emulation/zemulation.cuh. C may be a triangle, and a strided batch. */
+#if PK_Z_CAN_BE_EMULATED
+bool pk_z_emulates(const pk_context *ctx, int64_t m, int64_t n, int64_t k, int64_t count = 1);
+pk_need pk_z_emulation_need(const pk_context *ctx, int64_t size);
+pk_status pk_z_gemm_emulated(pk_context *ctx, const pk_zgemm_problem &p);
+#else
+inline bool pk_z_emulates(const pk_context *, int64_t, int64_t, int64_t, int64_t = 1) { return false; }
+inline pk_need pk_z_emulation_need(const pk_context *, int64_t) { return PK_NO_NEED; }
+inline pk_status pk_z_gemm_emulated(pk_context *, const pk_zgemm_problem &) { return blas::DECLINED; }
+#endif
+
 } // namespace pk_gpu
 
 #endif

@@ -1,11 +1,12 @@
 /* A product in place orders the tiles of B one after another, which starves a GPU. So most of the work goes to gemm,
  * and each small triangle that remains multiplies a copy of its part of B. A large B goes in two halves, side by side.
  */
+#include "gpu/tracks.cuh"
 #include "vendor/gpu_blas.cuh"
 
 #include "blas/geam/zgeam.h"
+#include "blas/gemm/zgemm_gpu.cuh"
 #include "blas/trmm/ztrmm.h"
-#include "core/zvendor.h"
 
 using namespace pk_gpu;
 
@@ -13,8 +14,9 @@ using namespace pk_gpu;
 enum : int64_t {
     TINY_ORDER = 64, /* up to which the vendor's one launch in place beats a copy and a product */
     LEAF_ORDER = 2048,
-    PAIRED_LEAF_ORDER = 1024, /* where both of B's sizes are above LEAF_ORDER */
-    SQUARE_ORDER = 576,       /* from which a narrow type's gemm wins, though half of its square is zero */
+    PAIRED_LEAF_ORDER = 1024,  /* where both of B's sizes are above LEAF_ORDER */
+    EMULATED_LEAF_ORDER = 256, /* where gemm is many times faster than the leaves */
+    SQUARE_ORDER = 576,        /* from which a narrow type's gemm wins, though half of its square is zero */
     ALIGNED_ROWS = 16,
     LEAF_WORKSPACE = 64 << 20,
 };
@@ -64,23 +66,25 @@ static pk_need need_of(const pk_context *ctx, int64_t order, int64_t vectors)
 pk_need pk_ztrmm_need_gpu(const pk_context *ctx, int64_t size)
 {
     const pk_need one = need_of(ctx, size, size);
-    return size > LEAF_ORDER ? pk_need{TRACKS * one.bytes, TRACKS * one.vendor_handles} : one;
+    return size > LEAF_ORDER ? on_both_tracks(one) : one;
 }
 
 pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
     static constexpr pk_z_triangle_blocking HALVED = {leaf, LEAF_ORDER, LEAF_ORDER / 2, false};
     static constexpr pk_z_triangle_blocking PEELED = {leaf, PAIRED_LEAF_ORDER, PAIRED_LEAF_ORDER / 2, true};
+    static constexpr pk_z_triangle_blocking EMULATED = {leaf, EMULATED_LEAF_ORDER, EMULATED_LEAF_ORDER / 2, false};
     const int64_t order = p->a.rows;
     const pk_status status = order <= TINY_ORDER ? by_vendor(ctx, *p, p->b) : blas::DECLINED;
     if (status != blas::DECLINED)
         return status;
     if (PK_Z_IS_NARROW && (order > LEAF_ORDER || (PK_Z_GPU_BLAS != 0 && ctx->vendor && order >= SQUARE_ORDER)))
         return pk_z_trmm_narrow(ctx, p, order > LEAF_ORDER ? PAIRED_LEAF_ORDER : LEAF_ORDER);
-    if (pk_min(order, p->b.cols) > LEAF_ORDER)
+    const bool is_emulated = pk_z_emulates(ctx, order / 2, p->b.cols, order / 2);
+    if (pk_min(order, p->b.cols) > LEAF_ORDER && !is_emulated)
         return side_by_side(ctx, need_of(ctx, order, p->b.cols), [&](int track) {
             return pk_z_trmm_recursively(ctx, pk_z_half_of_columns(*p, track), &PEELED);
         });
     PK_TRY(pk_reserve(ctx, need_of(ctx, order, p->b.cols)));
-    return pk_z_trmm_recursively(ctx, *p, &HALVED);
+    return pk_z_trmm_recursively(ctx, *p, is_emulated && !PK_Z_IS_BUILTIN ? &EMULATED : &HALVED);
 }

@@ -3,6 +3,7 @@
  * panels of 32 columns. */
 #include "gpu/lanes.cuh"
 #include "gpu/launch.cuh"
+#include "gpu/tracks.cuh"
 
 #include "blas/trsm/ztrsm.h"
 #include "core/zvendor.h"
@@ -16,8 +17,9 @@ constexpr int TEAM = 32;
 constexpr int TEAMS = THREADS / TEAM;
 constexpr int ORDER = sizeof(pk_z_scalar_t) <= 8 ? 128 : sizeof(pk_z_scalar_t) <= 16 ? 64 : 32; /* of a leaf */
 constexpr int ROWS = ORDER / TEAM;                                                              /* of a lane */
-constexpr int SHARE = ORDER * TEAM / THREADS;         /* of a panel, for a thread to fetch */
-constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN ? 4 : 1; /* of a team */
+constexpr int SHARE = ORDER * TEAM / THREADS;                                    /* of a panel, for a thread to fetch */
+constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN + PK_Z_CAN_BE_EMULATED > 0 ? 4 : 1; /* of a team */
+constexpr int TIDY_STEPS = 8;
 
 /* T X = alpha B with a lower T. An upper one is read backwards, by negative steps. */
 struct equations {
@@ -70,10 +72,27 @@ __device__ void publish_panel(const equations &s, const pk_z_t (&share)[SHARE], 
     __syncthreads();
 }
 
+__device__ pk_z_acc_t as_sum(pk_z_scalar_t x)
+{
+#if PK_Z_IS_BUILTIN
+    return x;
+#else
+    return pk_z_accumulate(pk_z_acc_zero(), pk_z_one(), x);
+#endif
+}
+
+/* Dividing by a sum of doubles takes ten times as long as multiplying by its inverse, which is as safe as a double's.
+ */
+__device__ bool has_safe_inverse(pk_z_scalar_t x)
+{
+    return PK_Z_CAN_BE_EMULATED && PK_Z_HAS_MAGNITUDE ? pk_z_is_mid_range(x) : pk_z_has_safe_inverse(x);
+}
+
 /* Finishes x[0], the rows of the panel's own triangle, and subtracts their products from those below. Rows past the
  * matrix's end take part, as skipping them would cost more. */
 template <int VECTORS, typename Divide>
-__device__ void solve_panel(const panel &t, int steps, pk_z_scalar_t (&x)[ROWS][VECTORS], Divide by_diagonal)
+__device__ void solve_panel(const panel &t, int steps, pk_z_acc_t (&x)[ROWS][VECTORS], pk_z_scalar_t (&solved)[VECTORS],
+                            Divide by_diagonal)
 {
     const int rank = (int)threadIdx.x % TEAM;
 #pragma unroll 2
@@ -84,30 +103,31 @@ __device__ void solve_panel(const panel &t, int steps, pk_z_scalar_t (&x)[ROWS][
             column[r] = pk_z_neg(pk_z_get(&t[k][r * TEAM + rank], 0));
 #pragma unroll
         for (int v = 0; v < VECTORS; v++) {
-            const pk_z_scalar_t found = from_lane(by_diagonal(x[0][v]), this_lane() - rank + k);
+            const pk_z_scalar_t found = from_lane(by_diagonal(pk_z_finish(x[0][v])), this_lane() - rank + k);
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
                 if (r > 0 || rank > k)
-                    x[r][v] = pk_z_multiply_add(x[r][v], column[r], found);
+                    x[r][v] = pk_z_accumulate(k % TIDY_STEPS == 0 ? pk_z_tidy(x[r][v]) : x[r][v], column[r], found);
         }
     }
 #pragma unroll
     for (int v = 0; v < VECTORS; v++)
-        x[0][v] = by_diagonal(x[0][v]);
+        solved[v] = by_diagonal(pk_z_finish(x[0][v]));
 }
 
 template <int VECTORS>
-__device__ void solve_panel(const panel &t, bool unit, int steps, pk_z_scalar_t (&x)[ROWS][VECTORS])
+__device__ void solve_panel(const panel &t, bool unit, int steps, pk_z_acc_t (&x)[ROWS][VECTORS],
+                            pk_z_scalar_t (&solved)[VECTORS])
 {
     const int rank = (int)threadIdx.x % TEAM;
     const pk_z_scalar_t diagonal = unit || rank >= steps ? pk_z_one() : pk_z_get(&t[rank][rank], 0);
     const pk_z_scalar_t inverse = pk_z_quotient(pk_z_one(), diagonal);
     if (unit)
-        solve_panel(t, steps, x, [](pk_z_scalar_t y) { return y; });
-    else if (lanes_where(!pk_z_has_safe_inverse(diagonal)) == 0)
-        solve_panel(t, steps, x, [=](pk_z_scalar_t y) { return pk_z_mul(y, inverse); });
+        solve_panel(t, steps, x, solved, [](pk_z_scalar_t y) { return y; });
+    else if (lanes_where(!has_safe_inverse(diagonal)) == 0)
+        solve_panel(t, steps, x, solved, [=](pk_z_scalar_t y) { return pk_z_mul(y, inverse); });
     else
-        solve_panel(t, steps, x, [=](pk_z_scalar_t y) { return pk_z_quotient(y, diagonal); });
+        solve_panel(t, steps, x, solved, [=](pk_z_scalar_t y) { return pk_z_quotient(y, diagonal); });
 }
 
 template <int VECTORS>
@@ -123,22 +143,23 @@ __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, in
 
     pk_z_t share[SHARE];
     fetch_panel(s, 0, share);
-    pk_z_scalar_t x[ROWS][VECTORS];
+    pk_z_acc_t x[ROWS][VECTORS];
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
 #pragma unroll
         for (int v = 0; v < VECTORS; v++)
-            x[r][v] =
-                is_inside(r * TEAM + rank, v) ? pk_z_times(s.alpha, pk_z_widen(*b(r * TEAM + rank, v))) : pk_z_zero();
+            x[r][v] = as_sum(is_inside(r * TEAM + rank, v) ? pk_z_times(s.alpha, pk_z_widen(*b(r * TEAM + rank, v)))
+                                                           : pk_z_zero());
 
     for (int first = 0; first < s.order; first += TEAM) {
         publish_panel(s, share, t);
         fetch_panel(s, first + TEAM, share);
-        solve_panel(t, s.unit, min(TEAM, s.order - first), x);
+        pk_z_scalar_t solved[VECTORS];
+        solve_panel(t, s.unit, min(TEAM, s.order - first), x, solved);
 #pragma unroll
         for (int v = 0; v < VECTORS; v++) {
             if (is_inside(first + rank, v))
-                store(b(first + rank, v), pk_z_narrow(x[0][v]));
+                store(b(first + rank, v), pk_z_narrow(solved[v]));
 #pragma unroll
             for (int r = 1; r < ROWS; r++) /* so that every index of a register is a constant */
                 x[r - 1][v] = x[r][v];
@@ -181,9 +202,7 @@ constexpr int64_t PAIRED_SIZE = 4096; /* from which the halves of B are solved s
 
 pk_need pk_ztrsm_need_gpu(const pk_context *ctx, int64_t size)
 {
-    pk_need need = pk_z_gemm_need(ctx, size);
-    need.vendor_handles *= size >= PAIRED_SIZE ? TRACKS : 1;
-    return need;
+    return size >= PAIRED_SIZE ? on_both_tracks(pk_z_gemm_need(ctx, size)) : pk_z_gemm_need(ctx, size);
 }
 
 pk_status pk_ztrsm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)

@@ -2,7 +2,7 @@
 #ifndef PK_Z_BLOCKING_H
 #define PK_Z_BLOCKING_H
 
-#include "core/zgemm_problem.h"
+#include "blas/gemm/zgemm.h"
 #include "core/zvendor.h"
 #include "runtime/panels.h"
 
@@ -13,7 +13,8 @@ static inline pk_panel_loop pk_z_loop_over(pk_context *ctx, pk_z_matrix a)
     pk_panel_loop loop = {.cols = a.cols, .steps = pk_min(a.rows, a.cols), .has_blas = PK_Z_HAS_CBLAS};
     if (ctx->backend != PK_BACKEND_CPU) { /* measured on an H100 */
         enum { WIDEST = 512, WIDEST_FROM = 12288, LOOKS_AHEAD_FROM = 1024 };
-        loop.width = loop.steps >= WIDEST_FROM || loop.cols <= WIDEST ? WIDEST : WIDEST / 2;
+        const bool is_deep = pk_z_wants_deep_products(ctx, a.rows / 2, a.cols / 2, WIDEST);
+        loop.width = is_deep || loop.steps >= WIDEST_FROM || loop.cols <= WIDEST ? WIDEST : WIDEST / 2;
         loop.looks_ahead = loop.steps >= LOOKS_AHEAD_FROM;
         return loop;
     }

@@ -34,6 +34,9 @@ pk_status pk_z_getrf(pk_context *ctx, pk_z_matrix a, int32_t *ipiv)
     pk_panel_loop loop = pk_z_loop_over(ctx, a);
     if (!loop.looks_ahead && ctx->backend == PK_BACKEND_CPU && a.rows >= a.cols) /* the recursion is better alone */
         return pk_zgetrf_panel_cpu(ctx, &p);
+    enum { DEEP = 1024, DEEPER_FROM = 12288 }; /* measured on an H200 */
+    if (pk_z_wants_deep_products(ctx, a.rows / 2, a.cols / 2, DEEP))
+        loop.width = loop.steps >= DEEPER_FROM ? 2 * DEEP : DEEP;
     const pk_context of_steps = pk_z_context_of_steps(ctx, &loop);
     loop.factor = factor_panel;
     loop.update = update;

@@ -274,11 +274,7 @@ pk_status factor_leaf(pk_context *ctx, const pk_zgetrf_problem &p)
                                                : launch_together(ctx, factor_in_memory, most_blocks_together(ctx), p);
 }
 
-} // namespace
-
-pk_need pk_zgetrf_panel_need_gpu(const pk_context *ctx, int64_t rows) { return pk_z_gemm_need(ctx, rows); }
-
-pk_status pk_zgetrf_panel_gpu(pk_context *ctx, const pk_zgetrf_problem *p)
+pk_status factor_by_leaves(pk_context *ctx, const pk_zgetrf_problem *p)
 {
     constexpr int COLS_IN_MEMORY = 8; /* each step reads and writes them */
     const pk_z_matrix a = p->a;
@@ -295,4 +291,19 @@ pk_status pk_zgetrf_panel_gpu(pk_context *ctx, const pk_zgetrf_problem *p)
                          pk_z_rows(right, n, a.rows)));
     }
     return PK_SUCCESS;
+}
+
+/* Where deep products pay, a panel is first halved down to this width, which was measured on an H200. */
+bool is_narrow_panel(int64_t /* rows */, int64_t cols) { return cols <= 128; }
+constexpr pk_z_getrf_blocking HALVED = {factor_by_leaves, is_narrow_panel};
+
+} // namespace
+
+pk_need pk_zgetrf_panel_need_gpu(const pk_context *ctx, int64_t rows) { return pk_z_gemm_need(ctx, rows); }
+
+pk_status pk_zgetrf_panel_gpu(pk_context *ctx, const pk_zgetrf_problem *p)
+{
+    const int64_t half = p->a.cols / 2;
+    return pk_z_wants_deep_products(ctx, p->a.rows, half, half) ? pk_z_getrf_recursively(ctx, p, &HALVED, PK_NO_NEED, 1)
+                                                                : factor_by_leaves(ctx, p);
 }

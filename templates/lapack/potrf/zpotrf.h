@@ -21,6 +21,7 @@ typedef struct {
     int64_t multiple;    /* of which the first half is one */
     int64_t panel_width; /* if not 0, the leaf takes so many columns with all the rows below them */
     bool leaf_subtracts; /* the leaf takes pending columns, so no herk is needed */
+    bool halves_panels;  /* rather than split off one at a time, which suits products that prepare their factors */
 } pk_z_potrf_blocking;
 
 PK_BEGIN_C

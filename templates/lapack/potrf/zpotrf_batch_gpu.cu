@@ -70,7 +70,7 @@ constexpr int64_t leaf_order()
     return n;
 }
 
-constexpr pk_z_potrf_blocking BLOCKING = {leaf, leaf_order(), PK_Z_BATCH_MULTIPLE, 0, true};
+constexpr pk_z_potrf_blocking BLOCKING = {leaf, leaf_order(), PK_Z_BATCH_MULTIPLE, 0, true, false};
 
 } // namespace
 

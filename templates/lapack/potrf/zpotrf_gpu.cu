@@ -346,18 +346,25 @@ pk_status leaf(pk_context *ctx, const pk_zpotrf_problem *p)
 /* Measured on an H100. The leaf is slower than the vendor's gemm, but not than our own. */
 constexpr int64_t LEAF_ORDER = PK_Z_GPU_BLAS ? 4096 : 8192;
 constexpr int64_t PANEL_WIDTH = sizeof(pk_z_scalar_t) <= 8 ? 1024 : 512;
-constexpr pk_z_potrf_blocking BLOCKING = {leaf, LEAF_ORDER, PANEL_WIDTH, PANEL_WIDTH, false};
+constexpr pk_z_potrf_blocking BLOCKING = {leaf, LEAF_ORDER, PANEL_WIDTH, PANEL_WIDTH, false, false};
+constexpr pk_z_potrf_blocking EMULATED = {leaf, 2048, 512, 512, false, true}; /* where gemm is ten times faster */
+
+const pk_z_potrf_blocking &blocking_for(const pk_context *ctx, int64_t order)
+{
+    return pk_z_wants_deep_products(ctx, order / 2, order / 4, order / 2) ? EMULATED : BLOCKING;
+}
 
 } // namespace
 
 pk_need pk_zpotrf_need_gpu(const pk_context *ctx, int64_t order)
 {
     const pk_need for_leaf = wavefront_need(pk_divide_up(order, TILE));
-    return order <= LEAF_ORDER ? for_leaf : pk_need_either(for_leaf, pk_z_herk_need(ctx, order));
+    return order <= blocking_for(ctx, order).leaf_order ? for_leaf
+                                                        : pk_need_either(for_leaf, pk_z_herk_need(ctx, order));
 }
 
 pk_status pk_zpotrf_gpu(pk_context *ctx, const pk_zpotrf_problem *p)
 {
     PK_TRY(pk_reserve(ctx, pk_zpotrf_need_gpu(ctx, p->a.rows)));
-    return pk_z_potrf_recursively(ctx, p, &BLOCKING, 1);
+    return pk_z_potrf_recursively(ctx, p, &blocking_for(ctx, p->a.rows), 1);
 }

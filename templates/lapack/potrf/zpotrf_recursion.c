@@ -20,7 +20,8 @@ static pk_status factor(pk_context *ctx, pk_zpotrf_problem p, const pk_z_potrf_b
         return how->leaf(ctx, &p);
 
     const bool by_panels = how->panel_width > 0;
-    const int64_t split = by_panels ? pk_round_up(n - widest, how->panel_width) : pk_round_up(n / 2, how->multiple);
+    const int64_t split = by_panels && !how->halves_panels ? pk_round_up(n - widest, how->panel_width)
+                                                           : pk_round_up(n / 2, how->multiple);
     const pk_z_matrix a11 = pk_z_diagonal_block(p.a, 0, split);
     const pk_z_matrix a21 = pk_z_block(p.a, split, 0, n - split, split);
     const pk_z_matrix a22 = pk_z_diagonal_block(p.a, split, n);

@@ -256,7 +256,7 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_zgemm_prob
     for (int e = 0; e < EDGE * EDGE; e++) {
         const int64_t i = row + shape::position(own_place().row, e % EDGE);
         const int64_t j = col + shape::position(own_place().col, e / EDGE);
-        if (i < p.m && j < p.n)
+        if (i < p.m && j < p.n && !pk_z_is_implied(&p.c, i, j))
             update_element(p, i + j * p.c.col_stride, pk_z_finish(sums[e / EDGE][e % EDGE]));
     }
 }

@@ -58,3 +58,14 @@ PK_INLINE pk_z_t pk_z_from_wide(pk_wide x)
 }
 
 PK_INLINE pk_wide pk_z_to_wide(pk_z_t x) { return pk_wide_make(pk_z_re(x), pk_z_im(x)); }
+
+PK_INLINE void pk_z_to_doubles(pk_z_t x, double *terms)
+{
+    terms[0] = pk_z_re(x);
+    terms[1] = pk_z_im(x);
+}
+
+PK_INLINE pk_z_t pk_z_from_doubles(const double *terms)
+{
+    return pk_z_make((pk_z_real_t)terms[0], (pk_z_real_t)terms[1]);
+}

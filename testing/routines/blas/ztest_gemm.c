@@ -2,6 +2,7 @@
 #include "routines/ztester.h"
 
 #include "harness/random.h"
+#include "matrices/factors.h"
 
 /* A variant is a set of these. */
 enum { C_IN_SCALARS = 1, POINTER_LISTS = 2, VARIED_SIZES = 4 };
@@ -93,35 +94,13 @@ static void fill_batch(test_case *t)
     set_work(t, 0, bytes / (double)pk_max(c->batch.on_host, 1));
 }
 
-/* Applies --data to A or B: the second half of each sum cancels the first, or the exponents are spread widely. */
-static void make_difficult(test_case *t, const dense *x, bool is_left)
-{
-    const int64_t kind = t->given.of[OPT_DATA].number;
-    const int reach = ilogb(greatest_power(t->type)) / 5;
-    const int64_t half = (is_left ? x->cols : x->rows) / 2;
-    for (int64_t at = 0; kind != UNIFORM && at < x->rows * x->cols; at++) {
-        const int64_t i = at % x->rows;
-        const int64_t j = at / x->rows;
-        pk_wide value = t->type->get(x->storage->before, dense_offset(x, i, j));
-        if (kind == SPREAD) {
-            value = scaled(value, (int)random_below(is_left, at, 2 * reach + 1) - reach);
-        } else if (half > 0 && (is_left ? j : i) / half == 1) {
-            value =
-                t->type->get(x->storage->before, is_left ? dense_offset(x, i, j - half) : dense_offset(x, i - half, j));
-            value = is_left ? (pk_wide){pk_wide_negated(value.re), pk_wide_negated(value.im)} : value;
-        }
-        t->type->set(x->storage->before, dense_offset(x, i, j), value);
-    }
-}
-
 static void fill_single(test_case *t)
 {
     const dense_call *const c = &t->call;
     if (!wide_is_zero(c->alpha.value)) {
         fill_from_matrix(t, &c->a, 1);
         fill_random(t, &c->b, 1);
-        make_difficult(t, &c->a, true);
-        make_difficult(t, &c->b, false);
+        make_difficult(t, &c->a, &c->b);
     }
     if (!wide_is_zero(c->beta.value))
         fill_random(t, &c->c, 1);
@@ -177,6 +156,22 @@ static pk_status run(test_case *t)
     return pk_zgemm(FIRST_ARGUMENTS, MATRIX(a), MATRIX(b), BETA, MATRIX(c));
 }
 
+/* What emulation promises if no block fell back; else 0. Sums of small integers are exact. */
+static double promised_roundings(test_case *t)
+{
+    enum { STEADY_DEPTH = 1000 }; /* from which |A| |B| of random data is much the same everywhere */
+    const dense_call *const c = &t->call;
+    const int64_t kind = t->given.of[OPT_DATA].number;
+    const bool is_even = kind == UNIFORM || kind == CANCELLING || kind == GRADED || kind == DEFICIENT;
+    if (kind == INTEGERS || (is_even && c->k >= STEADY_DEPTH && !t->given.of[OPT_MATRIX].is_set))
+        EXPECT(t->blocks.fallen_back == 0);
+    if (t->blocks.emulated == 0 || t->blocks.fallen_back > 0)
+        return 0;
+    if (!wide_is_one(c->alpha.value) || !wide_is_zero(c->beta.value))
+        return sqrt((double)c->k) + 4;
+    return kind == INTEGERS ? 0x1p-60 : sqrt((double)c->k);
+}
+
 static void check(test_case *t)
 {
     const dense_call *const c = &t->call;
@@ -189,10 +184,12 @@ static void check(test_case *t)
     else
         check_output(t, &c->c);
     for (int64_t step = 0, i = 0; (i = sampled_matrix(t, c->m * c->n * (c->k + 1), step)) >= 0; step++)
-        check_product(
-            t,
-            (product){
-                .alpha = c->alpha.value, .a = own_a(t, i), .b = own_b(t, i), .beta = c->beta.value, .c = own_c(t, i)});
+        check_product(t, (product){.alpha = c->alpha.value,
+                                   .a = own_a(t, i),
+                                   .b = own_b(t, i),
+                                   .beta = c->beta.value,
+                                   .c = own_c(t, i),
+                                   .roundings = promised_roundings(t)});
 }
 
 /* cuBLAS's "Ex" routines multiply a narrow type in float, and are told the type of each operand. */
@@ -291,10 +288,23 @@ static const sweep sweeps[] = {
     /* cuBLAS would round a narrow product before it adds it */
     {"--m 208 --n 208 --k 208 --lda 208 --ldb 208 --ldc 208 --shift 0 --vendor 1 --alpha 1,-1,0.75-1.25i --beta 1", 1,
      true},
-    {"--m 5 --n 3 --k 70000 --vendor 0 --transa n,t --alpha 1", 1, false}, /* k is split in two */
-    {"--m 45 --n 50 --k 2100 --vendor all --alpha 1", 2, false},           /* k spans many cache blocks */
+    {"--m 5 --n 3 --k 70000 --vendor 0 --emulate never --transa n,t --alpha 1", 1, false}, /* k is split in two */
+    {"--m 45 --n 50 --k 2100 --vendor all --emulate never --alpha 1", 2, false}, /* k spans many cache blocks */
     /* more blocks than a GPU's grid holds */
     {"--m 1 --n 2200000 --k 1 --layout col --ldb 1 --ldc 1 --transb n --vendor all --alpha 1", 1, true},
+#if PK_Z_CAN_BE_EMULATED
+    {"--emulate always --vendor 1 --m 131 --n 70 --k 32,129 --layout all --transa all --transb all", 1, true},
+    {"--emulate always --vendor 1 --m 1,17,270 --n 1,260 --k 1001", 1, true},
+    {"--emulate always --vendor 1 --m 140 --n 150 --k 40,1100 --alpha 1 --beta 0 --data "
+     "cancelling,spread,graded,triangular,deficient,huge,tiny,huge-and-tiny,integers",
+     1, true},
+    /* one tile, which sometimes only just passes the guard */
+    {"--emulate always --vendor 1 --m 5 --n 6 --k 50,700 --alpha 1 --beta 0 --data uneven,inner-graded,triangular", 20,
+     true},
+    /* sums past 32 bits */
+    {"--emulate always --vendor 1 --m 2 --n 3 --k 300000 --alpha 1 --beta 0 --data uniform,integers", 1, true},
+    {"--emulate always --vendor 1 --m 16500 --n 3 --k 40 --layout all --alpha -1 --beta 1", 1, true}, /* C is cut up */
+#endif
     {0},
 };
 
@@ -326,6 +336,7 @@ static const sweep strided_sweeps[] = {
     /* more blocks than a GPU's grid holds */
     {"--m 65 --n 1 --k 1 --layout col --count 70001 --vendor all --alpha 1", 1, true},
     {"--m 3000 --n 3000 --k 2 --count 2 --vendor 0 --alpha 1 --beta 0", 1, true}, /* one matrix fills a GPU */
+    {"--emulate always --vendor 1 --n 70 --k 90 --count 3 --alpha -1", 2, true},
     {0},
 };
 

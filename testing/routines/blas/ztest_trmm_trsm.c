@@ -199,6 +199,7 @@ static const sweep trmm_sweeps[] = {
     /* a GPU uses its large tiles */
     {"--m 1100 --n 1150 --vendor 0 --layout col --side all --uplo all --alpha 1", 1, true},
     /* a GPU uses two streams */
+    {"--emulate always --vendor 1 --m 600 --n 530 --side all --uplo all --alpha 0.75-1.25i", 1, true},
     {"--m 2100 --n 2150 --vendor 1 --layout col --side all --uplo all --trans n --alpha -1", 1, true},
     {"--m 3 --n 1100000 --layout col --side left --ldb 3 --vendor 0 --alpha 1", 1, true}, /* B takes several panels */
     {0},

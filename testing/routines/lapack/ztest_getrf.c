@@ -236,6 +236,7 @@ static const sweep sweeps[] = {
     {"--m 1100 --n 3,37 --layout all", 2, false}, /* several blocks of a GPU share a leaf */
     {"--m 70001 --n 11 --layout all", 2, true},   /* it outgrows the registers */
     {"--m 2100 --n 2060,2400 --vendor all --info 0,1500", 1, true},
+    {"--m 1300 --n 1100,1400 --vendor 1 --emulate always --data uniform,spread", 1, true},
     {0},
 };
 

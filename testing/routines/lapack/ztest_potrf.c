@@ -1,6 +1,7 @@
 /* Cholesky's method: potrf and potrs, single and batched, and posv. All are judged by their residuals. */
 #include "routines/ztester.h"
 
+#include "harness/random.h"
 #include "routines/lapack/solve_case.h"
 
 #include <stdlib.h>
@@ -14,6 +15,22 @@ static void fill_definite(test_case *t, const dense *a)
     for (int64_t i = 0; i < a->rows; i++) { /* the routine must ignore the diagonal's imaginary parts */
         const pk_wide drawn = random_element(t, a->storage, dense_offset(a, i, i), 0.375);
         set_element(t, a, i, i, scale * (1.625 + drawn.re.hi), t->timing ? 0 : drawn.im.hi);
+    }
+}
+
+/* exp(-|x - y|^2 / (2 length^2)) for random points in the unit cube. The nugget keeps it definite once rounded. */
+static void fill_gaussian_kernel(test_case *t, const dense *a)
+{
+    const double length = 0.2;
+    const double nugget = sqrt(fmax(t->type->epsilon, 0x1p-52));
+    PARALLEL_IF_LARGE(a->rows * a->rows)
+    for (int64_t j = 0; j < a->rows; j++) {
+        for (int64_t i = j; i < a->rows; i++) {
+            double squares = 0;
+            for (int axis = 0; axis < 3; axis++)
+                squares += pow(random_fraction(axis, i) - random_fraction(axis, j), 2);
+            set_element(t, a, i, j, exp(-squares / (2 * length * length)) + (i == j ? nugget : 0), 0);
+        }
     }
 }
 
@@ -37,6 +54,8 @@ static void fill_single(test_case *t)
     if (named_matrix(t)) {
         fill_from_matrix(t, &c->a, 1);
         c->expected_info = t->given.of[OPT_INFO].is_set ? t->given.of[OPT_INFO].number : -1;
+    } else if (t->given.of[OPT_DATA].number == KERNEL) {
+        fill_gaussian_kernel(t, &c->a);
     } else {
         fill_definite(t, &c->a);
         c->expected_info = plant_failure(t, &c->a);
@@ -246,6 +265,8 @@ static const sweep sweeps[] = {
     {"--n 63:65,1300 --vendor 1 --uplo all --info 0,64,1111", 1, true},
     {"--n 4200 --vendor 1 --layout col --uplo all --info 0", 1, true}, /* the recursion has a panel and a base case */
     {"--n 4130 --vendor 0 --info 700,4100", 1, true},
+    {"--n 2500 --vendor 1 --info 0,1400 --layout all", 1, true}, /* a wide type's products are emulated */
+    {"--n 2500 --vendor 1 --data kernel", 1, true},              /* and many fall back */
     {0},
 };
 
