@@ -33,6 +33,18 @@ class TypeFiles(GeneratorTest):
         self.generate("--types", "d", "--type-file", "pair.h", "t")
         self.assertEqual([path.name for path in Path("out/t").iterdir()], ["dkernel.cu"])
 
+    def test_only_a_type_that_splits_into_doubles_gets_the_sources_of_emulation(self):
+        self.write("t/zkernel.cu", "//% set needs_residues = true\n")
+        splitting = "void pk_z_to_doubles(pk_z_t x, double *t);\npk_z_t pk_z_from_doubles(const double *t);\n"
+        for trait, expected in (("", ["dkernel.cu"]), ("//% set doubles = 1\n", ["dkernel.cu", "pairkernel.cu"])):
+            self.write("pair.h", PAIR + splitting + trait)
+            self.generate("--types", "h,d", "--type-file", "pair.h", "t")
+            self.assertEqual(sorted(path.name for path in Path("out/t").iterdir()), expected)
+
+    def test_the_trait_doubles_needs_a_count_and_both_operations(self):
+        self.refuse("must also define pk_z_to_doubles, pk_z_from_doubles", PAIR + "//% set doubles = 2\n")
+        self.refuse("doubles must be a count", PAIR + "//% set doubles = 0\n")
+
     def test_a_block_is_spelt_in_the_scalar_type(self):
         self.write("zkernel.c", IN_SCALARS)
         for trait, scalar in (('//% set scalar_type = "z"\n', "z"), ("", "pairscalar")):

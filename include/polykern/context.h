@@ -47,7 +47,7 @@ PK_API pk_status pk_context_get_emulation(const pk_context *ctx, pk_emulation *e
  *  many fell back on the type's own arithmetic. */
 PK_API pk_status pk_count_emulated_blocks(pk_context *ctx, int64_t *emulated, int64_t *fallen_back);
 
-/** How far the workspace grows for the speed of emulated products; at first 4 GiB. Their bits do not depend on it. */
+/** The most workspace that emulated products add for speed; at first 4 GiB. Their bits do not depend on it. */
 PK_API pk_status pk_context_set_workspace_limit(pk_context *ctx, size_t bytes);
 PK_API pk_status pk_context_get_workspace_limit(const pk_context *ctx, size_t *bytes);
 

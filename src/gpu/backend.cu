@@ -1,6 +1,6 @@
 /* The CUDA or HIP back end: devices, streams, memory, and faults that kernels found. */
 #include "gpu/lanes.cuh"
-#include "gpu/launch.cuh"
+#include "gpu/modular_gemm.cuh"
 #include "vendor/gpu_blas.cuh"
 
 #include <initializer_list>
@@ -185,6 +185,7 @@ pk_status open(pk_context *ctx)
                  "mapping memory"));
     PK_TRY(check(ctx, count_multiprocessors(&gpu.multiprocessors, ctx->device), "querying the device"));
     PK_TRY(check(ctx, count_device_lanes(&gpu.lanes, ctx->device), "querying the device"));
+    PK_TRY(modular::count_clusters(ctx, &gpu.clusters));
     PK_TRY(check(ctx, PK_GPU(EventCreateWithFlags)(&gpu.handover, PK_GPU(EventDisableTiming)), "making an event"));
     PK_TRY(check(ctx, PK_GPU(StreamCreateWithFlags)(&gpu.side_stream, PK_GPU(StreamNonBlocking)), "making a stream"));
     int least = 0;

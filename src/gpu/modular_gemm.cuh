@@ -82,8 +82,10 @@ int scratch_for(const pk_context *ctx, int planes);
 /** May return blas::DECLINED. */
 pk_status multiply(pk_context *ctx, const problem &p);
 
-/* Polykern's own kernel, if the build has it for the context's GPU. */
-bool has_hopper_kernel(const pk_context *ctx);
+/* Polykern's own kernel, if the build has it for the context's GPU. A new context counts how many of its clusters fit
+ * the current device at once; without the kernel, the count is left at 0. */
+pk_status count_clusters(pk_context *ctx, int *count);
+inline bool has_hopper_kernel(const pk_context *ctx) { return state_of(ctx).clusters > 0; }
 pk_status multiply_on_hopper(pk_context *ctx, const problem &p);
 
 } // namespace pk_gpu::modular

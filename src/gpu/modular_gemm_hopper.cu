@@ -275,30 +275,20 @@ cudaLaunchConfig_t configuration(const pk_context *ctx, int clusters, cudaLaunch
     return {dim3(clusters * CLUSTER), dim3(ALL_THREADS), SHARED_BYTES, stream_of(ctx), &attribute, 1};
 }
 
-/* How many fit the GPU at once; none without the kernel. */
-int count_clusters(const pk_context *ctx)
-{
-    const on_device current(ctx->device, state_of(ctx).is_only_device);
-    cudaFuncAttributes compiled;
-    cudaLaunchAttribute attribute;
-    const cudaLaunchConfig_t one = configuration(ctx, 1, attribute);
-    int clusters = 0;
-    if (cudaFuncGetAttributes(&compiled, multiply_tiles) != SUCCESS || compiled.maxThreadsPerBlock != ALL_THREADS ||
-        cudaFuncSetAttribute(multiply_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES) != SUCCESS ||
-        cudaOccupancyMaxActiveClusters(&clusters, multiply_tiles, &one) != SUCCESS)
-        (void)cudaGetLastError();
-    return clusters;
-}
-
 } // namespace
 
-bool has_hopper_kernel(const pk_context *ctx)
+pk_status count_clusters(pk_context *ctx, int *count)
 {
-    state &gpu = state_of(ctx);
-    if (!gpu.clusters_were_counted)
-        gpu.clusters = count_clusters(ctx);
-    gpu.clusters_were_counted = true;
-    return gpu.clusters > 0;
+    const char *const doing = "preparing a kernel";
+    cudaFuncAttributes compiled;
+    PK_TRY(check(ctx, cudaFuncGetAttributes(&compiled, multiply_tiles), doing));
+    if (compiled.maxThreadsPerBlock != ALL_THREADS)
+        return PK_SUCCESS;
+    PK_TRY(check(ctx, cudaFuncSetAttribute(multiply_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES),
+                 doing));
+    cudaLaunchAttribute attribute;
+    const cudaLaunchConfig_t one = configuration(ctx, 1, attribute);
+    return check(ctx, cudaOccupancyMaxActiveClusters(count, multiply_tiles, &one), doing);
 }
 
 /* Beside another track, blocks end after a while, so that its kernels get their turn. */
@@ -322,7 +312,7 @@ pk_status multiply_on_hopper(pk_context *ctx, const problem &p)
 
 #else
 
-bool has_hopper_kernel(const pk_context * /* ctx */) { return false; }
+pk_status count_clusters(pk_context * /* ctx */, int * /* count */) { return PK_SUCCESS; }
 pk_status multiply_on_hopper(pk_context * /* ctx */, const problem & /* p */) { return PK_UNSUPPORTED; }
 
 #endif

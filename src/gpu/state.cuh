@@ -51,9 +51,7 @@ struct state {
         bool is_open;
         size_t top, second_top; /* of the workspace: where each track's half starts */
     } fork;
-    size_t workspace_asked; /* the most that spare_workspace has tried to get */
     blas_state blas[TRACKS];
-    bool clusters_were_counted;
     int clusters; /* of the modular products' own kernel, that fit the GPU at once */
     bool vendor_was_asked;
     unsigned vendor_formats; /* a bit for each that it serves on this device */

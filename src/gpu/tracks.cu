@@ -6,11 +6,10 @@ namespace pk_gpu {
  * caller, and for the code of kernels that have not run yet. */
 static void try_to_grow(pk_context *ctx, size_t bytes)
 {
-    state &gpu = state_of(ctx);
-    if (bytes <= ctx->workspace.bytes || bytes <= gpu.workspace_asked)
+    if (bytes <= ctx->workspace.most_wished)
         return;
-    gpu.workspace_asked = bytes;
-    const on_device current(ctx->device, gpu.is_only_device);
+    ctx->workspace.most_wished = bytes;
+    const on_device current(ctx->device, state_of(ctx).is_only_device);
     size_t free = 0;
     size_t total = 0;
     if (current.result != SUCCESS || PK_GPU(MemGetInfo)(&free, &total) != SUCCESS)
@@ -20,17 +19,19 @@ static void try_to_grow(pk_context *ctx, size_t bytes)
         (void)pk_reserve(ctx, {bytes - ctx->workspace.top, 0});
 }
 
+/* It grows seldom: to a power of two, and not for the last eighth of the limit. */
 int64_t spare_workspace(pk_context *ctx, int64_t wished_bytes)
 {
     const state &gpu = state_of(ctx);
     const size_t top = ctx->workspace.top;
     const size_t start = gpu.track == 0 ? gpu.fork.top : gpu.fork.second_top;
-    const size_t end = gpu.fork.is_open ? gpu.fork.top + TRACKS * (top - start + wished_bytes) : top + wished_bytes;
-    const size_t doubled = (size_t)1 << pk_log2_up((int64_t)end); /* so that it grows seldom */
-    if (end > ctx->workspace.bytes)
-        try_to_grow(ctx, doubled < ctx->workspace_limit ? doubled : ctx->workspace_limit);
-    const size_t spare = (gpu.fork.is_open && gpu.track == 0 ? middle_of_workspace(ctx) : ctx->workspace.bytes) - top;
-    return (int64_t)(spare < ctx->workspace_limit ? spare : ctx->workspace_limit);
+    const size_t in_use = gpu.fork.is_open ? gpu.fork.top + TRACKS * (top - start) : top;
+    const int64_t wished = wished_bytes * (gpu.fork.is_open ? TRACKS : 1);
+    const int64_t limit = ctx->workspace_limit > INT64_MAX ? INT64_MAX : (int64_t)ctx->workspace_limit;
+    if (in_use + pk_min(wished, limit - limit / 8) > ctx->workspace.bytes)
+        try_to_grow(ctx, in_use + pk_min((int64_t)1 << pk_log2_up(wished), limit));
+    const size_t end = gpu.fork.is_open && gpu.track == 0 ? middle_of_workspace(ctx) : ctx->workspace.bytes;
+    return pk_min((int64_t)(end - top), limit);
 }
 
 } // namespace pk_gpu

@@ -71,5 +71,6 @@ pk_status pk_context_set_workspace_limit(pk_context *ctx, size_t bytes)
 {
     PK_ENTER_RUNTIME("bytes=%zu", bytes);
     ctx->workspace_limit = bytes;
+    ctx->workspace.most_wished = 0; /* memory may have become free */
     return PK_SUCCESS;
 }

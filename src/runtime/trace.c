@@ -55,6 +55,8 @@ void pk_trace_begin(pk_trace_line *line, const pk_context *ctx, const char *rout
         pk_trace_integer(line, "vendor", 0);
     if (!ctx->deterministic)
         pk_trace_integer(line, "deterministic", 0);
+    if (ctx->emulation != PK_EMULATE_WIDE_TYPES)
+        pk_trace_word(line, "emulate", &pk_emulation_words, ctx->emulation);
 }
 
 void pk_trace_integer(pk_trace_line *line, const char *name, int64_t value)

@@ -16,6 +16,7 @@ enum { PK_WORKSPACE_ALIGNMENT = 256 };
 typedef struct {
     char *base;
     size_t bytes, top;
+    size_t most_wished;                 /* the largest size that it has tried to reach for speed alone */
     struct pk_outgrown_block *outgrown; /* earlier blocks whose arrays are in use; freed when the stack is empty */
     bool is_borrowed;                   /* it is one thread's part of another context's stack, and cannot grow */
 } pk_workspace;

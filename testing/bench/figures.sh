@@ -35,7 +35,6 @@ else
     bench d,h syrk syr2k --n 2048,8192
     bench $blas,h potrf --n 512,2048,4096
     bench d potrf --n 16384
-    bench dd,zz gemm trmm trsm potrf --n 2048
     bench $blas getrf --n 512,2048,8192
     bench d getrf --n 16384
     bench $blas geqrf --n 2048,8192

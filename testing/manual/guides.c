@@ -37,6 +37,20 @@ static bool dense_matrices(pk_context *ctx)
     return norm == 8;
 }
 
+static bool emulation(pk_context *ctx)
+{
+    const int64_t n = 1;
+    const double a[] = {3};
+    double c[1];
+
+    int64_t emulated;
+    int64_t fallen_back;
+    pk_context_set_emulation(ctx, PK_EMULATE_ALL_TYPES); /* or run with PK_EMULATE=1 */
+    pk_gemm(ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, n, n, n, 1.0, a, n, a, n, 0.0, c, n);
+    pk_count_emulated_blocks(ctx, &emulated, &fallen_back); /* waits; both are 0 on the CPU */
+    return c[0] == 9 && emulated == 0 && fallen_back == 0;
+}
+
 static bool least_squares(pk_context *ctx)
 {
     /* The line through (0, 6), (1, 0) and (2, 0) with the least squared error. */
@@ -171,9 +185,9 @@ int main(void)
 {
     pk_context *ctx;
     pk_context_create(&ctx, PK_BACKEND_CPU, 0);
-    const bool results[] = {contexts(),          versions(), dense_matrices(ctx), least_squares(ctx), refinement(ctx),
-                            double_doubles(ctx), moduli(),   batches(ctx),        plans(ctx),         counting(ctx),
-                            converting(ctx)};
+    const bool results[] = {
+        contexts(), versions(),   dense_matrices(ctx), least_squares(ctx), refinement(ctx), double_doubles(ctx),
+        moduli(),   batches(ctx), plans(ctx),          counting(ctx),      converting(ctx), emulation(ctx)};
     int failed = *pk_context_error(ctx) != 0;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (!results[i])

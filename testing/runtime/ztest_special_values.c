@@ -132,6 +132,15 @@ static void test_arithmetic(test_case *t)
     //% endif
 }
 
+/* A GPU's substitution has nothing to do to a lone element, and must not multiply it by one. */
+static void test_lone_solution(test_case *t, pk_z_t *b)
+{
+    pk_z_put(t, b, INFINITY, 1);
+    EXPECT_OK(
+        pk_ztrsm(t->ctx, PK_COL_MAJOR, PK_LEFT, PK_LOWER, PK_NO_TRANS, PK_UNIT, 1, 1, pk_z_one(), b + 1, 1, b, 1));
+    EXPECT(pk_z_get(t, b).re.hi == INFINITY && !isnan(pk_z_get(t, b).im.hi));
+}
+
 static void test_specials(test_case *t)
 {
     pk_z_t *const memory = add_elements(t, "the terms", OUTPUT, 2 * TERMS + 1)->data;
@@ -145,6 +154,8 @@ static void test_specials(test_case *t)
     const double greatest = greatest_power(t->type);
     EXPECT(pk_wide_to_double(sum_with(t, memory, greatest, 1, greatest)) == INFINITY);
     test_accumulator(t, memory);
+    if (t->backend != PK_BACKEND_CPU && PK_Z_CAN_BE_EMULATED)
+        test_lone_solution(t, memory);
     if (PK_Z_HAS_NORM)
         test_norms(t, memory);
     if (PK_Z_HAS_DIV)

@@ -27,15 +27,15 @@ expect() { # TARGET FORMATS FILE...: with just these files beside the library
 }
 usual=rocblas/library/TensileLibrary
 expect gfx942 ''
-expect gfx942:sramecc+:xnack- sdczhb ${usual}_lazy_gfx942.dat
+expect gfx942:sramecc+:xnack- sdczhbi ${usual}_lazy_gfx942.dat
 expect gfx1103 '' ${usual}_lazy_gfx1100.dat
-expect gfx90a:xnack- sdcz ${usual}_gfx90a.dat
-expect gfx908 sdczhb $usual.dat ${usual}_gfx908.co
+expect gfx90a:xnack- sdczi ${usual}_gfx90a.dat
+expect gfx908 sdczhbi $usual.dat ${usual}_gfx908.co
 expect gfx1030 '' $usual.dat ${usual}_gfx908.co
-expect gfx950 sdczhb rocblas/library/gfx950/TensileLibrary_lazy_gfx950.dat
+expect gfx950 sdczhbi rocblas/library/gfx950/TensileLibrary_lazy_gfx950.dat
 expect gfx942 '' library/other ${usual}_lazy_gfx942.dat # rocBLAS stops at the first folder that exists
-expect gfx1100 sdczhb rocblas/4.1.2/library/TensileLibrary_lazy_gfx1100.dat
+expect gfx1100 sdczhbi rocblas/4.1.2/library/TensileLibrary_lazy_gfx1100.dat
 expect gfx1100 '' rocblas/2.47.0/library/TensileLibrary_lazy_gfx1100.dat
 export ROCBLAS_TENSILE_LIBPATH="$lib/rocblas/own"
 expect gfx942 '' ${usual}_lazy_gfx942.dat
-expect gfx942 sdczhb rocblas/own/TensileLibrary_lazy_gfx942.yaml
+expect gfx942 sdczhbi rocblas/own/TensileLibrary_lazy_gfx942.yaml

@@ -26,6 +26,7 @@ replay() {
     printf '%s\n' "$again" | grep -qxF -- "$command" || fail "the replay made other calls: $again"
 }
 replay gemm --n 9 --alpha 0.75-1.25i
+replay gemm --n 9 --emulate never | grep -e "--emulate never" || fail "the setting of emulation is not replayed"
 for routine in trmm trsm symm syrk syr2k gemv geam laset; do
     replay $routine --n 9 --alpha 2
 done

@@ -28,12 +28,13 @@ struct blocking {
 
 constexpr blocking LEAST = {MULTIPLE, MULTIPLE, modular::SLICE};
 
+constexpr int64_t WIDE_ENOUGH = 2048, AREA_ENOUGH = 16 << 20, TRIANGLE_WIDTH = 512; /* measured on an H200 */
+
 int64_t halved(int64_t size, int64_t multiple) { return pk_round_up(pk_divide_up(size, 2), multiple); }
 
 /* A's block is in the outer loop, so B's residues are taken again for each, unless B is one block. */
 blocking choose_blocking(const pk_context *ctx, const pk_zgemm_problem &p, int64_t bytes)
 {
-    constexpr int64_t WIDE_ENOUGH = 2048, AREA_ENOUGH = 16 << 20, TRIANGLE_WIDTH = 512; /* measured on an H200 */
     /* Of a triangle, half of each block on the diagonal is wasted. */
     const int64_t widest = p.c.uplo == PK_FULL ? p.n : pk_max(p.n / 8, TRIANGLE_WIDTH);
     blocking b = {pk_round_up(p.m, MULTIPLE), pk_round_up(p.n, MULTIPLE), pk_round_up(p.k, modular::SLICE)};
@@ -169,11 +170,13 @@ bool is_allowed(const pk_context *ctx, int64_t k)
            modular::is_available(ctx);
 }
 
-/* Both times are from rates that were measured on an H100 and an H200. */
+/* Measured on an H100 and an H200. */
+constexpr double LAUNCHES = 45e-6, BYTES_A_SECOND = 2.3e12, INTEGER_RATE = 1.55e15;
+constexpr double INTEGER_TILE = 256, INTEGER_WAVE = 66; /* a cluster's order, and the clusters at once */
+
+/* It compares estimates of both times. */
 bool is_faster(const pk_context *ctx, double m, double n, double k, double count)
 {
-    constexpr double LAUNCHES = 45e-6, BYTES_A_SECOND = 2.3e12, INTEGER_RATE = 1.55e15;
-    constexpr double INTEGER_TILE = 256, INTEGER_WAVE = 66;
     const double tiles = fmax(ceil(m / INTEGER_TILE) * ceil(n / INTEGER_TILE) * ALL_PLANES, INTEGER_WAVE);
     const double bytes = (m + n) * k * (2 * sizeof(pk_z_t) + 1.5 * ALL_PLANES) + m * n * 4 * ALL_PLANES;
     const double emulated =

@@ -19,7 +19,7 @@ __global__ void PK_LAUNCH_BOUNDS(blocks_resident(EDGE))
         int64_t j = p.a.uplo != PK_FULL ? tile % col_tiles : tile / row_tiles;
         i = p.a.uplo == PK_LOWER ? row_tiles - 1 - i : i;
         j = p.b.uplo == PK_UPPER ? col_tiles - 1 - j : j;
-        if (pk_z_is_implied(&p.c, i, j) || (wanted.flags && !wanted.at(i * TILE, j * TILE)))
+        if (pk_z_is_implied(&p.c, i, j) || (wanted.flags != nullptr && !wanted.at(i * TILE, j * TILE)))
             continue;
         multiply_tile<EDGE, DEPTH>(p, i * TILE, j * TILE);
         __syncthreads();

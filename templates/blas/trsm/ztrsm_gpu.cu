@@ -9,6 +9,8 @@
 #include "core/zvendor.h"
 #include "microkernels/zinterleaved.h"
 
+#include <type_traits>
+
 using namespace pk_gpu;
 
 namespace {
@@ -72,13 +74,14 @@ __device__ void publish_panel(const equations &s, const pk_z_t (&share)[SHARE], 
     __syncthreads();
 }
 
-__device__ pk_z_acc_t as_sum(pk_z_scalar_t x)
+/* Where a scalar is a sum as it stands, no product with one spoils an infinity or the sign of a zero. */
+template <typename Sum = pk_z_acc_t> __device__ Sum as_sum(pk_z_scalar_t x)
 {
-#if PK_Z_IS_BUILTIN
-    return x;
-#else
-    return pk_z_accumulate(pk_z_acc_zero(), pk_z_one(), x);
-#endif
+    constexpr bool HAS_OWN_SUMS = /*{ "true ||" if "acc_t" in type.defined and not type.doubles else "" }*/ false;
+    if constexpr (!HAS_OWN_SUMS && std::is_same_v<Sum, pk_z_scalar_t>)
+        return x;
+    else
+        return pk_z_accumulate(pk_z_acc_zero(), pk_z_one(), x);
 }
 
 /* Dividing by a sum of doubles takes ten times as long as multiplying by its inverse, which is as safe as a double's.

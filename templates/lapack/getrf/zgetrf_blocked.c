@@ -44,7 +44,7 @@ pk_status pk_z_getrf(pk_context *ctx, pk_z_matrix a, int32_t *ipiv)
     loop.updates_left = true;
     loop.each = pk_need_either(PK_Z_ON_BACKEND(pk_zgetrf_panel_need)(&of_steps, a.rows),
                                pk_z_trsm_need(&of_steps, pk_max(a.rows, a.cols)));
-    loop.each.vendor_handles = pk_z_gemm_need(ctx, 1).vendor_handles; /* no solve here is large enough for two */
+    loop.each.vendor_handles = pk_z_gemm_need(ctx, a.cols).vendor_handles; /* no solve here is large enough for two */
     PK_TRY(pk_reserve(ctx, pk_panels_need(ctx, &loop)));
     return pk_run_panels(ctx, &loop);
 }

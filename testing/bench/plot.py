@@ -25,7 +25,7 @@ class Point:
 
 
 def read_curves(path: Path) -> dict[tuple[str, str], list[Point]]:
-    """The points of each routine and type, by their title and unit."""
+    """The points of each routine, type and setting of emulation, by their title and unit."""
     curves = defaultdict(list)
     with path.open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -33,7 +33,8 @@ def read_curves(path: Path) -> dict[tuple[str, str], list[Point]]:
                 rate = float(row["rate"])
                 peer_rate = rate / float(row["over_peer"] or "nan")
                 point = Point(int(size[1]), rate, peer_rate, float(row["ceiling_rate"] or "nan"), row["peer"])
-                curves[row["type"] + row["routine"], row["unit"]].append(point)
+                setting = re.search(r" --emulate \S+", row["case"])
+                curves[row["type"] + row["routine"] + (setting[0] if setting else ""), row["unit"]].append(point)
     return curves
 
 
@@ -54,17 +55,37 @@ def draw(curves: dict[tuple[str, str], list[Point]]) -> Figure:
     return figure
 
 
+def draw_together(curves: dict[tuple[str, str], list[Point]]) -> Figure:
+    """One panel, with each curve and its peer."""
+    figure = Figure(figsize=(8, 4), layout="constrained")
+    panel = figure.add_subplot(xlabel="n", ylabel=" or ".join(sorted({unit for _, unit in curves})))
+    for (title, _), unsorted in curves.items():
+        points = sorted(unsorted)
+        sizes = [point.n for point in points]
+        (line,) = panel.plot(sizes, [point.rate for point in points], "o-", label=title)
+        if peer := points[0].peer:
+            rates = [point.peer_rate for point in points]
+            panel.plot(sizes, rates, "--", color=line.get_color(), label=f"{title.split()[0]} of {peer}")
+    panel.set_xscale("log", base=2)
+    panel.xaxis.set_major_formatter("{x:.0f}")
+    panel.set_ylim(bottom=0)
+    panel.grid(alpha=0.3)
+    panel.legend()
+    return figure
+
+
 def main() -> None:
     """The picture's format follows its name."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path)
     parser.add_argument("picture", type=Path)
+    parser.add_argument("--together", action="store_true", help="one panel for all curves")
     arguments = parser.parse_args()
     try:
         if not (curves := read_curves(arguments.csv)):
             parser.error(f"{arguments.csv} has no rows of pk-bench --csv with --n")
         with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "polykern"}):  # small, and the same each time
-            draw(curves).savefig(arguments.picture, metadata={"Date": None})
+            (draw_together if arguments.together else draw)(curves).savefig(arguments.picture, metadata={"Date": None})
     except (OSError, KeyError, ValueError) as error:
         parser.error(f"cannot draw {arguments.csv}: {error}")
 
