@@ -73,3 +73,9 @@ bool pk_flush_standard_streams(int descriptor)
 {
     return flush_if_same_file(stdout, descriptor) && flush_if_same_file(stderr, descriptor);
 }
+
+pk_status pk_file_failure(pk_context *ctx, const char *doing, const char *path)
+{
+    const pk_status status = errno == ENOMEM ? PK_OUT_OF_MEMORY : PK_FILE_ERROR;
+    return pk_fail(ctx, status, "cannot %s %.512s: %s", doing, path, strerror(errno));
+}

@@ -1,9 +1,9 @@
-/* Writing to a file descriptor without harm to the caller. */
+/* Writing to a file descriptor without harm to the caller, and reporting what failed. */
 #ifndef PK_SRC_IO_DESCRIPTOR_H
 #define PK_SRC_IO_DESCRIPTOR_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "runtime/context.h"
+
 #include <sys/stat.h>
 
 static inline bool pk_is_same_file(const struct stat *a, const struct stat *b)
@@ -17,5 +17,8 @@ bool pk_write_all(int descriptor, const void *buffer, size_t bytes);
 
 /** Likewise flushes stdout and stderr, if they lead to the descriptor's file. */
 bool pk_flush_standard_streams(int descriptor);
+
+/** Sets the message to "cannot <doing> <path>: <errno's cause>", and returns the status for that cause. */
+pk_status pk_file_failure(pk_context *ctx, const char *doing, const char *path);
 
 #endif

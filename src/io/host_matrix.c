@@ -1,7 +1,6 @@
 #include "io/host_matrix.h"
 
 #include "sparse/entry_chunks_cpu.h"
-#include "sparse/structure.h"
 
 enum { ARRAYS = 4 };
 

@@ -1,7 +1,6 @@
 #include "io/output.h"
 
 #include "io/descriptor.h"
-#include "io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

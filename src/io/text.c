@@ -1,9 +1,12 @@
 #include "io/text.h"
 
+#include "io/descriptor.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 enum {
     BUFFER_BYTES = 4 << 20, /* also the longest line */
@@ -43,9 +46,11 @@ pk_status pk_text_open(pk_text *text, pk_text_source *source, pk_context *ctx, c
 {
     static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     enum { TELLING_BYTES = 512 }; /* archives, UTF-16 and most other files have a zero among these */
-    *source = (pk_text_source){.buffer = NULL};
     *text = (pk_text){.ctx = ctx, .path = path};
-    PK_TRY(pk_file_open(&source->file, ctx, path));
+    errno = ENOMEM; /* zlib leaves it alone if that is why */
+    *source = (pk_text_source){.gzip = gzopen(path, "rbe")};
+    if (!source->gzip)
+        return pk_file_failure(ctx, "open", path);
     source->buffer = malloc(BUFFER_BYTES + SLACK);
     if (!source->buffer)
         return no_memory(ctx, path);
@@ -61,8 +66,25 @@ pk_status pk_text_open(pk_text *text, pk_text_source *source, pk_context *ctx, c
 
 void pk_text_close(pk_text_source *source)
 {
-    pk_file_close(&source->file);
+    if (source->gzip)
+        gzclose(source->gzip);
     free(source->buffer);
+}
+
+/* It stays short only at the end of the file, or with a problem. */
+static void fill_buffer(pk_text_source *source)
+{
+    const int count = gzread(source->gzip, source->buffer + source->filled, (unsigned)(BUFFER_BYTES - source->filled));
+    source->filled += pk_max(count, 0);
+    source->has_ended = source->filled < BUFFER_BYTES;
+    int code = Z_OK;
+    gzerror(source->gzip, &code);
+    source->lacks_memory = code == Z_MEM_ERROR;
+    source->problem = code == Z_OK || !source->has_ended ? NULL
+                      : code == Z_ERRNO                  ? strerror(errno)
+                      : code == Z_MEM_ERROR              ? strerror(ENOMEM)
+                      : code == Z_BUF_ERROR              ? "the gzip data is cut short"
+                                                         : "the gzip data is damaged";
 }
 
 /* The first line decides. Where that ends in LF or CRLF, any other CR is a blank. */
@@ -86,9 +108,7 @@ pk_status pk_text_refill(pk_text *text, pk_text_source *source)
     source->filled -= source->used;
     memmove(buffer, buffer + source->used, source->filled);
     if (!source->has_ended) {
-        source->filled +=
-            pk_file_read(&source->file, buffer + source->filled, BUFFER_BYTES - source->filled, &source->problem);
-        source->has_ended = source->filled < BUFFER_BYTES;
+        fill_buffer(source);
         memset(buffer + source->filled, 0, SLACK);
         convert_line_ends(source);
         if (source->has_ended && !source->problem && source->filled > 0 && buffer[source->filled - 1] != '\n')
@@ -100,7 +120,7 @@ pk_status pk_text_refill(pk_text *text, pk_text_source *source)
     text->end = buffer + source->used;
     if (last || (source->filled == 0 && !source->problem))
         return PK_SUCCESS;
-    if (source->file.lacks_memory)
+    if (source->lacks_memory)
         return no_memory(text->ctx, text->path);
     text->line_number++;
     return source->problem ? pk_text_fail(text, "cannot read on: %s", source->problem)

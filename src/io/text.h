@@ -6,7 +6,7 @@
 #define PK_SRC_IO_TEXT_H
 
 #include "io/decimal.h"
-#include "io/file.h"
+#include "runtime/context.h"
 
 typedef struct {
     pk_context *ctx;
@@ -16,15 +16,16 @@ typedef struct {
 } pk_text;
 
 typedef struct {
-    pk_file file;
+    void *gzip; /* zlib's gzFile, which reads plain files too */
     char *buffer;
     size_t filled, used; /* of the buffer; by the window */
     bool has_ended;
+    bool lacks_memory;   /* that is why reading stopped */
     char line_end;       /* '\n' or '\r', by the first line; 0 before that is read */
     const char *problem; /* to report after the text that came before it */
 } pk_text_source;
 
-/** After a failure too, pk_text_close ends it. */
+/** A file in gzip's format is unpacked, whatever its name. After a failure too, pk_text_close ends it. */
 pk_status pk_text_open(pk_text *text, pk_text_source *source, pk_context *ctx, const char *path);
 void pk_text_close(pk_text_source *source);
 
