@@ -39,9 +39,11 @@ pk_status pk_tile_begin(pk_tile_context *ctx, const char *names, pk_tile_grid *c
 
 int pk_tile_priority(const pk_tile_context *ctx, pk_tile_slack slack)
 {
+    enum { SLACK_PER_STEP = 4 };
+    const int64_t delay = SLACK_PER_STEP * (ctx->steps.current - ctx->steps.first) + slack;
     const int64_t highest = pk_min(starpu_sched_get_max_priority(), INT32_MAX / 2);
     const int lowest = starpu_sched_get_min_priority();
-    const int priority = (int)pk_max(highest + pk_tile_urgency(ctx, slack), lowest);
+    const int priority = (int)pk_max(highest - delay, lowest);
     return priority != 0 ? priority : lowest < 0 ? -1 : 1; /* fence.h says why */
 }
 

@@ -28,7 +28,7 @@ bool pk_tile_drop_after_step(pk_tile x);
 
 void pk_tile_end_step(pk_tile_context *ctx);
 
-/** Within the range of StarPU's scheduler. */
+/** Higher for what should run sooner, and within the range of StarPU's scheduler. */
 int pk_tile_priority(const pk_tile_context *ctx, pk_tile_slack slack);
 
 #endif

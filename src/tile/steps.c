@@ -1,16 +1,8 @@
 #include "tile/context.h"
 
-enum {
-    LEAST_STEPS = 2, /* so that a panel is factored during the update before it */
-    SLACK_PER_STEP = 4,
-};
+enum { LEAST_STEPS = 2 }; /* so that a panel is factored during the update before it */
 
 static pk_tile_step *step_at(pk_tile_steps *steps, int64_t number) { return &steps->ring[number % PK_TILE_MOST_STEPS]; }
-
-int64_t pk_tile_urgency(const pk_tile_context *ctx, pk_tile_slack slack)
-{
-    return -(SLACK_PER_STEP * (ctx->steps.current - ctx->steps.first) + slack);
-}
 
 void pk_tile_release(void *step)
 {

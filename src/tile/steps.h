@@ -41,9 +41,6 @@ static inline pk_tile_slack pk_tile_slack_at(int64_t distance)
     return distance == 1 ? PK_TILE_NEXT_PANEL : distance == 2 ? PK_TILE_PANEL_AFTER : PK_TILE_BULK;
 }
 
-/** At most 0, and higher for what should run sooner. */
-int64_t pk_tile_urgency(const pk_tile_context *ctx, pk_tile_slack slack);
-
 /** Keeps the current step unfinished until pk_tile_release, which any thread may call with the result. The first hold
  *  of a step waits until there is room for the step. */
 pk_tile_step *pk_tile_hold(pk_tile_context *ctx, int64_t tasks, int64_t bytes);

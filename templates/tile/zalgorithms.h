@@ -6,19 +6,6 @@
 #include "tile/zarguments.h"
 #include "tile/zscalars.h"
 
-/* The operations that a type may lack. */
-#define PK_REQUIRE_DIVISION(is_needed)                                                                                 \
-    PK_REQUIRE(PK_Z_HAS_DIV || !(is_needed), PK_UNSUPPORTED, "type " PK_Z_PREFIX " has no division")
-#define PK_REQUIRE_CHOLESKY()                                                                                          \
-    PK_REQUIRE(PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE == 3, PK_UNSUPPORTED,                                 \
-               "type " PK_Z_PREFIX " lacks a division, a root or a magnitude")
-
-/** A symmetric update takes PK_TRANS, and a Hermitian one PK_CONJ_TRANS. */
-#define PK_REQUIRE_UPDATE_TRANS(trans, hermitian)                                                                      \
-    PK_REQUIRE((trans) == PK_NO_TRANS || pk_z_plain_trans(trans) == ((hermitian) ? PK_CONJ_TRANS : PK_TRANS),          \
-               PK_INVALID_VALUE, #trans " = %d, must be PK_NO_TRANS or %s", (int)(trans),                              \
-               (hermitian) ? "PK_CONJ_TRANS" : "PK_TRANS")
-
 /** X = beta X, by a product that has no terms, and reads no other tile. */
 static inline void pk_z_scale_tile(pk_tile_context *ctx, pk_z_scalar_t beta, pk_tile x)
 {

@@ -38,20 +38,25 @@ static pk_status check_solve(pk_tile_context *ctx, pk_uplo uplo, const pk_ztile_
     return pk_z_check_triangular_tiles(ctx, &first, true);
 }
 
+static pk_status check_type(pk_tile_context *ctx)
+{
+    PK_REQUIRE(PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE == 3, PK_UNSUPPORTED,
+               "type " PK_Z_PREFIX " lacks a division, a root or a magnitude");
+    return PK_SUCCESS;
+}
+
 static pk_status check_potrf(pk_tile_context *ctx, pk_uplo uplo, pk_tile_grid *a)
 {
     PK_REQUIRE_UPLO(uplo);
     PK_TRY(pk_tile_begin(ctx, "a", (pk_tile_grid *[]){a}));
     PK_REQUIRE_SQUARE("a", a);
-    PK_REQUIRE_CHOLESKY();
-    return PK_SUCCESS;
+    return check_type(ctx);
 }
 
 static pk_status check_posv(pk_tile_context *ctx, pk_uplo uplo, const pk_ztile_matrix *a, pk_ztile_matrix *b)
 {
     PK_TRY(check_solve(ctx, uplo, a, b));
-    PK_REQUIRE_CHOLESKY();
-    return PK_SUCCESS;
+    return check_type(ctx);
 }
 
 static void solve(pk_tile_context *ctx, pk_uplo uplo, pk_tile_grid *a, pk_tile_grid *b)

@@ -37,7 +37,9 @@ static pk_status check(pk_tile_context *ctx, bool hermitian, pk_uplo uplo, pk_tr
                        pk_tile_grid *c)
 {
     PK_REQUIRE_UPLO(uplo);
-    PK_REQUIRE_UPDATE_TRANS(trans, hermitian);
+    PK_REQUIRE(trans == PK_NO_TRANS || pk_z_plain_trans(trans) == (hermitian ? PK_CONJ_TRANS : PK_TRANS),
+               PK_INVALID_VALUE, "trans = %d, must be PK_NO_TRANS or %s", (int)trans,
+               hermitian ? "PK_CONJ_TRANS" : "PK_TRANS");
     PK_TRY(pk_tile_begin(ctx, "ac", (pk_tile_grid *[]){a, c}));
     PK_REQUIRE_SQUARE("c", c);
     PK_REQUIRE_EQUAL("the rows of op(a)", pk_tile_rows_of(a, trans != PK_NO_TRANS)->size, "those of c",

@@ -43,12 +43,9 @@ static void retire_row(pk_tile_context *ctx, const problem *p, int64_t i)
         pk_tile_retire(ctx, b_at(p, i, j));
 }
 
-/* Row k is added to the rows below it while it still has its first values. */
-static void multiply(pk_tile_context *ctx, const problem *given)
+/* Row k is added to the rows below it while it still has its first values, which are read from `given`. */
+static void multiply(pk_tile_context *ctx, const problem *p, const problem *given)
 {
-    problem in_scalars = *given;
-    in_scalars.b = pk_z_widen_tiles(ctx, PK_FULL, given->b);
-    const problem *const p = &in_scalars;
     for (int64_t k = order_of(p) - 1; k >= 0; k--) {
         for (int64_t i = k + 1; i < order_of(p); i++) {
             update_row(ctx, PK_TILE_BULK, p, given, p->alpha, pk_z_one(), i, k);
@@ -60,7 +57,6 @@ static void multiply(pk_tile_context *ctx, const problem *given)
                           b_at(p, k, j));
         pk_tile_end_step(ctx);
     }
-    pk_z_round_tiles(ctx, PK_FULL, given->b, false);
 }
 
 /* The first step scales every row by alpha. */
@@ -77,11 +73,18 @@ void pk_z_solve_tiles(pk_tile_context *ctx, const problem *p)
     }
 }
 
-static void solve(pk_tile_context *ctx, const problem *given)
+static void submit(pk_tile_context *ctx, const problem *given, bool solves)
 {
+    if (pk_z_is_zero(given->alpha)) {
+        pk_z_scale_tiles(ctx, given->alpha, given->b);
+        return;
+    }
     problem in_scalars = *given;
     in_scalars.b = pk_z_widen_tiles(ctx, PK_FULL, given->b);
-    pk_z_solve_tiles(ctx, &in_scalars);
+    if (solves)
+        pk_z_solve_tiles(ctx, &in_scalars);
+    else
+        multiply(ctx, &in_scalars, given);
     pk_z_round_tiles(ctx, PK_FULL, given->b, false);
 }
 
@@ -103,7 +106,7 @@ pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const problem *p, bo
         PK_REQUIRE_EQUAL("the rows of b", p->b->row_axis.size, "those of a", p->a->row_axis.size);
     else
         PK_REQUIRE_EQUAL("the columns of b", p->b->col_axis.size, "those of a", p->a->row_axis.size);
-    PK_REQUIRE_DIVISION(divides);
+    PK_REQUIRE(PK_Z_HAS_DIV || !divides, PK_UNSUPPORTED, "type " PK_Z_PREFIX " has no division");
     return pk_tile_check_apart(ctx, "ab", p->a, p->uplo, p->b);
 }
 
@@ -119,10 +122,7 @@ PK_API pk_status pk_ztile_trmm_async(pk_tile_context *ctx, pk_side side, pk_uplo
     PK_TILE_ENTER();
     const problem p = {side, uplo, trans, diag, alpha, PK_GRID(a), PK_GRID(b)};
     PK_TILE_AGREE(pk_ztile_trmm_async, pk_z_check_triangular_tiles(ctx, &p, false));
-    if (pk_z_is_zero(alpha))
-        pk_z_scale_tiles(ctx, alpha, p.b);
-    else
-        multiply(ctx, &p);
+    submit(ctx, &p, false);
     return PK_SUCCESS;
 }
 
@@ -140,9 +140,6 @@ PK_API pk_status pk_ztile_trsm_async(pk_tile_context *ctx, pk_side side, pk_uplo
     const problem p = {side, uplo, trans, diag, alpha, PK_GRID(a), PK_GRID(b)};
     const bool divides = diag == PK_NON_UNIT && !pk_z_is_zero(alpha);
     PK_TILE_AGREE(pk_ztile_trsm_async, pk_z_check_triangular_tiles(ctx, &p, divides));
-    if (pk_z_is_zero(alpha))
-        pk_z_scale_tiles(ctx, alpha, p.b);
-    else
-        solve(ctx, &p);
+    submit(ctx, &p, true);
     return PK_SUCCESS;
 }
