@@ -1,7 +1,6 @@
 #include "sparse/spmv_plan.h"
 
 #include "runtime/trace.h"
-#include "sparse/structure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

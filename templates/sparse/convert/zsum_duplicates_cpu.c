@@ -17,15 +17,10 @@ pk_status pk_zsum_duplicates_cpu(pk_context *ctx, const pk_zsum_duplicates_probl
     return PK_SUCCESS;
 }
 
-static void sum_runs_in(const pk_sparse *a, pk_span entries)
-{
-    for (int64_t entry = entries.begin; entry < entries.end; entry++)
-        pk_z_sum_run_at(a, entry);
-}
-
 pk_status pk_zsum_runs_cpu(pk_context *ctx, const pk_sparse *p)
 {
-    const int threads = pk_threads_for_time(ctx, (double)p->nnz);
-    PK_EACH_PART(ctx, threads, sum_runs_in(p, pk_part_of(p->nnz, part, threads)));
+    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->nnz), schedule(static))
+    for (int64_t entry = 0; entry < p->nnz; entry++)
+        pk_z_sum_run_at(p, entry);
     return PK_SUCCESS;
 }
