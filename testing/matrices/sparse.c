@@ -146,6 +146,22 @@ host_matrix transposed_pattern(const host_matrix *m, int64_t **sources)
     return result;
 }
 
+static int compare_entries(const void *left, const void *right, void *indices)
+{
+    const int64_t a = *(const int64_t *)left;
+    const int64_t b = *(const int64_t *)right;
+    const int by_index = ((const int32_t *)indices)[a] - ((const int32_t *)indices)[b];
+    return by_index != 0 ? by_index : (a > b) - (a < b);
+}
+
+void sort_row(const host_matrix *m, int64_t row, int64_t *entries)
+{
+    const int64_t count = m->offsets[row + 1] - m->offsets[row];
+    for (int64_t i = 0; i < count; i++)
+        entries[i] = m->offsets[row] + i;
+    qsort_r(entries, count, sizeof *entries, compare_entries, m->indices);
+}
+
 void free_matrix(host_matrix *matrix)
 {
     free(matrix->offsets);

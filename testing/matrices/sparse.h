@@ -30,6 +30,9 @@ void free_matrix(host_matrix *matrix);
 /** The transpose's rows are sorted, and duplicates keep their order. (*sources)[i] is the origin of its entry i. */
 host_matrix transposed_pattern(const host_matrix *m, int64_t **sources);
 
+/** Lists a row's entries by column; duplicates keep their order. */
+void sort_row(const host_matrix *m, int64_t row, int64_t *entries);
+
 /** R-MAT has 2^scale rows and 16 draws for each, with the odds (0.57, 0.19, 0.19, 0.05). Duplicates are merged. */
 host_matrix rmat(int scale);
 

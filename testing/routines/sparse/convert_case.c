@@ -157,14 +157,6 @@ void add_conversion_peers(test_case *t)
     }
 }
 
-static int compare_entries(const void *left, const void *right, void *indices)
-{
-    const int64_t a = *(const int64_t *)left;
-    const int64_t b = *(const int64_t *)right;
-    const int by_index = ((const int32_t *)indices)[a] - ((const int32_t *)indices)[b];
-    return by_index != 0 ? by_index : (a > b) - (a < b);
-}
-
 void prepare_sorting(test_case *t)
 {
     conversion *const s = t->state;
@@ -174,11 +166,8 @@ void prepare_sorting(test_case *t)
     s->made = allocate_matrix(m->rows, m->cols, entries_in(m));
     memcpy(s->made.offsets, m->offsets, (m->rows + 1) * sizeof *m->offsets);
     s->sources = allocate(entries_in(m), sizeof *s->sources);
-    for (int64_t entry = 0; entry < entries_in(m); entry++)
-        s->sources[entry] = entry;
     for (int64_t row = 0; row < m->rows; row++)
-        qsort_r(s->sources + m->offsets[row], m->offsets[row + 1] - m->offsets[row], sizeof *s->sources,
-                compare_entries, m->indices);
+        sort_row(m, row, s->sources + m->offsets[row]);
     for (int64_t entry = 0; entry < entries_in(m); entry++)
         s->made.indices[entry] = m->indices[s->sources[entry]];
     t->workspace_allowance -= 32 * (double)m->cols;

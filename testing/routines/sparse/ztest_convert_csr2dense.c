@@ -27,42 +27,30 @@ static pk_status run(test_case *t)
     return pk_zcsr2dense(t->ctx, VIEW(pk_zcsr_of, &a->view), c->layout, MATRIX(c));
 }
 
-typedef struct {
-    int64_t position, entry;
-} placed;
-
-static int compare_placed(const void *left, const void *right)
-{
-    return (int)pk_clamp(((const placed *)left)->position - ((const placed *)right)->position, -1, 1);
-}
-
 /* A single entry must keep its bits, and duplicates must be within the bound of their sum. Each element is cleared on
  * the host once it has been checked. */
 static double check_row(test_case *t, const sparse_input *a, const dense *x, int64_t row)
 {
     const size_t size = t->type->bytes;
-    const int64_t first = a->matrix->offsets[row];
-    const int64_t count = a->matrix->offsets[row + 1] - first;
-    placed *const entries = allocate(count, sizeof *entries);
+    const int64_t count = a->matrix->offsets[row + 1] - a->matrix->offsets[row];
+    int64_t *const entries = allocate(count, sizeof *entries);
     pk_wide *const terms = allocate(count, sizeof *terms);
-    for (int64_t i = 0; i < count; i++)
-        entries[i] = (placed){a->matrix->indices[first + i], first + i};
-    if (!a->view.flags)
-        qsort(entries, count, sizeof *entries, compare_placed);
+    sort_row(a->matrix, row, entries);
 
     double worst = 0;
     for (int64_t i = 0; i < count;) {
-        const placed head = entries[i];
+        const int64_t head = entries[i];
+        const int64_t position = a->matrix->indices[head];
         expression sum = {.x = terms, .alpha = pk_wide_make(1, 0)};
-        while (i < count && entries[i].position == head.position)
-            terms[sum.count++] = t->type->get(a->values->before, entries[i++].entry);
-        const int64_t at = dense_offset(x, row, head.position);
+        while (i < count && a->matrix->indices[entries[i]] == position)
+            terms[sum.count++] = t->type->get(a->values->before, entries[i++]);
+        const int64_t at = dense_offset(x, row, position);
         const double ratio = sum.count > 1 ? error_ratio(t->type, &sum, t->type->get(x->storage->after, at))
-                             : memcmp(x->storage->after + at * size, a->values->before + head.entry * size, size) == 0
+                             : memcmp(x->storage->after + at * size, a->values->before + head * size, size) == 0
                                  ? 0
                                  : INFINITY;
         if (ratio > 1)
-            case_fail(t, "position %" PRId64 " of row %" PRId64 " is wrong", head.position, row);
+            case_fail(t, "position %" PRId64 " of row %" PRId64 " is wrong", position, row);
         worst = fmax(worst, ratio);
         t->type->set(x->storage->after, at, pk_wide_make(0, 0));
     }
