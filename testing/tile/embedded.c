@@ -4,7 +4,6 @@
 #include "runtime/require.h"
 #include "tile/definite.h"
 
-#include <dlfcn.h>
 #include <starpu_mpi.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -93,29 +92,16 @@ static void test_eager_sender(void)
     free(array);
 }
 
-static void start(pk_status created)
-{
-    if (created != PK_SUCCESS)
-        fatal("%s", pk_tile_context_error(NULL));
-    pk_tile_context_get_rank(world.ctx, &world.rank, &world.ranks);
-}
-
-static int threads_by(const char *getter)
-{
-    int (*const get)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, getter);
-    return get ? get() : 1;
-}
-
 static double processor_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
 /* The application has MPI, and leaves StarPU to the layer. */
 static void test_own_starpu(void)
 {
-    const int blas_threads = threads_by("openblas_get_num_threads");
-    const int openmp_threads = threads_by("omp_get_max_threads");
-    start(pk_tile_context_create_world(&world.ctx));
+    const int blas_threads = loaded_count("openblas_get_num_threads");
+    const int openmp_threads = loaded_count("omp_get_max_threads");
+    enter_world(pk_tile_context_create_world(&world.ctx));
     CHECK(world.ranks == world_size);
-    CHECK(threads_by("openblas_get_num_threads") == 1 && threads_by("omp_get_max_threads") == openmp_threads);
+    CHECK(loaded_count("openblas_get_num_threads") == 1 && loaded_count("omp_get_max_threads") == openmp_threads);
 
     for (int p = 1; p <= world_size; p++)
         if (world_size % p == 0)
@@ -128,7 +114,7 @@ static void test_own_starpu(void)
     usleep(300000);
     CHECK(processor_seconds() - before < 0.03); /* nothing spins */
     CHECK(pk_tile_context_destroy(world.ctx) == PK_SUCCESS);
-    CHECK(!starpu_is_initialized() && threads_by("openblas_get_num_threads") == blas_threads);
+    CHECK(!starpu_is_initialized() && loaded_count("openblas_get_num_threads") == blas_threads);
 }
 
 static void test_lone_context_mistakes(void)
@@ -137,7 +123,7 @@ static void test_lone_context_mistakes(void)
     CHECK(pk_tile_context_create_world(is_last ? NULL : &world.ctx) == PK_INVALID_POINTER);
     CHECK(strstr(pk_tile_context_error(NULL), world_size > 1 ? "ctx is NULL (on rank" : "ctx is NULL"));
 
-    start(pk_tile_context_create_world(&world.ctx));
+    enter_world(pk_tile_context_create_world(&world.ctx));
     for (int call = 0; call < 2 && !is_last; call++) {
         CHECK(pk_tile_wait(world.ctx, NULL) == PK_INVALID_VALUE);
         CHECK(strstr(pk_tile_context_error(world.ctx), "in pk_tile_context_destroy"));
@@ -193,7 +179,8 @@ static void test_borrowed_starpu(void)
         fatal("StarPU-MPI did not start");
     CHECK(pk_tile_context_attach(&world.ctx, MPI_Comm_c2f(MPI_COMM_NULL)) == PK_INVALID_VALUE);
     for (int is_alone = 0; is_alone < 2; is_alone++) {
-        start(is_alone ? pk_tile_context_create(&world.ctx) : pk_tile_context_attach(&world.ctx, MPI_Comm_c2f(half)));
+        enter_world(is_alone ? pk_tile_context_create(&world.ctx)
+                             : pk_tile_context_attach(&world.ctx, MPI_Comm_c2f(half)));
         CHECK(world.ranks == (is_alone ? 1 : (world_size + 1 - world_rank % 2) / 2));
         test_traffic(world.ranks, 1);
         bool has_run = false;

@@ -17,19 +17,13 @@ __attribute__((visibility("default"))) int pthread_create(pthread_t *thread, con
     return ((__typeof__(pthread_create) *)dlsym(RTLD_NEXT, "pthread_create"))(thread, attributes, run, argument);
 }
 
-static int blis_count(const char *getter)
-{
-    int (*const get)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, getter);
-    return get ? get() : 0;
-}
-
 int main(void)
 {
     const tile_type *type = finest_type();
     for (const tile_type *const *each = tile_types; *each; each++)
         type = (*each)->element->blas_letter ? *each : type;
-    const int total = blis_count("bli_thread_get_num_threads");
-    const int ways = blis_count("bli_thread_get_ic_nt");
+    const int total = loaded_count("bli_thread_get_num_threads");
+    const int ways = loaded_count("bli_thread_get_ic_nt");
     if (pk_tile_context_create(&world.ctx) != PK_SUCCESS || threads_started == 0)
         fatal("StarPU's workers did not start, or were not counted: %s", pk_tile_context_error(NULL));
 
@@ -42,7 +36,7 @@ int main(void)
     pk_tile_context_destroy(world.ctx);
 
     const bool is_restored =
-        blis_count("bli_thread_get_num_threads") == total && blis_count("bli_thread_get_ic_nt") == ways;
+        loaded_count("bli_thread_get_num_threads") == total && loaded_count("bli_thread_get_ic_nt") == ways;
     if (extra > 0)
         printf("FAILED: a kernel started %d threads\n", extra);
     if (!is_restored)

@@ -3,17 +3,29 @@
 #include "harness/host.h"
 #include "tile/world.h"
 
+#include <dlfcn.h>
 #if PK_HAVE_MPI
 #include <mpi.h>
 #endif
 
 rank_group world;
 
-void start_world(void)
+void enter_world(pk_status created)
 {
-    if ((PK_HAVE_MPI ? pk_tile_context_create_world : pk_tile_context_create)(&world.ctx) != PK_SUCCESS)
+    if (created != PK_SUCCESS)
         fatal("%s", pk_tile_context_error(NULL));
     pk_tile_context_get_rank(world.ctx, &world.rank, &world.ranks);
+}
+
+void start_world(void)
+{
+    enter_world((PK_HAVE_MPI ? pk_tile_context_create_world : pk_tile_context_create)(&world.ctx));
+}
+
+int loaded_count(const char *getter)
+{
+    int (*const get)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, getter);
+    return get ? get() : 1;
 }
 
 static double reduce(double x, bool adds)

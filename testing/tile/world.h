@@ -15,6 +15,10 @@ extern rank_group world;
 
 /** Exits with an error if the context cannot be created. */
 void start_world(void);
+void enter_world(pk_status created); /* likewise, after the caller has created world.ctx */
+
+/** A count of threads from a library's getter; 1 if that library is not loaded. */
+int loaded_count(const char *getter);
 
 /** Over all ranks. These also wait for them. */
 double max_over_ranks(double x);
