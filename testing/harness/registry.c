@@ -20,7 +20,8 @@ bool is_chosen(const value_list *names, const char *name)
     return names->count == 0;
 }
 
-bool routine_is_named(const routine_entry *routine, const char *name)
+/* Whether the routine has this name, or this synonym. */
+static bool routine_is_named(const routine_entry *routine, const char *name)
 {
     for (const routine_synonym *synonym = synonyms; synonym->name; synonym++)
         if (strcmp(synonym->name, name) == 0)

@@ -113,9 +113,6 @@ typedef struct {
 /** Ends with a zero. */
 extern const routine_synonym synonyms[];
 
-/** Whether the routine has this name, or this synonym. */
-bool routine_is_named(const routine_entry *routine, const char *name);
-
 /** Exits with an error if there is no such routine. */
 const routine_entry *find_routine(const element_type *type, const char *name);
 

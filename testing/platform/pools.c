@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { ORDER = 900, SMALL_ORDER = 150, BATCH_COUNT = ORDER * ORDER / SMALL_ORDER / SMALL_ORDER };
 
