@@ -11,7 +11,7 @@ pk_status pk_inspect_cpu(pk_context *ctx, const pk_sparse *a, int64_t *disorder)
 /** Fails if the matrix has offsets, and they are broken. */
 pk_status pk_check_offsets_cpu(pk_context *ctx, const pk_sparse *a);
 
-/** The first of these lines that has an index outside the matrix. The offsets must be valid. */
+/** The first of these lines that has an index outside the matrix. */
 pk_fault pk_check_indices(pk_sparse a, pk_span lines);
 
 /* transpose_cpu.c */

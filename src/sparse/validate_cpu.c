@@ -48,9 +48,13 @@ pk_status pk_longest_line_cpu(pk_context *ctx, const pk_sparse *a, int64_t *resu
 
 pk_fault pk_check_indices(pk_sparse a, pk_span lines)
 {
-    for (int64_t entry = pk_offset(&a, lines.begin); entry < pk_offset(&a, lines.end); entry++)
-        if (!pk_position_is_valid(&a, pk_position(&a, entry)))
-            return pk_index_fault(&a, entry);
+    for (int64_t line = lines.begin; line < lines.end; line++) {
+        pk_span entries;
+        pk_line_span(&a, line, &entries);
+        for (int64_t entry = entries.begin; entry < entries.end; entry++)
+            if (!pk_position_is_valid(&a, pk_position(&a, entry)))
+                return pk_fault_at(&a, PK_FAULT_INDEX, line);
+    }
     return PK_NO_FAULT;
 }
 
