@@ -1,6 +1,8 @@
 #!/bin/sh
 # usage: figures.sh cpu|cuda|hip >FILE.csv
-# From a build tree: times the cases of docs/performance.md, for tables.py.
+#        figures.sh cuda|hip MATRICES >FILE.csv
+# From a build tree: times the cases of docs/performance.md, for tables.py. Given the folder with bcsstk16.mtx and
+# mhd1280b.mtx, it times those of the emulated products instead.
 set -e
 backend=$1
 bench() { # TYPES ARGUMENT...
@@ -10,7 +12,24 @@ bench() { # TYPES ARGUMENT...
 }
 blas=s,d,c,z
 
-if [ "$backend" = cpu ]; then
+if [ -n "$2" ]; then
+    bench dd gemm --n 512,1024,2048,4096,8192,16384
+    bench dd gemm --n 512,1024,2048,4096 --emulate never
+    bench d gemm --n 512,1024,2048,4096,8192,16384 --emulate 1
+    bench s,c,z gemm --n 8192 --emulate 1
+    bench zz gemm --n 4096
+    bench dd gemm --n 4097 --transa t --transb t
+    bench dd gemm --m 8192 --n 8192 --k 256,1024
+    bench dd gemm --m 8192 --n 128 --k 8192
+    bench dd gemm --n 8192 --workspace-limit 1024
+    bench dd gemm --n 1024,4096 --data spread
+    bench d gemm --n 4096 --data spread --emulate 1
+    bench dd trsm syrk trmm --n 8192
+    bench dd potrf getrf --n 16384
+    bench dd potrf --matrix "$2/bcsstk16.mtx" --n 4884 --info 0 --emulate never,0
+    bench zz potrf --matrix "$2/mhd1280b.mtx" --n 1280 --info 0 --emulate never,0
+    bench dd potrf --data kernel --n 8192 --emulate never,0
+elif [ "$backend" = cpu ]; then
     bench $blas gemm --n 16,256,1024
     bench h,b,dd,zz gemm --n 1024
     bench $blas gemm --n 1024 --vendor 0
