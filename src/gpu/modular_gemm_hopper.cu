@@ -8,7 +8,7 @@
 
 namespace pk_gpu::modular {
 
-#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 12
+#if !defined(PK_GPU_HIP) && __CUDACC_VER_MAJOR__ >= 12
 namespace {
 
 constexpr int ROWS = 256, COLS = 128;
