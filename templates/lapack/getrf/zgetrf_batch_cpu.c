@@ -1,6 +1,6 @@
 /* Each column in turn receives all that the earlier ones give it, in registers, and then chooses its pivot. */
 #include "lapack/getrf/zgetrf.h"
-#include "microkernels/cpu/zinterleaved_batch.h"
+#include "lapack/getrf/zpivot_cpu.h"
 
 PK_INLINE void update_column(pk_z_scratch_matrix a, int64_t m, int64_t j)
 {
@@ -11,25 +11,6 @@ PK_INLINE void update_column(pk_z_scratch_matrix a, int64_t m, int64_t j)
         pk_z_load_sums(sums, x, first, m - 1);
         pk_z_join_rows(sums, PK_Z_SUBTRACTED, a, x, first, m - 1, j);
         pk_z_store_sums(sums, x, first, m - 1);
-    }
-}
-
-/* The first of the largest, as LAPACK has it. */
-PK_INLINE void choose_pivots(pk_z_scratch_matrix a, int64_t m, int64_t j, pk_z_index *rows)
-{
-    pk_z_size largest[PK_Z_LANES];
-    PK_EACH_LANE(lane)
-    {
-        largest[lane] = pk_z_magnitude(pk_z_get(pk_z_at(a, j, j), lane));
-        rows[lane] = (pk_z_index)j;
-    }
-    for (int64_t i = j + 1; i < m; i++) {
-        PK_EACH_LANE(lane)
-        {
-            const pk_z_size size = pk_z_magnitude(pk_z_get(pk_z_at(a, i, j), lane));
-            rows[lane] = pk_z_choose(size > largest[lane], (pk_z_index)i, rows[lane]);
-            largest[lane] = size > largest[lane] ? size : largest[lane];
-        }
     }
 }
 
@@ -46,7 +27,7 @@ PK_INLINE void factor_group(const pk_zgetrf_problem *p, const pk_z_group *group,
         if (j >= p->a.rows)
             continue;
         pk_z_index rows[PK_Z_LANES];
-        choose_pivots(a, p->a.rows, j, rows);
+        pk_z_choose_pivots(a, p->a.rows, j, rows);
         for (int lane = 0; lane < PK_Z_LANES; lane++)
             p->pivots.first[group->item[lane] * p->pivots.stride + p->offset + j] =
                 (int32_t)(p->offset + rows[lane] + 1);

@@ -27,8 +27,3 @@ pk_status pk_z_geinv_by_factors(pk_context *ctx, pk_z_matrix a, int32_t *info)
     }
     return PK_SUCCESS;
 }
-
-pk_status pk_zgeinv_cpu(pk_context *ctx, const pk_zgeinv_problem *p)
-{
-    return pk_z_geinv_by_factors(ctx, p->a, p->info);
-}
