@@ -14,6 +14,7 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 ## The library
 
 lib_LTLIBRARIES = libpolykern.la
+noinst_LTLIBRARIES =
 libpolykern_la_SOURCES =
 libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
 library_flags = -version-info $(PK_LIBRARY_VERSION) -no-undefined $(NO_UNLOAD_LDFLAGS)
@@ -57,7 +58,7 @@ reference:
 format:
 	cd $(srcdir) && build-aux/lint.sh format
 lint:
-	cd $(srcdir) && build-aux/lint.sh lint '$(abs_builddir)' $(BLAS_CFLAGS) $(TILE_CFLAGS)
+	cd $(srcdir) && build-aux/lint.sh lint '$(abs_builddir)' $(BLAS_CFLAGS) $(TILE_CFLAGS) $(PYTHON_CPPFLAGS)
 
 EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README README.md autogen.sh pyproject.toml quickstart \
     build-aux/generated.mk build-aux/layers.py build-aux/lint.sh docs examples generator templates src/generated/README \
@@ -72,4 +73,5 @@ include build-aux/packaging.mk
 include build-aux/testing.mk
 include build-aux/fortran.mk
 include build-aux/tile.mk
+include build-aux/python.mk
 -include $(srcdir)/build-aux/generated.mk

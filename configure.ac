@@ -53,6 +53,7 @@ AS_IF([test -n "$OPENMP_CFLAGS"], [pk_openmp="OpenMP ($OPENMP_CFLAGS)"],
 
 AC_DEFINE([PK_HAVE_CPU], [1], [The CPU back end is always built.])
 PK_PYTHON
+PK_PYTHON_MODULE
 PK_TYPES
 PK_BLAS
 PK_CUDA

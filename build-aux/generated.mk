@@ -1,7 +1,8 @@
 # The generator's output and the GPU sources, for GNU make. Automake cannot list files that depend on the types.
 
-templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types %/tile %/bindings, \
-                 $(wildcard $(srcdir)/templates/* $(srcdir)/templates/bindings/*))) $(testing_templates) $(tile_templates)
+templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types %/tile %/python %/bindings, \
+                 $(wildcard $(srcdir)/templates/* $(srcdir)/templates/bindings/*))) \
+             $(testing_templates) $(tile_templates) $(python_templates)
 generator_inputs := $(shell find $(addprefix $(srcdir)/,templates $(filter testing/%,$(templates)) generator/pkgen) \
                                  -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/peers/*.py) \
                     $(wildcard $(srcdir)/include/polykern/*.h) $(PK_TYPE_FILES)
@@ -36,11 +37,12 @@ manual_pages := $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg)
 
 generated_headers := $(filter $(generated)/polykern/%,$(outputs))
 tile_headers := $(filter $(generated)/tile/polykern/%,$(outputs))
-other_folders := $(addprefix $(generated)/,tile/% $(testing_outputs))
+other_folders := $(addprefix $(generated)/,tile/% python/% $(testing_outputs))
 library_objects := $(call objects_of,$(filter-out $(other_folders),$(outputs)) $(plain_sources))
 tester_objects := $(call objects_of,$(tester_sources))
 adapter_objects := $(call objects_of,$(filter $(generated)/netlib/%,$(outputs)))
 tile_objects := $(call objects_of,$(filter $(generated)/tile/%,$(outputs)))
+python_objects := $(call objects_of,$(filter $(generated)/python/%,$(outputs)) src/python/copy_cpu.c src/python/copy_gpu.cu)
 tile_tester_objects := $(call objects_of,$(filter $(generated)/tile_routines/%,$(outputs)))
 
 testing/netlib/adapter.la: $(adapter_objects)
@@ -50,6 +52,7 @@ testing/failing-tiles.o: $(tile_objects)
 libtesting.la: $(tester_objects)
 libpolykern_tile.la: $(tile_objects) $(generated)/tile_exports.map
 libtiletesting.la: $(tile_tester_objects)
+python/_core.la: $(python_objects) $(library_objects)
 $(tile_objects): includes += $(TILE_CFLAGS)
 
 # Only what the public headers declare is exported, whatever the GPU runtimes would add. All symbols have one version:
@@ -84,14 +87,14 @@ src/%.lo: src/%.c
 	$(call announce,HIP) $(compile) $(HIP_COMPILE) $(gpu_flags) $(HIPFLAGS) -c -o $@ $<
 	@$(record_dependencies)
 
-$(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects)): Makefile
-$(library_objects): | src/config.h
+$(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects) $(python_objects)): Makefile
+$(library_objects) $(python_objects): | src/config.h
 
 -include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(tester_objects) $(adapter_objects) $(tile_objects) \
-                                           $(tile_tester_objects)))
+                                           $(tile_tester_objects) $(python_objects)))
 
 .PHONY: clean-generated
 clean-am: clean-generated
 clean-generated:
 	rm -rf $(filter-out %/README,$(wildcard $(generated)/* $(generated)/.libs)) $(plain_folders:=/.libs)
-	rm -f $(plain_folders:=/*.lo) $(plain_folders:=/*.o) $(plain_folders:=/*.dep)
+	rm -f $(foreach folder,$(plain_folders) src/python,$(folder)/*.lo $(folder)/*.o $(folder)/*.dep)

@@ -13,7 +13,7 @@ LAYERS = (
     ("blas",),
     ("lapack",),
     ("sparse", "io"),
-    ("tile",),
+    ("tile", "python"),
 )
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 UNLAYERED = ("generated", "types", "polykern", "fortran")

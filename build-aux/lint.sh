@@ -17,7 +17,8 @@ clang-format --dry-run --Werror $all
 ruff format --check
 ruff check
 python3 build-aux/layers.py
-mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate testing/bench/*.py testing/peers/scipy_peer.py
+mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate python/backend python/polykern testing/bench/*.py \
+    testing/peers/scipy_peer.py
 
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
 # The analyser would take most of the time, so its search of each function gets a limit.
@@ -29,14 +30,18 @@ if ! grep -qs 'PK_HAVE_MPI 1' "$build/src/config.h"; then
     echo "lint: StarPU or MPI is missing, so clang-tidy has not seen the tile layer"
     unbuilt="$unbuilt|/tile[/_.]"
 fi
+if [ ! -d "$build/src/generated/python" ]; then
+    echo "lint: without --enable-python, clang-tidy has not seen the Python extension"
+    unbuilt="$unbuilt|/python/"
+fi
 sources -name '*.c' | grep -Ev "$unbuilt" | tidy -fopenmp "$@"
-sources -name '*.cpp' | tidy
+sources -name '*.cpp' | grep -Ev "$unbuilt" | tidy -std=c++17 "$@"
 if command -v gfortran >/dev/null; then
     gfortran -std=f2018 -Wall -Wextra -Wno-compare-reals -Werror -fsyntax-only -J "$build" \
         "$build"/src/generated/fortran/*.f90 "$build"/src/generated/languages/*.f90 examples/fortran/*.f90
 fi
 if command -v hipcc >/dev/null; then
-    sources -name '*.cu' -o -name '*_teams.c' | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
+    sources -name '*.cu' -o -name '*_teams.c' | grep -Ev "$unbuilt" | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
         -DPK_GPU_HIP -D__HIP_PLATFORM_AMD__
 else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"

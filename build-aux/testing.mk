@@ -29,7 +29,7 @@ check_LTLIBRARIES = testing/netlib/adapter.la
 test_helpers =
 if INSTALL_TESTERS
 bin_PROGRAMS = $(testers)
-noinst_LTLIBRARIES = $(tester_libraries)
+noinst_LTLIBRARIES += $(tester_libraries)
 man1_MANS += $(tester_pages)
 else
 test_helpers += $(testers)

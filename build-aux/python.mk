@@ -1,0 +1,18 @@
+## The extension module of the Python package; a part of Makefile.am. It holds the library's own objects, so a wheel has
+## one file to load. pip installs it, by way of python/backend.
+
+EXTRA_DIST += python src/python
+
+if BUILD_PYTHON
+python_templates = templates/bindings/python
+
+noinst_LTLIBRARIES += python/_core.la
+python__core_la_SOURCES = src/python/call.cpp src/python/context.cpp src/python/dtype.cpp src/python/kernels.cpp \
+    src/python/module.cpp src/python/nanobind.cpp src/python/sparse.cpp src/python/view.cpp src/python/view_methods.cpp
+nodist_python__core_la_SOURCES = src/generated/python/raw.cpp
+python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS) -DNDEBUG
+python__core_la_CXXFLAGS = $(AM_CXXFLAGS) -std=c++17 -fvisibility=hidden -fno-strict-aliasing
+python__core_la_LIBADD = $(python_objects) $(libpolykern_la_LIBADD)
+python__core_la_LDFLAGS = -module -avoid-version -shared -rpath $(abs_builddir) $(OPENMP_CFLAGS) $(NO_UNLOAD_LDFLAGS) \
+    -Wl,--version-script=$(srcdir)/src/python/exports.map
+endif

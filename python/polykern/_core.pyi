@@ -1,0 +1,93 @@
+"""The extension module, whose sources are src/python and templates/bindings/python."""
+
+import enum
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ._types import Shape, WideReal
+
+version: str
+dtypes: tuple[DType, ...]
+
+Backend = enum.Enum("Backend", "CPU CUDA HIP")
+Trans = enum.Enum("Trans", "NO_TRANS TRANS CONJ_TRANS")
+Uplo = enum.Enum("Uplo", "UPPER LOWER FULL")
+Diag = enum.Enum("Diag", "NON_UNIT UNIT")
+Side = enum.Enum("Side", "LEFT RIGHT")
+Status = enum.Enum(
+    "Status", "UNSUPPORTED BACKEND_UNAVAILABLE OUT_OF_MEMORY DEVICE_ERROR FILE_ERROR SINGULAR NOT_POSITIVE_DEFINITE"
+)
+Operation = enum.Enum(
+    "Operation", "ADD SUBTRACT MULTIPLY DIVIDE NEGATE CONJUGATE SQRT ABS EQUAL LESS IS_ZERO FLAG_NONFINITE TRIL TRIU"
+)
+
+class DType:
+    name: str
+    prefix: str
+    description: str
+    itemsize: int
+    eps: float
+    is_complex: bool
+    is_element: bool  # rather than an integer or a bool
+    is_standard: bool  # DLPack has it
+    real_prefix: str
+    lower_prefix: str
+    scalar_prefix: str
+    has_to_wide: bool
+    zero: bytes  # a scalar
+    one: bytes
+    def from_wide(self, re: WideReal, im: WideReal, /) -> bytes: ...
+    def to_wide(self, element: bytes, /) -> tuple[WideReal, WideReal]: ...
+
+class View:
+    dtype: DType
+    device: str
+    shape: Shape
+    strides: Shape  # in bytes
+    ndim: int
+    size: int
+    base: Any  # what from_dlpack was given to keep
+    offset: int  # in bytes from that array's first element
+    is_writable: bool
+    is_packed: bool
+    is_column_major: bool
+    read_only: View
+    transposed: View
+    @staticmethod
+    def from_dlpack(exporter: object, base: object, is_writable: bool, /) -> View | None: ...
+    def to_dlpack(self) -> Any: ...
+    def to_numpy(self) -> NDArray[Any]: ...
+    def strided(
+        self, shape: Sequence[int], strides: Sequence[int], offset: int = 0, dtype: DType | None = None
+    ) -> View: ...
+    def repacked(self, shape: Shape, dtype: DType, by_columns: bool, /) -> View: ...
+    def with_axis(self, axis: int, /) -> View: ...
+    def at(self, axis: int, index: int, /) -> View: ...
+    def sliced(self, axis: int, start: int, stop: int, /) -> View: ...
+    def may_overlap(self, other: View, /) -> bool: ...
+
+class Sparse:
+    Format = enum.Enum("Format", "CSR CSC COO ELL")
+    CSR: Format
+    CSC: Format
+    COO: Format
+    shape: tuple[int, int]
+    nnz: int
+    is_canonical: bool
+    arrays: list[View]
+    def __init__(self, format: Format, rows: int, cols: int, arrays: Sequence[View], /) -> None: ...
+
+class Plan: ...
+
+class Context:
+    def __init__(self, backend: Backend, ordinal: int, /) -> None: ...
+    def set_stream(self, stream: int, owner: object) -> None: ...
+    def sync(self) -> None: ...
+    def allocate(self, shape: Shape, dtype: DType, by_columns: bool, /) -> View: ...
+    def assign(self, source: View, target: View, /) -> None: ...
+    def transfer(self, source: View, target: View, /) -> None: ...
+    def elementwise(self, operation: Operation, a: View, b: View, output: View, /) -> None: ...
+    def determinants(self, factors: View, pivots: View, results: View, logarithms: View | None) -> None: ...
+    def __getattr__(self, routine: str) -> Callable[..., Any]: ...  # the generated raw layer

@@ -1,0 +1,174 @@
+"""What comes from LU factors: solutions, inverses and determinants."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _dtypes
+from .._call import Call
+from .._core import Trans, View
+from .._dtypes import INT32
+from .._errors import LinAlgWarning, SingularMatrixError
+from .._libraries import library_of
+from .._types import ArrayLike, DTypeLike
+from . import _checks, _stacks
+from ._stacks import Failure
+
+_LEAST_REFINED_ORDER = 128
+_ORDER_PER_REFINED_COLUMN = 32
+
+
+class SlogdetResult(NamedTuple):
+    """The determinant is sign * exp(logabsdet)."""
+
+    sign: ArrayLike
+    logabsdet: ArrayLike
+
+
+def _require_nonsingular(failure: Failure | None) -> None:
+    if failure:
+        raise SingularMatrixError(
+            f"Singular matrix: {failure.subject('a')} has a zero pivot in column {failure.info - 1}"
+        )
+
+
+def _factor(call: Call, a: View, *, square: bool) -> tuple[View, View, Failure | None]:
+    *stack, rows, cols = _checks.matrix_shape("a", a, square=square)
+    factors = call.scratch(a, a.is_column_major)
+    pivots = call.empty((*stack, min(rows, cols)), INT32)
+    return factors, pivots, _stacks.run(call, "getrf", tuple(stack), factors, pivots, vector=pivots)
+
+
+def _refined(call: Call, a: View, b: View) -> View | None:
+    """A type such as dd factors far faster in its lower one. None if it has none, or if refinement finds no digit."""
+    if call.dtype.is_standard or not call.dtype.lower_prefix or a.ndim + b.ndim > 4:
+        return None
+    order, columns = b.shape
+    if order < max(_LEAST_REFINED_ORDER, columns * _ORDER_PER_REFINED_COLUMN):
+        return None
+    x = call.empty(b.shape, call.dtype, a.is_column_major)
+    try:
+        call.context.gesv_refined(a, b, x)
+    except (SingularMatrixError, TypeError):
+        return None
+    return x
+
+
+def _solve_in_place(call: Call, a: View, x: View) -> Failure | None:
+    shape = a.shape
+    pivots = call.empty(shape[:-1], INT32)
+    return _stacks.run(call, "gesv", shape[:-2], call.scratch(a, a.is_column_major), pivots, x, vector=pivots)
+
+
+def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTypeLike = None) -> ArrayLike:
+    """x with a @ x = b, as numpy.linalg.solve. b is a vector only if it has one axis."""
+    call = Call({"a": a, "b": b}, precision, dtype)
+    a, b = call.operands
+    shape = _checks.matrix_shape("a", a, square=True)
+    columns, stack = _checks.right_hand_sides("a", shape, b)
+    x = _refined(call, a, columns)
+    if x is None:
+        x = call.scratch(columns, a.is_column_major, stack + columns.shape[-2:])
+        if stack == shape[:-2] and x.size:
+            _require_nonsingular(_stacks.in_chunks(call, _solve_in_place, a, x))
+        else:
+            factors, pivots, failure = _factor(call, a, square=True)
+            _require_nonsingular(failure)
+            _stacks.run(call, "getrs", stack, Trans.NO_TRANS, factors, pivots, x, vector=pivots)
+    return call.result(x if columns is b else x.at(-1, 0))
+
+
+def _invert_batch(call: Call, a: View, inverse: View) -> Failure | None:
+    info = call.empty(a.shape[:-2], INT32)
+    call.context.assign(a, inverse)
+    call.context.geinv_batch_strided(inverse, info)
+    return _stacks.failure_in(call, info)
+
+
+def inv(a: ArrayLike, *, precision: DTypeLike = None, dtype: DTypeLike = None) -> ArrayLike:
+    """The inverse, as numpy.linalg.inv."""
+    call = Call({"a": a}, precision, dtype)
+    [a] = call.operands
+    shape = _checks.matrix_shape("a", a, square=True)
+    stack = shape[:-2]
+    if _stacks.is_batch(call, stack, shape[-1]):
+        inverse = call.empty(shape, call.dtype, a.is_column_major)
+        _require_nonsingular(_stacks.in_chunks(call, _invert_batch, a, inverse))
+    else:
+        inverse, pivots, failure = _factor(call, a, square=True)
+        _require_nonsingular(failure)
+        _stacks.run(call, "getri", stack, inverse, pivots, vector=pivots)
+    return call.result(inverse)
+
+
+def _determinants(call: Call, logarithms: View | None) -> View:
+    factors, pivots, _ = _factor(call, call.operands[0], square=True)
+    results = call.empty(factors.shape[:-2], call.dtype)
+    call.context.determinants(factors if factors.is_packed else factors.transposed, pivots, results, logarithms)
+    return results
+
+
+def det(a: ArrayLike, *, precision: DTypeLike = None, dtype: DTypeLike = None) -> ArrayLike:
+    """The determinant, as numpy.linalg.det. No partial product overflows."""
+    call = Call({"a": a}, precision, dtype)
+    return call.result(_determinants(call, None))
+
+
+def slogdet(a: ArrayLike, *, precision: DTypeLike = None, dtype: DTypeLike = None) -> SlogdetResult:
+    """The determinant's sign and the logarithm of its modulus, as numpy.linalg.slogdet."""
+    call = Call({"a": a}, precision, dtype)
+    logarithms = call.empty(call.operands[0].shape[:-2], call.dtype)
+    signs = _determinants(call, logarithms)
+    real_parts = logarithms.strided(logarithms.shape, logarithms.strides, 0, _dtypes.real_type(call.dtype))
+    return SlogdetResult(call.result(signs), call.result(call.packed(real_parts), _dtypes.real_type(call.result_dtype)))
+
+
+def lu_factor(
+    a: ArrayLike,
+    overwrite_a: bool = False,
+    check_finite: bool = True,
+    *,
+    precision: DTypeLike = None,
+    dtype: DTypeLike = None,
+) -> tuple[ArrayLike, ArrayLike]:
+    """(lu, piv), as scipy.linalg.lu_factor: pivots count from 0, and a zero pivot gives a LinAlgWarning."""
+    call = Call({"a": a}, precision, dtype, _checks.overwritable(a=overwrite_a))
+    [a] = call.operands
+    if check_finite:
+        _checks.require_finite(call, a=a)
+    factors, pivots, failure = _factor(call, a, square=False)
+    if failure:
+        message = f"Diagonal number {failure.info} of {failure.subject('a')} is exactly zero. Singular matrix."
+        warnings.warn(message, LinAlgWarning, stacklevel=2)
+    return call.result(factors), call.result(call.integers(call.download(pivots).to_numpy() - 1, INT32), INT32)
+
+
+def lu_solve(
+    lu_and_piv: tuple[ArrayLike, ArrayLike],
+    b: ArrayLike,
+    trans: int | str = 0,
+    overwrite_b: bool = False,
+    check_finite: bool = True,
+    *,
+    precision: DTypeLike = None,
+    dtype: DTypeLike = None,
+) -> ArrayLike:
+    """Solves with the result of lu_factor, as scipy.linalg.lu_solve. `trans` 1 transposes, and 2 also conjugates."""
+    lu, piv = lu_and_piv
+    call = Call({"lu": lu, "b": b}, precision, dtype, _checks.overwritable(b=overwrite_b))
+    lu, b = call.operands
+    shape = _checks.matrix_shape("lu", lu, square=True)
+    columns, stack = _checks.right_hand_sides("lu", shape, b)
+    rows = library_of("piv", piv).to_numpy(piv)
+    if rows.shape != shape[:-1] or (
+        rows.size and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= shape[-1])
+    ):
+        raise ValueError(f"piv must have the shape {shape[:-1]}, and hold integers from 0 to {shape[-1] - 1}")
+    operation = _checks.transposition(trans)
+    if check_finite:
+        _checks.require_finite(call, b=b)
+    pivots = call.integers(rows.astype(np.int32) + 1, INT32)
+    x = call.scratch(columns, lu.is_column_major, stack + columns.shape[-2:])
+    _stacks.run(call, "getrs", stack, operation, lu, pivots, x, vector=pivots)
+    return call.result(x if columns is b else x.at(-1, 0))
