@@ -1,5 +1,6 @@
 """Exact exchange of single elements, as their bytes, with Python's numbers and strings."""
 
+import contextlib
 import math
 import numbers
 from decimal import Decimal
@@ -10,6 +11,7 @@ from ._core import DType
 from ._devices import context_for
 from ._types import WideReal
 
+_LENGTHS = (6, 15, 17, 31, 33, 0)  # 0 asks the library for enough digits in any case
 _ZERO: WideReal = (0.0, 0.0, 0.0, 0)
 _ORDINARY = (Fraction(1, 2**860), Fraction(2**1024 - 2**970))  # where three doubles neither lose bits nor overflow
 
@@ -75,8 +77,12 @@ def to_fraction(element: bytes, dtype: DType) -> Fraction | float:
 
 
 def to_string(element: bytes, dtype: DType, digits: int = 0) -> str:
-    """With no digits, as many as give the same element back."""
-    text: str = context_for("cpu").to_string(dtype, element, digits)
+    """With no digits, the first of a few lengths that gives the same element back."""
+    for length in (digits,) if digits else _LENGTHS:
+        text: str = context_for("cpu").to_string(dtype, element, length)
+        with contextlib.suppress(ValueError):  # rounding may take the greatest element out of range
+            if digits or to_element(text, dtype) == element:
+                break
     return f"{text[:-1]}j" if dtype.is_complex else text
 
 

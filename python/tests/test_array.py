@@ -132,6 +132,7 @@ def test_repr_has_all_digits(device):
     x[0] = x[0].sqrt()
     assert "1.414213562373095048801688724209" in repr(x)
     assert np.all(eval(repr(x)) == x)
+    assert repr(pk.asarray([2.5, "0.1"], "dd")) == "pk.asarray(['2.5', '0.1'], dtype='dd')"
     assert "..." in repr(pk.asarray(np.zeros(10**6), "dd", device=device))
     assert f"{x[0, 0]:.25f}" == "1.4142135623730950488016887"
 

@@ -30,7 +30,7 @@ class Manual(unittest.TestCase):
         self.assertTrue(is_current, "run 'make reference'")
 
     def test_code_comes_from_the_file_that_it_names(self):
-        block = re.compile(r"(?:<!-- (\S+) -->\n)?```(?:c|cpp|fortran|cmake)\n(.*?)```", re.DOTALL)
+        block = re.compile(r"(?:<!-- (\S+) -->\n)?```(?:c|cpp|fortran|cmake|python)\n(.*?)```", re.DOTALL)
         blocks = [(page, *found) for page in PAGES if page != GENERATED for found in block.findall(page.read_text())]
         self.assertTrue(blocks)
         for page, source, code in blocks:
