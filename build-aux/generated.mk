@@ -42,7 +42,8 @@ library_objects := $(call objects_of,$(filter-out $(other_folders),$(outputs)) $
 tester_objects := $(call objects_of,$(tester_sources))
 adapter_objects := $(call objects_of,$(filter $(generated)/netlib/%,$(outputs)))
 tile_objects := $(call objects_of,$(filter $(generated)/tile/%,$(outputs)))
-python_objects := $(call objects_of,$(filter $(generated)/python/%,$(outputs)) src/python/copy_cpu.c src/python/copy_gpu.cu)
+python_objects := $(call objects_of,$(filter $(generated)/python/%,$(outputs)) \
+                       $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/python/*.c $(srcdir)/src/python/*.cu)))
 tile_tester_objects := $(call objects_of,$(filter $(generated)/tile_routines/%,$(outputs)))
 
 testing/netlib/adapter.la: $(adapter_objects)

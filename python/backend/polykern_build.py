@@ -4,6 +4,7 @@ $CONFIGURE_FLAGS go to configure. With the setting build-dir, the build stays in
 """
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -76,9 +77,8 @@ def _configure(source: Path, build: Path, *flags: str) -> None:
 def _metadata() -> StandardMetadata:
     project = tomllib.loads((_ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     metadata = StandardMetadata.from_pyproject(project, _ROOT)
-    header = (_ROOT / "include" / "polykern" / "version.h").read_text(encoding="utf-8").splitlines()
-    defined = dict(line.split()[1:3] for line in header if line.startswith("#define PK_VERSION_"))
-    metadata.version = Version(".".join(defined[f"PK_VERSION_{part}"] for part in ("MAJOR", "MINOR", "PATCH")))
+    header = (_ROOT / "include" / "polykern" / "version.h").read_text(encoding="utf-8")
+    metadata.version = Version(".".join(re.findall(r"#define PK_VERSION_[A-Z]+ (\d+)", header)))
     return metadata
 
 

@@ -61,7 +61,7 @@ def test_the_failing_matrix_is_named(kind, stack, n):
     place = tuple(length - 1 for length in stack)
     a[(*place, 1, 1)] = 0
     a, b = kind.give(a), kind.give(np.ones(n))
-    name = rf"a\[{', '.join(map(str, place))}\]" if stack else "a "
+    name = rf"a\[{', '.join(map(str, place))}\]" if stack else r"a\b"
     for call in (lambda: linalg.solve(a, b), lambda: linalg.inv(a), lambda: linalg.solve_triangular(a, b)):
         with pytest.raises(linalg.SingularMatrixError, match=f"{name}.* column 1"):
             call()

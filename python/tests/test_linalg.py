@@ -164,6 +164,17 @@ def test_narrow_types_are_solved_in_float32(device, rng, dtype):
     assert np.all(pk.linalg.solve(a, b) == single.astype(dtype))
 
 
+@given(generators, st.sampled_from([(1,), (37,), (3, 4)]), st.integers(1, 17), dtypes, layouts)
+def test_small_systems_are_backward_stable(kind, rng, stack, n, dtype, layout):
+    """Their rows are graded and their first pivots tiny, which elimination without pivoting would not survive."""
+    a = random(rng, (*stack, n, n), dtype) * np.logspace(-3, 0, n, dtype=dtype)[:, None]
+    a[..., 0, 0] *= 1e-9
+    b = random(rng, (*stack, n, 1), dtype)
+    x = kind.take(pk.linalg.solve(give(kind, a, layout), give(kind, b, layout)))
+    sizes = [abs(z).max((-2, -1)) for z in (a @ x - b, a, x)]
+    assert np.all(sizes[0] <= 8 * n * np.finfo(dtype).eps * sizes[1] * sizes[2])
+
+
 def test_a_large_stack(kind, rng):
     a, b = definite(rng, (70001,), 5, float), random(rng, (70001, 5, 1), float)
     assert_close(kind.take(pk.linalg.solve(kind.give(a), kind.give(b))), np.linalg.solve(a, b))

@@ -44,8 +44,7 @@ def test_numpy_keeps_bfloat16(layout):
 
 def test_integers_and_lists_become_float64(kind):
     a = np.arange(6).reshape(2, 3)
-    given = a if kind.name.startswith("polykern") else kind.give(a)
-    found = pk.matmul(given, kind.give(np.ones(3, np.float32)) if given is a else [1, 1, True])
+    found = pk.matmul(kind.give(a), [1, 1, True])
     assert_close(kind.take(found), [3.0, 12.0], 0)
 
 

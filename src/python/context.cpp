@@ -1,4 +1,5 @@
 #include "python/context.h"
+#include "runtime/context.h"
 
 #include <map>
 
@@ -24,6 +25,13 @@ Context::Context(Device where) : device(where)
     const pk_status status = pk_context_create(&handle, device.backend, device.ordinal);
     if (status != PK_SUCCESS)
         raise(status, pk_context_error(nullptr));
+}
+
+pk_context *Context::entered() const
+{
+    handle->routine = "polykern";
+    handle->pool = PK_ANY_POOL;
+    return handle;
 }
 
 const Context &Context::allocator(Device where)

@@ -48,17 +48,21 @@ public:
             raise(status, pk_context_error(handle));
     }
 
-    /** Calls work(handle) without the GIL, so it must touch no Python object. */
+    /** Calls work(ctx) without the GIL, so it must touch no Python object. */
     template <typename Work> pk_status attempt(Work work) const
     {
         const nb::gil_scoped_release released;
-        return work(handle);
+        return work(entered());
     }
 
     template <typename Work> void run(Work work) const { check(attempt(work)); }
 
     /** The context that allocates and frees for every thread. The GIL is its lock. */
     static const Context &allocator(Device where);
+
+private:
+    /** As a routine's entry leaves it, for work that is none of the library's routines. */
+    pk_context *entered() const;
 };
 
 } // namespace polykern

@@ -6,6 +6,12 @@
 
 #include <polykern/wide.h>
 
+/** Calls a kernel that only GPUs have, for a context that is on one. */
+#define PK_ON_GPU(name, ctx, ...)                                                                                      \
+    (PK_HAVE_CUDA && (ctx)->backend == PK_BACKEND_CUDA ? name##_cuda(ctx, __VA_ARGS__)                                 \
+     : PK_HAVE_HIP && (ctx)->backend == PK_BACKEND_HIP ? name##_hip(ctx, __VA_ARGS__)                                  \
+                                                       : PK_UNSUPPORTED)
+
 PK_BEGIN_C
 
 /** Comparisons write bools. PK_FLAG_NONFINITE sets a bool for an infinity or NaN, and otherwise writes nothing.
@@ -35,7 +41,18 @@ typedef struct {
     void *results, *logarithms;
 } pk_determinants;
 
-/** A conversion is NULL if the type lacks it. A relative is a prefix, or empty. */
+enum { PK_LARGEST_SMALL_SYSTEM = 16 };
+
+/** A x = b for a batch, with packed vectors. A's strides count elements. A zero pivot sets *is_singular to 1. */
+typedef struct {
+    int n;
+    int64_t count, batch_stride, row_stride, col_stride;
+    const void *a, *b;
+    void *x;
+    int32_t *is_singular;
+} pk_small_systems;
+
+/** A conversion, and small_systems, is NULL if the type lacks it. A relative is a prefix, or empty. */
 typedef struct {
     const char *prefix, *description;
     const char *real, *lower, *scalar_type;
@@ -47,6 +64,7 @@ typedef struct {
     void (*to_wide)(const void *element, pk_wide *wide);
     pk_status (*elementwise)(pk_context *ctx, pk_operation operation, const pk_strided *arrays);
     pk_status (*determinants)(pk_context *ctx, const pk_determinants *problem);
+    pk_status (*small_systems)(pk_context *ctx, const pk_small_systems *problem);
     const struct pk_routines *routines;
 } pk_element_type;
 

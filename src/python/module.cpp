@@ -67,7 +67,8 @@ void define_context(nb::module_ &module)
         .def("allocate", [](const Context &context, const Shape &shape, const DType &dtype, bool by_columns) {
             return View::allocate(context.device, dtype, shape, by_columns);
         });
-    define_kernels(methods);
+    define_elementwise(methods);
+    define_batches(methods);
     define_routines(methods);
     nb::class_<pk_solve_report>(module, "SolveReport")
         .def_ro("steps", &pk_solve_report::steps)

@@ -16,7 +16,8 @@ using namespace nb::literals;
 void define_dtypes(nb::module_ &module);
 void define_views(nb::module_ &module);
 void define_sparse(nb::module_ &module);
-void define_kernels(nb::class_<Context> &methods);
+void define_elementwise(nb::class_<Context> &methods);
+void define_batches(nb::class_<Context> &methods);
 
 /* The generator writes these. */
 std::vector<const pk_element_type *> element_types();

@@ -1,5 +1,6 @@
 """What comes from LU factors: solutions, inverses and determinants."""
 
+import math
 import warnings
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from .._core import Trans, View
 from .._dtypes import INT32
 from .._errors import LinAlgWarning, SingularMatrixError
 from .._libraries import library_of
-from .._types import ArrayLike, DTypeLike
+from .._types import ArrayLike, DTypeLike, Shape
 from . import _checks, _stacks
 from ._stacks import Failure
 
+_LARGEST_SMALL_ORDER = 16
 _LEAST_REFINED_ORDER = 128
 _ORDER_PER_REFINED_COLUMN = 32
 
@@ -42,7 +44,7 @@ def _factor(call: Call, a: View, *, square: bool) -> tuple[View, View, Failure |
 
 def _refined(call: Call, a: View, b: View) -> View | None:
     """A type such as dd factors far faster in its lower one. None if it has none, or if refinement finds no digit."""
-    if call.dtype.is_standard or not call.dtype.lower_prefix or a.ndim + b.ndim > 4:
+    if call.dtype.is_standard or not call.dtype.lower_prefix:
         return None
     order, columns = b.shape
     if order < max(_LEAST_REFINED_ORDER, columns * _ORDER_PER_REFINED_COLUMN):
@@ -53,6 +55,20 @@ def _refined(call: Call, a: View, b: View) -> View | None:
     except (SingularMatrixError, TypeError):
         return None
     return x
+
+
+def _small_on_gpu(call: Call, a: View, b: View, stack: Shape) -> View | None:
+    """A kernel for small systems with one right-hand side. None if it does not suit, or if a matrix is singular."""
+    *own, order, columns = a.shape[:-1] + b.shape[-1:]
+    if call.device == "cpu" or columns != 1 or order > _LARGEST_SMALL_ORDER or tuple(own) != stack:
+        return None
+    shape, count = (*stack, order, 1), math.prod(stack)
+    if len(stack) > 1:
+        a = call.packed(a).repacked((count, order, order), a.dtype, False)
+    b = b if b.shape == shape and b.is_packed else call.copy(b, False, shape)
+    x = call.empty(shape, call.dtype)
+    vectors = [view.repacked((count, order, 1), a.dtype, False) for view in (b, x)]
+    return x if call.context.solve_small_systems(a, *vectors) else None
 
 
 def _solve_in_place(call: Call, a: View, x: View) -> Failure | None:
@@ -67,7 +83,7 @@ def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTy
     a, b = call.operands
     shape = _checks.matrix_shape("a", a, square=True)
     columns, stack = _checks.right_hand_sides("a", shape, b)
-    x = _refined(call, a, columns)
+    x = _small_on_gpu(call, a, columns, stack) if stack else _refined(call, a, columns)
     if x is None:
         x = call.scratch(columns, a.is_column_major, stack + columns.shape[-2:])
         if stack == shape[:-2] and x.size:

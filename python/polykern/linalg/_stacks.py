@@ -50,9 +50,9 @@ def member(view: View, place: Shape, own_axes: int = 2) -> View:
 
 def failure_in(call: Call, info: View) -> Failure | None:
     """From a batch's info. It waits for a GPU."""
-    values = call.download(info).to_numpy()
-    if not values.any():
+    if not call.context.any_nonzero(call.packed(info)):
         return None
+    values = call.download(info).to_numpy()
     place = tuple(np.argwhere(values)[0].tolist())
     return Failure(place, int(values[place]))
 

@@ -1,4 +1,4 @@
-/* What arrays need beside the library's routines: copies, elementwise arithmetic and determinants. */
+/* What arrays need beside the library's routines: copies and elementwise arithmetic. */
 #include "config.h"
 #include "python/module.h"
 #include "python/view.h"
@@ -81,14 +81,6 @@ int split_into_words(pk_strided &p, int64_t itemsize)
     return word;
 }
 
-/* For the messages and the threads of what is no routine of the library. */
-pk_context *entered(pk_context *ctx)
-{
-    ctx->routine = "polykern";
-    ctx->pool = PK_ANY_POOL;
-    return ctx;
-}
-
 void elementwise(const Context &context, pk_operation operation, const View &a, const View &b, const View &output)
 {
     const bool is_test = operation >= PK_EQUAL && operation <= PK_FLAG_NONFINITE;
@@ -104,31 +96,7 @@ void elementwise(const Context &context, pk_operation operation, const View &a, 
     simplify(p, is_triangle ? 2 : 0);
     const pk_element_type &type = a.dtype->elements();
     if (p.size > 0)
-        context.run([&](pk_context *ctx) { return type.elementwise(entered(ctx), operation, &p); });
-}
-
-void determinants(const Context &context, const View &factors, const View &pivots, const View &results,
-                  const View *logarithms)
-{
-    const pk_element_type &type = factors.dtype->elements();
-    const int64_t n = factors.ndim() > 0 ? factors.axis(-1).length : 0;
-    const int64_t count = results.size();
-    const auto check = [&](const View &view, const DType *dtype, int64_t size) {
-        require(view.device() == context.device && view.is_writable && view.dtype == dtype && view.is_packed() &&
-                    view.size() == size,
-                PK_INVALID_VALUE, "the arrays of the determinants do not go together");
-    };
-    check(factors, factors.dtype, count * n * n);
-    check(pivots, &DType::of<int32_t>(), count * n);
-    check(results, factors.dtype, count);
-    check(logarithms ? *logarithms : results, factors.dtype, count);
-    const pk_determinants problem = {n,
-                                     count,
-                                     factors.data,
-                                     reinterpret_cast<const int32_t *>(pivots.data),
-                                     results.data,
-                                     logarithms ? logarithms->data : nullptr};
-    context.run([&](pk_context *ctx) { return type.determinants(entered(ctx), &problem); });
+        context.run([&](pk_context *ctx) { return type.elementwise(ctx, operation, &p); });
 }
 
 /* Between the host and the context's device. It waits. */
@@ -153,18 +121,14 @@ void copy(const Context &context, const View &source, const View &target)
     if (p.size == 0)
         return;
     const int word = split_into_words(p, source.dtype->itemsize);
-    const auto kernel = PK_HAVE_CUDA && context.device.backend == PK_BACKEND_CUDA ? pk_copy_words_cuda
-                        : PK_HAVE_HIP && context.device.backend == PK_BACKEND_HIP ? pk_copy_words_hip
-                                                                                  : pk_copy_words_cpu;
-    context.run([&](pk_context *ctx) { return kernel(entered(ctx), &p, word); });
+    context.run([&](pk_context *ctx) {
+        return context.device.is_host() ? pk_copy_words_cpu(ctx, &p, word) : PK_ON_GPU(pk_copy_words, ctx, &p, word);
+    });
 }
 
-void define_kernels(nb::class_<Context> &methods)
+void define_elementwise(nb::class_<Context> &methods)
 {
-    methods.def("assign", copy)
-        .def("transfer", transfer)
-        .def("elementwise", elementwise)
-        .def("determinants", determinants, "factors"_a, "pivots"_a, "results"_a, "logarithms"_a.none());
+    methods.def("assign", copy).def("transfer", transfer).def("elementwise", elementwise);
 }
 
 } // namespace polykern
