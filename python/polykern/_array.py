@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import NDArray
 
-from . import _dtypes, _indexing, _numbers
+from . import _dtypes, _indexing, _numbers, _numpy_functions
 from ._call import Call, broadcast
 from ._core import DType, Operation, View
 from ._devices import device_name
@@ -26,7 +26,7 @@ from ._types import ArrayLike, DTypeLike, Shape
 
 
 def asarray(x: ArrayLike, dtype: DTypeLike = None, *, device: object = None) -> Array:
-    """A polykern.Array with these values, each rounded once. It is a copy, unless x is already such an array.
+    """A polykern.Array with these values, each rounded once. It is a copy, unless x already is that array.
 
     x may hold floats, integers, Fractions, Decimals and strings such as "0.1", "1/3" or "1-2j". A NumPy array of
     records with the type's size gives its bytes as they are. `device` is "cpu", "cuda:N" or "hip:N"; by default, x's.
@@ -72,11 +72,11 @@ def _operator(operation: Operation, reflected: bool = False) -> Callable[[Array,
     def apply(self: Array, other: Any) -> Any:
         if not _is_operand(other):
             return NotImplemented
-        if library_of("other", other) is LISTS and not isinstance(
-            other, list | tuple
-        ):  # a number keeps the array's type
+        if isinstance(other, np.inexact):
+            other = asarray(other, device=self.device)
+        elif isinstance(other, np.generic) or not (hasattr(other, "__array__") or isinstance(other, list | tuple)):
             dtype = _dtypes.complex_type(self.dtype) if _numbers.is_complex(other) else self.dtype
-            other = asarray(other, dtype, device=self.device)
+            other = asarray(other, dtype, device=self.device)  # as in NumPy, a plain number keeps the array's type
         call = Call({"self": self, "other": other}, None, None, widen=False)
         a, b = reversed(call.operands) if reflected else call.operands
         result = call.map(operation, a, b, broadcast(a.shape, b.shape, "the operands"))
@@ -189,7 +189,10 @@ class Array(Holder):
         return self.shape[0]
 
     def __iter__(self) -> Iterator[Array]:
-        return (_wrap(self._view.at(0, i)) for i in range(len(self)))
+        return (self[i] for i in range(len(self)))
+
+    def __contains__(self, value: ArrayLike) -> bool:
+        return bool(np.any(self == value))
 
     # Arithmetic
 
@@ -199,6 +202,7 @@ class Array(Holder):
     __truediv__, __rtruediv__ = _operator(Operation.DIVIDE), _operator(Operation.DIVIDE, True)
     __iadd__, __isub__ = _in_place(operator.add), _in_place(operator.sub)
     __imul__, __itruediv__ = _in_place(operator.mul), _in_place(operator.truediv)
+    __imatmul__, __ipow__ = _in_place(operator.matmul), _in_place(operator.pow)
     __eq__ = _operator(Operation.EQUAL)
     __lt__, __gt__ = _operator(Operation.LESS), _operator(Operation.LESS, True)
 
@@ -220,7 +224,7 @@ class Array(Holder):
     def __pow__(self, exponent: int) -> Array:
         count = operator.index(exponent)
         if count < 0:
-            return 1 / self**-count  # type: ignore[no-any-return]
+            return (1 / self) ** -count  # type: ignore[no-any-return]
         power = asarray(np.ones(self.shape, bool), self.dtype, device=self.device)
         for bit in bin(count)[2:]:
             power = power * power * self if bit == "1" else power * power
@@ -258,7 +262,7 @@ class Array(Holder):
         while (half := len(lines) // 2) > 0:
             lines[:half] = join(lines[:half], lines[-half:])
             lines = lines[:-half]
-        return lines[0].copy()
+        return lines[0, ...].copy()
 
     def _replaced(self, other: Array, where: Any) -> Array:
         chosen = where | (other != other)  # noqa: PLR0124 - a NaN wins
@@ -306,7 +310,7 @@ class Array(Holder):
         """Nested lists of the exact values. Infinities and NaN stay floats."""
         if self.dtype.is_complex:
             raise TypeError("a Fraction is real; take .real and .imag")
-        return self._each(lambda element: _numbers.to_fraction(element, self.dtype))
+        return self._each(lambda element: _numbers.to_exact(element, self.dtype))
 
     def to_strings(self, digits: int | None = None) -> Any:
         """Nested lists of decimal numbers: with up to 34 digits, or as many as give the same values back."""
@@ -339,13 +343,21 @@ class Array(Holder):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("NumPy can only have a copy of a polykern.Array")
+        if dtype == np.longdouble and not self.dtype.is_standard:
+            leading = np.asarray(self)
+            return leading + np.nan_to_num(np.asarray(self - asarray(leading, device=self.device))).astype(dtype)  # type: ignore[no-any-return]
         is_held = self.dtype.is_standard and self.dtype.name != "bfloat16"
         rounded = self._space.converted(
             self._view, self.dtype if is_held else _dtypes.double_type(self.dtype.is_complex)
         )
         return np.array(self._space.download(rounded).to_numpy(), dtype)
 
-    def __dlpack__(self, **options: Any) -> Any:
+    def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+        return _numpy_functions.apply(function, arguments, keywords)
+
+    def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
+        if copy:
+            return self.copy().__dlpack__(**options)
         if not self.dtype.is_standard or any(stride < 0 for stride in self._view.strides):
             raise BufferError("DLPack needs a standard type and no negative stride; take .astype('float64')")
         self._space.context.sync()
@@ -371,8 +383,8 @@ class Array(Holder):
         if not spec:
             return str(self)
         exact = self._only().to_fractions()
-        if isinstance(exact, float):
-            return format(exact, spec)
+        if isinstance(exact, float) or not exact or "." not in spec:
+            return format(float(self), spec)
         halvings = exact.denominator.bit_length() - 1
         return format(Decimal(exact.numerator * 5**halvings).scaleb(-halvings, Context(MAX_PREC)), spec)
 

@@ -97,6 +97,8 @@ class Call(Space):
             self.waits |= not library.has_streams
         Space.__init__(self, library, device)
         self.operands = [self.placed(x, self.dtype) for x in sources]
+        if self.library.has_allocator:  # the raw layer would copy these into memory of its own
+            self.operands = [self.copy(x) if x.is_scattered else x for x in self.operands]
 
     def result(self, view: View, dtype: DType | None = None) -> ArrayLike:
         """Rounded to the result's type, unless another is given."""

@@ -53,6 +53,7 @@ class View:
     is_writable: bool
     is_packed: bool
     is_column_major: bool
+    is_scattered: bool  # neither the rows of its matrices nor their columns are contiguous
     read_only: View
     transposed: View
     @staticmethod

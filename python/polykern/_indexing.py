@@ -29,10 +29,12 @@ def _basic(view: View, parts: tuple[Any, ...]) -> View:
 
 
 def take(space: Space, view: View, key: Any) -> View:
-    """Integers and slices give a view. Arrays of indices give a copy, made on the host."""
+    """Integers and slices give a view, or a copy of one element. Arrays of indices go through the host."""
     parts = _parts(key)
     if _is_basic(parts):
-        return _basic(view, parts)
+        part = _basic(view, parts)
+        is_one_element = not part.ndim and not any(x is ... for x in (key if isinstance(key, tuple) else (key,)))
+        return space.copy(part) if is_one_element else part
     return space.placed(from_records(records(space.download(view))[parts], view.dtype), view.dtype)
 
 

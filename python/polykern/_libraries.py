@@ -104,7 +104,10 @@ class PyTorch(Library):
         self._torch = sys.modules["torch"]
 
     def view(self, name: str, x: Any, writable: bool) -> View | None:
-        if x.requires_grad and self._torch.is_grad_enabled():
+        autograd = self._torch.autograd
+        if (x.requires_grad and self._torch.is_grad_enabled()) or autograd.forward_ad.unpack_dual(
+            x
+        ).tangent is not None:
             raise ValueError(f"{name} requires grad, and Polykern has no derivatives; pass {name}.detach()")
         if x.layout != self._torch.strided or x.is_nested or x.is_quantized:
             raise TypeError(f"{name} must be a plain dense tensor; a sparse one goes into polykern.sparse.csr")
@@ -116,7 +119,9 @@ class PyTorch(Library):
             raise ValueError(f"{name}: {error}") from None
         if x.numel() and not x.untyped_storage().nbytes():
             raise ValueError(f"{name} has no storage")
-        return View.from_dlpack(capsule, x, writable and not x.requires_grad)
+        if writable := writable and not x.requires_grad:
+            autograd.graph.increment_version(x)  # so that a backward pass which needs the old values fails
+        return View.from_dlpack(capsule, x, writable)
 
     def to_numpy(self, x: Any) -> NDArray[Any]:
         return np.asarray(x.cpu())
@@ -138,7 +143,7 @@ class PyTorch(Library):
         size = view.dtype.itemsize
         base = view.base.view(getattr(self._torch, view.dtype.name))
         strides = [stride // size for stride in view.strides]
-        return base.as_strided(view.shape, strides, base.storage_offset() + view.offset // size)
+        return base.as_strided(view.shape, strides, base.storage_offset() + view.offset // size).detach()
 
 
 class CuPy(Library):
@@ -165,6 +170,9 @@ class CuPy(Library):
     def buffer(self, size: int, device: str) -> View | None:
         with self._cupy.cuda.Device(ordinal(device)):
             return self.view("", self._cupy.empty(size, np.uint8), True)
+
+    def holds(self, dtype: DType) -> bool:
+        return super().holds(dtype) and (dtype.name != "bfloat16" or int(self._cupy.__version__.split(".")[0]) >= 14)
 
     def export(self, view: View) -> Any:
         return self._cupy.ndarray(view.shape, view.dtype.name, view.base.data + view.offset, view.strides)

@@ -6,6 +6,7 @@ from . import _dtypes
 from ._call import Beside, Call, broadcast
 from ._core import Trans, View
 from ._libraries import NUMPY, library_of
+from ._own import LISTS
 from ._types import ArrayLike, DTypeLike
 
 _PLAIN = Trans.NO_TRANS
@@ -35,10 +36,15 @@ def _sparse_product(a: ArrayLike, b: ArrayLike, out: ArrayLike, precision: DType
     return b.multiply_dense(a, True, precision, dtype)
 
 
+def _repeats(view: View) -> bool:
+    return view.size > 0 and any(n > 1 and stride == 0 for n, stride in zip(view.shape, view.strides, strict=True))
+
+
 def _into(out: ArrayLike, a: ArrayLike, b: ArrayLike, precision: DTypeLike, dtype: DTypeLike) -> ArrayLike:
     library = library_of("out", out)
     target = library.source("out", out, True)
-    if not (hasattr(out, "shape") and isinstance(target, View) and target.is_writable):
+    is_array = isinstance(out, np.ndarray) or library not in (NUMPY, LISTS)
+    if not (is_array and isinstance(target, View) and target.is_writable and not _repeats(target)):
         raise ValueError(
             "out must be a writable array of floating-point numbers, aligned and in the machine's byte order"
         )

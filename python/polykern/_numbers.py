@@ -3,9 +3,12 @@
 import contextlib
 import math
 import numbers
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
+
+import numpy as np
 
 from ._core import DType
 from ._devices import context_for
@@ -14,6 +17,15 @@ from ._types import WideReal
 _LENGTHS = (6, 15, 17, 31, 33, 0)  # 0 asks the library for enough digits in any case
 _ZERO: WideReal = (0.0, 0.0, 0.0, 0)
 _ORDINARY = (Fraction(1, 2**860), Fraction(2**1024 - 2**970))  # where three doubles neither lose bits nor overflow
+
+
+@numbers.Complex.register
+@dataclass(frozen=True)
+class ExactComplex:
+    """A complex number whose parts are fractions."""
+
+    real: Fraction | float
+    imag: Fraction | float
 
 
 def _to_wide(x: Any) -> WideReal:
@@ -44,6 +56,8 @@ def to_element(x: Any, dtype: DType) -> bytes:
     """The nearest element to a number, or to a string such as "0.1", "1/3" or "1.5-2j"."""
     if isinstance(x, bytes) and len(x) == dtype.itemsize and not dtype.has_to_wide:
         return x
+    if isinstance(x, np.bool_):
+        x = bool(x)
     if isinstance(x, Decimal):
         x = str(x)  # its exponent may be too large to multiply out
     if isinstance(x, str):
@@ -70,10 +84,14 @@ def _quotient(text: str) -> Fraction:
         raise ValueError(f"{text!r} divides by zero") from None
 
 
-def to_fraction(element: bytes, dtype: DType) -> Fraction | float:
-    """A real element's exact value; a float if that is an infinity or NaN."""
-    (hi, lo, tail, exponent), _ = dtype.to_wide(element)
+def _from_wide(hi: float, lo: float, tail: float, exponent: int) -> Fraction | float:
     return (Fraction(hi) + Fraction(lo) + Fraction(tail)) * Fraction(2) ** exponent if math.isfinite(hi) else hi
+
+
+def to_exact(element: bytes, dtype: DType) -> Fraction | float | ExactComplex:
+    """An element's exact value. An infinity or NaN is a float."""
+    re, im = dtype.to_wide(element)
+    return ExactComplex(_from_wide(*re), _from_wide(*im)) if dtype.is_complex else _from_wide(*re)
 
 
 def to_string(element: bytes, dtype: DType, digits: int = 0) -> str:

@@ -66,21 +66,28 @@ class Lists(Library):
         return found
 
 
+def _is_array(kind: type) -> bool:
+    return hasattr(kind, "__array__") and not issubclass(kind, np.generic)
+
+
 def _exact(name: str, x: Any, kinds: set[type], dtypes: set[DType], depth: int) -> Any:
     """Notes the kinds of the items. Polykern's arrays become exact numbers, since NumPy would round them."""
     if isinstance(x, Holder):
         dtype = x._view.dtype
         dtypes.add(dtype)
-        spell = _numbers.to_fraction if dtype.has_to_wide and not dtype.is_complex else _numbers.to_literal
+        spell = _numbers.to_exact if dtype.has_to_wide else _numbers.to_literal
         elements = records(Space(POLYKERN, x._view.device).download(x._view))
         return np.vectorize(lambda element: spell(bytes(element), dtype), otypes=[object])(elements).tolist()
+    if _is_array(type(x)):
+        x = np.asarray(x)
+        x = x if x.dtype.kind in "fc" and x.ndim else x[()] if x.dtype.kind in "fc" else x.tolist()
     if not isinstance(x, list | tuple):
         kinds.add(type(x))
         return x
     if depth == 0:
         raise ValueError(f"{name} has over {MOST_AXES} axes")
     items = set(map(type, x))
-    if any(issubclass(kind, list | tuple | Holder) for kind in items):
+    if any(issubclass(kind, list | tuple) or _is_array(kind) for kind in items):
         return [_exact(name, item, kinds, dtypes, depth - 1) for item in x]
     kinds |= items
     return x

@@ -5,9 +5,8 @@ import os
 
 import hypothesis
 import numpy as np
-import pytest
-
 import polykern as pk
+import pytest
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 os.environ.setdefault("JAX_ENABLE_X64", "true")

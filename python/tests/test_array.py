@@ -6,13 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import polykern as pk
 import pytest
 from cases import generators, random
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
-
-import polykern as pk
 
 SHAPE = (3, 4, 5)
 doubles = st.floats(allow_nan=False, allow_infinity=False)
@@ -98,7 +97,38 @@ def test_reductions_as_numpy(device, rng, name, axis):
     a = rng.integers(-99, 99, SHAPE).astype(float)
     for a[1, 2, 3] in (0, np.nan):
         found = getattr(pk.asarray(a, "dd", device=device), name)(axis)
-        assert np.array_equal(found, getattr(a, name)(axis), equal_nan=True)
+        assert np.array_equal(np.asarray(found), getattr(a, name)(axis), equal_nan=True)
+
+
+def test_one_element_is_a_copy(device):
+    x = pk.asarray([1, 2, 3], "dd", device=device)
+    items = list(x)
+    x[0], x[1] = x[1], x[0]
+    total = x[0]
+    total += x[1]
+    assert x.to_fractions() == [2, 1, 3]
+    assert items == [1, 2, 3]
+
+
+def test_numpy_s_functions_keep_the_digits_or_refuse(device):
+    x = pk.asarray(["1/3", "2/3"], "dd", device=device)
+    third, twice = x.to_fractions()
+    assert np.concatenate([x, [1]]).to_fractions() == [third, twice, 1]
+    assert np.flip(np.stack([x, x], axis=1), 0).to_fractions() == [[twice, twice], [third, third]]
+    assert np.max(x).to_fractions() == twice
+    assert np.asarray(x, np.longdouble)[0] == np.longdouble(1) / 3
+    for function in (np.mean, np.linalg.norm, np.sqrt, np.vander):
+        with pytest.raises(TypeError):
+            function(x)
+
+
+def test_items_of_lists_stay_exact():
+    z = pk.asarray("0.1+0.1j", "z")
+    assert np.array_equal(pk.asarray([z], "zz"), z.astype("zz")[None])
+    assert pk.asarray([np.array([2**60 + 1]), np.array([0.5])], "dd").to_fractions() == [[2**60 + 1], [0.5]]
+    assert pk.asarray([np.array(1.5), np.True_, 2], "dd").to_fractions() == [1.5, 1, 2]
+    assert (pk.asarray([1], "s") * np.float64(3)).dtype == np.float64
+    assert -pk.asarray(np.ones((1,) * 32), "dd").sum() == -1
 
 
 def test_complex_parts(device):

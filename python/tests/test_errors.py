@@ -5,13 +5,12 @@ import warnings
 from fractions import Fraction
 
 import numpy as np
+import polykern as pk
 import pytest
 import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
-
-import polykern as pk
 from polykern import linalg
 
 A, B = np.eye(3), np.ones(3)

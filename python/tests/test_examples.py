@@ -4,10 +4,9 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import polykern as pk
 import pytest
 from cases import exact_solution, relative_error
-
-import polykern as pk
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "python"
 

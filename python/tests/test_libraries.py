@@ -1,10 +1,9 @@
 """What is particular to each array library."""
 
 import numpy as np
+import polykern as pk
 import pytest
 from cases import assert_close, random, well_conditioned
-
-import polykern as pk
 
 TORCH = pytest.mark.parametrize("name", ["torch", "torch-gpu"])
 SPIN_CYCLES = 200_000_000
@@ -51,6 +50,11 @@ def test_pytorch_gradients_are_not_lost_in_silence(library):
         pk.matmul(torch.eye(2), weights)
     with torch.no_grad():
         assert torch.equal(pk.linalg.inv(weights), weights)
+    saved = torch.ones(2, 2)
+    loss = (weights * saved).sum()
+    pk.matmul(torch.eye(2), torch.eye(2), out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace"):
+        loss.backward()
 
 
 def test_tensors_without_values_are_refused(library):

@@ -1,4 +1,5 @@
 import numpy as np
+import polykern as pk
 import pytest
 import scipy.linalg
 from cases import (
@@ -16,8 +17,6 @@ from cases import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
-
-import polykern as pk
 
 counts = st.one_of(st.none(), st.integers(0, 5))
 flags = st.booleans()
@@ -134,6 +133,13 @@ def test_lstsq_finds_the_rank_by_default(rng):
         x, _, rank, _ = pk.linalg.lstsq(wide, b[: len(wide)])
         assert rank == 5
         assert_close(x, np.linalg.lstsq(wide, b[: len(wide)])[0])
+
+
+def test_lstsq_takes_a_row_of_rounding_errors_for_zero():
+    a = [[1, 2, 3], [0.1 + 0.2 - 0.3, 0, 0]]
+    x, _, rank, _ = pk.linalg.lstsq(a, [1, 1])
+    assert rank == 1
+    assert_close(x, np.array([1, 2, 3]) / 14)
 
 
 def test_overwriting_uses_the_memory(rng):

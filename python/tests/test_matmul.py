@@ -1,11 +1,10 @@
 import ml_dtypes
 import numpy as np
+import polykern as pk
 import pytest
 from cases import LAYOUTS, assert_close, dtypes, generators, give, layouts, orders, random, stack_pairs
 from hypothesis import given
 from hypothesis import strategies as st
-
-import polykern as pk
 
 
 @given(generators, stack_pairs, orders, orders, orders, dtypes, dtypes, layouts, layouts, st.booleans(), st.booleans())

@@ -4,10 +4,9 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
+import polykern as pk
 import pytest
 from cases import assert_close, definite, exact_solution, hilbert, random, relative_error, well_conditioned
-
-import polykern as pk
 
 
 def test_hilbert_of_order_13(kind):
@@ -66,6 +65,11 @@ def test_a_solve_that_refinement_gives_up_on_still_follows_numpy():
     assert np.isnan(pk.linalg.solve(a, np.ones(200), precision="dd")[0])
     with pytest.raises(np.linalg.LinAlgError):
         pk.linalg.solve(np.ones((200, 200)), np.ones(200), precision="dd")
+
+
+def test_the_smallest_parts_of_a_solution_keep_their_digits():
+    b = 10.0 ** np.linspace(170, -170, 200)
+    assert np.array_equal(pk.linalg.solve(3 * np.eye(200), b, precision="dd"), b / 3)
 
 
 @pytest.mark.parametrize("scale", [1.0, 1e200, 1e-200])

@@ -1,16 +1,17 @@
 """Threads, processes and memory."""
 
 import multiprocessing
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import polykern as pk
 import pytest
 from cases import assert_close, well_conditioned
-
-import polykern as pk
 
 
 def resident_bytes():
@@ -57,6 +58,18 @@ def test_multiprocessing(rng, method):
         for found, inverse in zip(pool.map_async(pk.linalg.inv, matrices).get(300), expected, strict=True):
             assert type(found) is type(inverse)
             assert_close(np.asarray(found), np.asarray(inverse))
+
+
+def test_the_interpreter_ends_while_a_daemon_thread_works():
+    program = """if True:
+        import threading, time, numpy as np, polykern as pk
+        def work():
+            while True:
+                pk.linalg.inv(np.eye(60))
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.2)
+    """
+    assert subprocess.run([sys.executable, "-c", program], timeout=120, check=False).returncode == 0
 
 
 def fail():

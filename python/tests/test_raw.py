@@ -1,10 +1,9 @@
 """The generated layer, on routines that the written one does not reach."""
 
 import numpy as np
+import polykern as pk
 import pytest
 from cases import assert_close, random
-
-import polykern as pk
 from polykern._core import Backend, Context, Norm, Side, Trans, Uplo, View
 
 context = Context(Backend.CPU, 0)

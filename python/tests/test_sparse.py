@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import polykern as pk
 import pytest
 import scipy.io
 import scipy.sparse
@@ -8,8 +9,6 @@ import scipy.sparse.linalg
 from cases import LAYOUTS, assert_close, dtypes, generators, layouts, orders, random
 from hypothesis import given
 from hypothesis import strategies as st
-
-import polykern as pk
 
 widths = st.sampled_from([np.int32, np.int64])
 
@@ -61,7 +60,7 @@ def test_products_as_scipy(device, rng, m, n, a_type, x_type, form, first_width,
 
 
 @pytest.mark.parametrize("name", ["torch", "torch-gpu"])
-@pytest.mark.parametrize("form", ["coo", "csr", "csc", "uncoalesced", "csr32"])
+@pytest.mark.parametrize("form", ["coo", "csr", "csc", "uncoalesced", "csr32", "bsr", "bsc"])
 @pytest.mark.filterwarnings("ignore:Sparse")
 def test_from_pytorch(library, rng, name, form):
     torch = library(name)
@@ -72,6 +71,8 @@ def test_from_pytorch(library, rng, name, form):
         tensor = torch.sparse_csr_tensor(
             tensor.crow_indices().int(), tensor.col_indices().int(), tensor.values(), a.shape
         )
+    elif form.startswith("b"):
+        tensor = getattr(tensor.to_dense(), f"to_sparse_{form}")((2, 5))
     elif form != "uncoalesced":
         tensor = getattr(tensor.coalesce(), f"to_sparse_{form}")()
     matrix, x = pk.sparse.csr(tensor), random(rng, 20, float)
@@ -144,6 +145,11 @@ def test_broken_structure_is_refused(device, form, array, place, value):
     getattr(a, array)[place] = value
     with pytest.raises(ValueError, match="a is broken"):
         pk.sparse.csr(a, device=device)
+
+
+def test_broken_blocks_are_refused():
+    with pytest.raises(ValueError, match="broken"):
+        pk.sparse.csr(scipy.sparse.bsr_array((np.ones((2, 1, 1)), [0, 1], [0, 10**8, 2]), shape=(2, 2)))
 
 
 @pytest.mark.parametrize("dtype", [float, complex])

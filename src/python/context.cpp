@@ -2,6 +2,7 @@
 #include "runtime/context.h"
 
 #include <map>
+#include <unistd.h>
 
 namespace polykern {
 
@@ -32,6 +33,18 @@ pk_context *Context::entered() const
     handle->routine = "polykern";
     handle->pool = PK_ANY_POOL;
     return handle;
+}
+
+/* Once the interpreter is ending, it ends a daemon thread that asks for the GIL. Unwinding through nanobind would abort
+ * the process, so the thread stays here instead, as it does by itself from Python 3.14 on. */
+void Context::resume(PyThreadState *thread)
+{
+    try {
+        PyEval_RestoreThread(thread);
+    } catch (...) {
+        for (;;)
+            pause();
+    }
 }
 
 const Context &Context::allocator(Device where)

@@ -51,8 +51,10 @@ public:
     /** Calls work(ctx) without the GIL, so it must touch no Python object. */
     template <typename Work> pk_status attempt(Work work) const
     {
-        const nb::gil_scoped_release released;
-        return work(entered());
+        PyThreadState *const thread = PyEval_SaveThread();
+        const pk_status status = work(entered());
+        resume(thread);
+        return status;
     }
 
     template <typename Work> void run(Work work) const { check(attempt(work)); }
@@ -63,6 +65,7 @@ public:
 private:
     /** As a routine's entry leaves it, for work that is none of the library's routines. */
     pk_context *entered() const;
+    static void resume(PyThreadState *thread);
 };
 
 } // namespace polykern

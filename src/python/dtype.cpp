@@ -80,6 +80,14 @@ std::tuple<WideReal, WideReal> to_wide(const DType &dtype, const nb::bytes &elem
     return {part(wide.re), part(wide.im)};
 }
 
+/* Another DType, its name, or NumPy's dtype or scalar type. */
+bool is_named_by(const DType &dtype, nb::handle other)
+{
+    if (nb::isinstance<DType>(other))
+        return &dtype == nb::cast<const DType *>(other);
+    return nb::str(nb::getattr(other, "__name__", other)).equal(nb::str(dtype.name));
+}
+
 template <typename Field> auto trait(Field pk_element_type::*field)
 {
     return [field](const DType &dtype) { return dtype.elements().*field; };
@@ -115,13 +123,7 @@ void define_dtypes(nb::module_ &module)
         .def("to_wide", to_wide)
         .def("__repr__", [](const DType &dtype) { return dtype.name; })
         .def("__hash__", [](const DType &dtype) { return dtype.hash; })
-        .def(
-            "__eq__",
-            [](const DType &dtype, nb::handle other) {
-                return nb::isinstance<DType>(other) ? &dtype == nb::cast<const DType *>(other)
-                                                    : other.equal(nb::str(dtype.name));
-            },
-            "other"_a.none())
+        .def("__eq__", is_named_by, "other"_a.none())
         .def("__reduce__", [](const DType &dtype) {
             return nb::make_tuple(nb::module_::import_("polykern").attr("dtype"), nb::make_tuple(dtype.name));
         });

@@ -8,7 +8,7 @@
 
 PK_BEGIN_C
 
-enum { PK_LEAST_AXES = 3, PK_MOST_AXES = 32 };
+enum { PK_LEAST_AXES = 3, PK_MOST_AXES = 34 }; /* users' arrays have 32 at most, and views of them add some */
 enum { PK_OUTPUT, PK_FIRST_INPUT, PK_SECOND_INPUT, PK_STRIDED_ARRAYS };
 
 /** Axis 0 changes fastest. No axis is empty. Strides count bytes. */

@@ -50,7 +50,7 @@ std::optional<View> from_dlpack(nb::handle exporter, const nb::object &base, boo
 {
     const auto memory = std::make_shared<Memory>();
     const nb::ndarray<nb::ro> &array = memory->imported;
-    if (!nb::try_cast(exporter, memory->imported, false) || array.ndim() > PK_MOST_AXES)
+    if (!nb::try_cast(exporter, memory->imported, false) || array.ndim() > PK_MOST_AXES - 2)
         return {};
     View view = {
         memory, DType::of(array.dtype()), static_cast<char *>(const_cast<void *>(array.data())), {}, is_writable};
@@ -184,6 +184,9 @@ void define_views(nb::module_ &module)
         .def_prop_ro(
             "is_column_major",
             [](const View &view) { return view.ndim() >= 2 && !view.fits(PK_ROW_MAJOR) && view.fits(PK_COL_MAJOR); })
+        .def_prop_ro(
+            "is_scattered",
+            [](const View &view) { return view.ndim() >= 2 && !view.fits(PK_ROW_MAJOR) && !view.fits(PK_COL_MAJOR); })
         .def_prop_ro("transposed", transposed)
         .def("strided", strided, "shape"_a, "strides"_a, "offset"_a = 0, "dtype"_a.none() = nb::none())
         .def("repacked", repacked)

@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
 import polykern as pk
 
 Work = Callable[[], Any]

@@ -19,6 +19,7 @@ from ._stacks import Failure
 _LARGEST_SMALL_ORDER = 16
 _LEAST_REFINED_ORDER = 128
 _ORDER_PER_REFINED_COLUMN = 32
+_WIDEST_REFINED_SPREAD = 1e-200  # far smaller parts of a solution underflow in its corrections
 
 
 class SlogdetResult(NamedTuple):
@@ -54,7 +55,8 @@ def _refined(call: Call, a: View, b: View) -> View | None:
         call.context.gesv_refined(a, b, x)
     except (SingularMatrixError, TypeError):
         return None
-    return x
+    sizes = abs(call.download(call.converted(x, _dtypes.double_type(x.dtype.is_complex))).to_numpy())
+    return x if np.all(sizes > _WIDEST_REFINED_SPREAD * sizes.max(0)) else None
 
 
 def _small_on_gpu(call: Call, a: View, b: View, stack: Shape) -> View | None:

@@ -46,20 +46,21 @@ def qr(a: ArrayLike, mode: str = "reduced", *, precision: DTypeLike = None, dtyp
     return QRResult(call.result(q), call.result(r))
 
 
-def _least_squares(call: Call, a: View, sides: View, cond: float | None) -> int:
-    """Returns the rank. gelsy pivots any wide matrix, so gels tries first: if it fails, `sides` stay as they were."""
-    (m, n), by_columns = a.shape, a.is_column_major
-    if (
-        cond is None
-        and 0 < m < n
-        and sides.size
-        and not call.context.gels(Trans.NO_TRANS, call.copy(a, by_columns), sides)
-    ):
-        return m
-    rank: int = call.context.gelsy(
-        call.scratch(a, by_columns), sides, call.empty((n,), INT32), -1.0 if cond is None else float(cond)
-    )
+def _gelsy(call: Call, a: View, sides: View, cond: float) -> int:
+    rank: int = call.context.gelsy(a, sides, call.empty(a.shape[1:], INT32), cond)
     return rank
+
+
+def _least_squares(call: Call, a: View, sides: View, cond: float) -> int:
+    """Returns the rank. gelsy is slow on any wide matrix, but quickly shows that a tall one has full rank."""
+    (m, n), by_columns = a.shape, a.is_column_major
+    if 0 < m < n and sides.size:
+        tall, any_column = call.copy(a.transposed, not by_columns), call.copy(a.sliced(0, 0, 1).transposed)
+        if _gelsy(call, tall, any_column, cond) == m and not call.context.gels(
+            Trans.NO_TRANS, call.copy(a, by_columns), sides
+        ):
+            return m
+    return _gelsy(call, call.scratch(a, by_columns), sides, cond)
 
 
 def lstsq(
@@ -97,7 +98,7 @@ def lstsq(
     for place in np.ndindex(stack):
         matrix = _stacks.member(a if stack == shape[:-2] else a.read_only, place)
         call.context.assign(_stacks.member(columns, place), sides.sliced(0, 0, m))
-        ranks[place] = _least_squares(call, matrix, sides, cond)
+        ranks[place] = _least_squares(call, matrix, sides, -1.0 if cond is None else float(cond))
         call.context.assign(sides.sliced(0, 0, n), _stacks.member(x, place))
     residues = call.result(call.empty((*stack, 0), call.dtype))
     return call.result(x if columns is b else x.at(-1, 0)), residues, ranks if stack else int(ranks), None

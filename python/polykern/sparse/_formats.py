@@ -29,6 +29,24 @@ class _Parts:
     values: Any
 
 
+def _validate_blocks(a: Any) -> None:
+    """A blocked format goes through its own library's conversion, which trusts its structure."""
+    if hasattr(a, "blocksize"):
+        (height, width), form, arrays = a.blocksize, Sparse.CSR, (a.indptr, a.indices)
+    elif str(a.layout).endswith("bsr"):
+        (height, width), form, arrays = a.values().shape[1:], Sparse.CSR, (a.crow_indices(), a.col_indices())
+    else:
+        (height, width), form, arrays = a.values().shape[1:], Sparse.CSC, (a.ccol_indices(), a.row_indices())
+    space = Space(POLYKERN, "cpu")
+    blocks = len(a.data if hasattr(a, "blocksize") else a.values())
+    _validated(
+        space,
+        (a.shape[0] // height, a.shape[1] // width),
+        _Parts(form, arrays[0], arrays[1], None),
+        space.empty((blocks,), _dtypes.dtypes[0]),
+    )
+
+
 def _parts_of_tensor(a: Any) -> _Parts:
     layout = str(a.layout).removeprefix("torch.sparse_")
     if a.dense_dim():
@@ -37,9 +55,11 @@ def _parts_of_tensor(a: Any) -> _Parts:
         return _Parts(Sparse.CSR, a.crow_indices(), a.col_indices(), a.values())
     if layout == "csc":
         return _Parts(Sparse.CSC, a.ccol_indices(), a.row_indices(), a.values())
-    a = a.to_sparse_coo()
+    if layout != "coo":
+        _validate_blocks(a)
+    a = a.to_sparse_coo().coalesce() if a.requires_grad else a.to_sparse_coo()
     rows, cols = a._indices()
-    return _Parts(Sparse.COO, rows, cols, a.values() if a.is_coalesced() or a.requires_grad else a._values())
+    return _Parts(Sparse.COO, rows, cols, a.values() if a.is_coalesced() else a._values())
 
 
 def _parts(a: Any) -> _Parts | None:
@@ -47,6 +67,8 @@ def _parts(a: Any) -> _Parts | None:
     if hasattr(a, "tocsr"):
         if a.format == "coo":
             return _Parts(Sparse.COO, a.row, a.col, a.data)
+        if a.format == "bsr":
+            _validate_blocks(a)
         a = a if a.format in ("csr", "csc") else a.tocsr()
         used = slice(max(int(a.indptr[-1]), 0) if len(a.indptr) else 0)  # the arrays may have room for more
         return _Parts(Sparse.CSR if a.format == "csr" else Sparse.CSC, a.indptr, a.indices[used], a.data[used])
@@ -71,7 +93,7 @@ def _empty(space: Space, shape: tuple[int, int], nnz: int, dtype: DType) -> Spar
     return Sparse(Sparse.CSR, *shape, arrays)
 
 
-def _canonical(space: Space, shape: tuple[int, int], parts: _Parts, values: View) -> Sparse:
+def _validated(space: Space, shape: tuple[int, int], parts: _Parts, values: View) -> Sparse:
     index = (
         INT32
         if all(str(x.dtype).endswith(".int32") or x.dtype == np.int32 for x in (parts.first, parts.indices))
@@ -80,8 +102,12 @@ def _canonical(space: Space, shape: tuple[int, int], parts: _Parts, values: View
     given = Sparse(
         parts.format, *shape, [_integers(space, parts.first, index), _integers(space, parts.indices, index), values]
     )
-    context = space.context
-    getattr(context, f"{parts.format.name.lower()}_validate")(given)
+    getattr(space.context, f"{parts.format.name.lower()}_validate")(given)
+    return given
+
+
+def _canonical(space: Space, shape: tuple[int, int], parts: _Parts, values: View) -> Sparse:
+    context, given = space.context, _validated(space, shape, parts, values)
     matrix = given
     if parts.format != Sparse.CSR:
         matrix = _empty(space, shape, given.nnz, values.dtype)

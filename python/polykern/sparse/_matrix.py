@@ -156,7 +156,9 @@ class Matrix:
 
     def rmatvec(self, x: ArrayLike) -> ArrayLike:
         """The product with its conjugate transpose, for a LinearOperator."""
-        return (self.T @ x.conj()).conj() if self._storage.dtype.is_complex else self.T @ x
+        if not self._storage.dtype.is_complex:
+            return self.T @ x
+        return (self.T @ (x.conj() if hasattr(x, "conj") else np.conj(x).tolist())).conj()
 
     rmatmat = rmatvec
 
@@ -180,6 +182,7 @@ class Matrix:
         space = Space(self._library if self._library.holds(storage.dtype) else POLYKERN, self.device)
         dense = space.empty(storage.matrix.shape, storage.dtype, self._is_transposed)
         space.context.csr2dense(storage.matrix, dense)
+        space.context.sync()  # for JAX, which does not follow our stream
         return space.library.export(dense.transposed if self._is_transposed else dense)
 
     def to_scipy(self) -> Any:
