@@ -181,6 +181,16 @@ def test_small_systems_are_backward_stable(kind, rng, stack, n, dtype, layout):
     assert np.all(sizes[0] <= 8 * n * np.finfo(dtype).eps * sizes[1] * sizes[2])
 
 
+@pytest.mark.parametrize("layout", ["C", "Fortran"])
+def test_a_large_matrix(kind, rng, layout):
+    a, b = well_conditioned(rng, (), 301, float) / 55, random(rng, (301, 3), float)
+    x, y = give(kind, a, layout), kind.give(b)
+    assert_close(kind.take(pk.linalg.solve(x, y)), np.linalg.solve(a, b))
+    assert_close(kind.take(pk.linalg.lu_solve(pk.linalg.lu_factor(x), y)), np.linalg.solve(a, b))
+    assert_close(kind.take(pk.matmul(pk.linalg.inv(x), y)), np.linalg.solve(a, b))
+    assert_close(kind.take(pk.linalg.det(x)), np.linalg.det(a), 3000)
+
+
 def test_a_large_stack(kind, rng):
     a, b = definite(rng, (70001,), 5, float), random(rng, (70001, 5, 1), float)
     assert_close(kind.take(pk.linalg.solve(kind.give(a), kind.give(b))), np.linalg.solve(a, b))

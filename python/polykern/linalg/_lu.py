@@ -17,6 +17,7 @@ from . import _checks, _stacks
 from ._stacks import Failure
 
 _LARGEST_SMALL_ORDER = 16
+_LEAST_TRANSPOSED_SIZE = 256**2
 _LEAST_REFINED_ORDER = 128
 _ORDER_PER_REFINED_COLUMN = 32
 _WIDEST_REFINED_SPREAD = 1e-200  # far smaller parts of a solution underflow in its corrections
@@ -36,9 +37,16 @@ def _require_nonsingular(failure: Failure | None) -> None:
         )
 
 
+def _by_columns(call: Call, a: View) -> bool:
+    """The layout of its factors. On an H100, a large LU takes up to a fifth less time by columns."""
+    return a.is_column_major or (
+        call.device != "cpu" and not a.is_writable and a.ndim == 2 and a.size >= _LEAST_TRANSPOSED_SIZE
+    )
+
+
 def _factor(call: Call, a: View, *, square: bool) -> tuple[View, View, Failure | None]:
     *stack, rows, cols = _checks.matrix_shape("a", a, square=square)
-    factors = call.scratch(a, a.is_column_major)
+    factors = call.scratch(a, _by_columns(call, a))
     pivots = call.empty((*stack, min(rows, cols)), INT32)
     return factors, pivots, _stacks.run(call, "getrf", tuple(stack), factors, pivots, vector=pivots)
 
@@ -76,7 +84,7 @@ def _small_on_gpu(call: Call, a: View, b: View, stack: Shape) -> View | None:
 def _solve_in_place(call: Call, a: View, x: View) -> Failure | None:
     shape = a.shape
     pivots = call.empty(shape[:-1], INT32)
-    return _stacks.run(call, "gesv", shape[:-2], call.scratch(a, a.is_column_major), pivots, x, vector=pivots)
+    return _stacks.run(call, "gesv", shape[:-2], call.scratch(a, _by_columns(call, a)), pivots, x, vector=pivots)
 
 
 def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTypeLike = None) -> ArrayLike:
@@ -87,7 +95,7 @@ def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTy
     columns, stack = _checks.right_hand_sides("a", shape, b)
     x = _small_on_gpu(call, a, columns, stack) if stack else _refined(call, a, columns)
     if x is None:
-        x = call.scratch(columns, a.is_column_major, stack + columns.shape[-2:])
+        x = call.scratch(columns, _by_columns(call, a), stack + columns.shape[-2:])
         if stack == shape[:-2] and x.size:
             _require_nonsingular(_stacks.in_chunks(call, _solve_in_place, a, x))
         else:
