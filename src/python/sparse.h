@@ -16,7 +16,6 @@ struct SparseFields {
 };
 
 struct Sparse : SparseFields {
-    using Fields = SparseFields;
     enum Format { CSR, CSC, COO, ELL };
 
     Format format;
