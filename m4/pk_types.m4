@@ -25,3 +25,14 @@ pk_types=`eval "\$PYTHON -B \"\$srcdir/generator/pk-generate\" $PK_TYPE_OPTIONS 
 AC_MSG_RESULT([$pk_types])
 AC_SUBST([PK_TYPE_LIST], [$pk_types])
 ])
+
+# PK_TYPE_FILES_COMPILE: finds the mistakes in users' type files, once the back ends are known.
+AC_DEFUN([PK_TYPE_FILES_COMPILE], [
+AS_IF([test -n "$PK_TYPE_FILES"], [
+  AC_MSG_CHECKING([that the type files compile, with the right signatures and sizes])
+  pk_compiler="$CC $CPPFLAGS -D_GNU_SOURCE -I$srcdir/include"
+  pk_for_gpu=`test $PK_HAVE_CUDA$PK_HAVE_HIP = 00 || echo --for-gpu`
+  eval "\$PYTHON -B \"\$srcdir/generator/pk-generate\" $PK_TYPE_OPTIONS --list-types --compiler \"\$pk_compiler\" $pk_for_gpu" \
+    >/dev/null || AC_MSG_ERROR([mend the type file])
+  AC_MSG_RESULT([yes])])
+])

@@ -6,12 +6,13 @@ import argparse
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from .elements import load_user_type, select_types
+from .elements import ElementType, load_user_type, select_types
 from .engine import Engine
 from .errors import GeneratorError
-from .expand import Expansion, collect_templates
+from .expand import Expansion, Template, collect_templates
+from .probe import misspellings, probe
 
 LIBRARY = Path(__file__).resolve().parents[2] / "templates"
 
@@ -46,6 +47,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--namespace", metavar="NAME", default="pk", help="NAME_zfoo depends on the type too")
     parser.add_argument("--manifest", metavar="FILE", type=Path, help="list the results there, for make to include")
     parser.add_argument("--list-types", action="store_true", help="check the types, print their prefixes and stop")
+    parser.add_argument("--compiler", metavar="COMMAND", help="compile each type file, as in 'cc -I PREFIX/include'")
+    parser.add_argument("--for-gpu", action="store_true", help="with --compiler, also check the limits of GPUs")
     return parser
 
 
@@ -57,6 +60,8 @@ def _generate(options: argparse.Namespace) -> None:
     if not types and not new_types:
         raise GeneratorError("--types", "no type was chosen")
     files = Expansion(engine, LIBRARY, collect_templates(options.templates), options.namespace).files(types, new_types)
+    if options.compiler:
+        _probe(engine, types, new_types, options)
     if options.list_types:
         print(",".join(element.prefix for element in types + new_types))
         return
@@ -64,6 +69,15 @@ def _generate(options: argparse.Namespace) -> None:
         _write_if_changed(options.output / path, text)
     if options.manifest:
         _write(options.manifest, _manifest(map(str, files)))
+
+
+def _probe(engine: Engine, types: list[ElementType], new_types: list[ElementType], options: argparse.Namespace) -> None:
+    template = Template(LIBRARY / "bindings/polykern/ztype.h.j2", PurePosixPath("polykern/ztype.h"))
+    headers = Expansion(engine, LIBRARY, [template], "pk").files(types, new_types)
+    for index, element in enumerate(new_types):
+        for warning in misspellings(element):
+            print(warning, file=sys.stderr)
+        probe(element, types + new_types[:index], headers, options.compiler, options.for_gpu)
 
 
 def _manifest(paths: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import lexer
@@ -62,6 +62,7 @@ class ElementType:
     source: str  # the file's C, rendered and marked
     code: str  # the same, without the marks
     defined: frozenset[str]  # the NAME of each pk_z_NAME that the file defines
+    origins: Mapping[str, Origin] = field(compare=False)  # the line of each
     prefix: str
     description: str
     epsilon: float
@@ -114,11 +115,11 @@ def load_type(engine: Engine, path: Path, given: Mapping[str, object] | None = N
     """Reads and checks a type file."""
     source, variables = engine.render(path, given or {})
     traits = _checked_traits(path, variables)
-    code = engine.tracer.resolve(source, path).text
-    names = lexer.declared_names(code)
+    traced = engine.tracer.resolve(source, path)
+    names = lexer.declared_names(traced.text)
     own = re.compile(rf"pk_(?:z|{traits['prefix']})_(\w+)")
-    defined = frozenset(match[1] for name in names if (match := own.fullmatch(name)))
-    element = ElementType(path, source, code, defined, **traits)  # type: ignore[arg-type]
+    origins = {match[1]: traced.origin_at(at) for name, at in names.items() if (match := own.fullmatch(name))}
+    element = ElementType(path, source, traced.text, frozenset(origins), origins, **traits)  # type: ignore[arg-type]
     _check_operations(element)
     return _completed(element)
 

@@ -39,7 +39,7 @@ class GeneratorTest(unittest.TestCase):
 
     def run_generator(self, *arguments):
         errors = io.StringIO()
-        with contextlib.redirect_stderr(errors):
+        with contextlib.redirect_stderr(errors), contextlib.redirect_stdout(io.StringIO()):
             status = main(["-o", "out", *arguments])
         return status, errors.getvalue()
 
