@@ -264,6 +264,15 @@ block_counts blocks_since(test_case *t, block_counts before)
 
 static bool was_emulated(const test_case *t) { return t->blocks.emulated + t->blocks.fallen_back > 0; }
 
+/* A routine reserves for emulation before it knows the shapes of its products. */
+static bool may_emulate(test_case *t)
+{
+    pk_emulation emulation = PK_EMULATE_NEVER;
+    EXPECT_OK(pk_context_get_emulation(t->ctx, &emulation));
+    return t->backend != PK_BACKEND_CPU &&
+           emulation >= (t->type->blas_letter ? PK_EMULATE_ALL_TYPES : PK_EMULATE_WIDE_TYPES);
+}
+
 double workspace_bound(const routine_tester *tester, pk_backend backend, int threads)
 {
     const int on_gpu = tester->gpu_workspace_mib ? tester->gpu_workspace_mib : 16;
@@ -280,8 +289,10 @@ static void check_workspace(test_case *t, size_t before)
     const double bound = for_wide_type * workspace_bound(t->tester, t->backend, threads_of(t)) + t->workspace_allowance;
     size_t limit = 0;
     EXPECT_OK(pk_context_get_workspace_limit(t->ctx, &limit));
-    if (after > before && (double)after > bound + (was_emulated(t) ? 0x1p24 + (double)limit : 0))
-        case_fail(t, "the workspace grew to %zu bytes, but the manual allows %.0f", after, bound);
+    const double allowed =
+        bound + (may_emulate(t) || was_emulated(t) ? 0x1p24 : 0) + (was_emulated(t) ? (double)limit : 0);
+    if (after > before && (double)after > allowed)
+        case_fail(t, "the workspace grew to %zu bytes, but the manual allows %.0f", after, allowed);
 }
 
 void case_prepare(test_case *t)
