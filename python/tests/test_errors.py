@@ -54,7 +54,7 @@ def test_the_message_names_the_cause(call, error, words):
         call()
 
 
-@pytest.mark.parametrize(("stack", "n"), [((), 3), ((2,), 3), ((3, 4), 3), ((2,), 300)])
+@pytest.mark.parametrize(("stack", "n"), [((), 3), ((), 300), ((2,), 3), ((3, 4), 3), ((2,), 300)])
 def test_the_failing_matrix_is_named(kind, stack, n):
     a = np.tile(np.eye(n), (*stack, 1, 1))
     place = tuple(length - 1 for length in stack)

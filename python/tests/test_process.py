@@ -32,7 +32,7 @@ def test_threads_share_arrays_and_matrices(device, rng):
 
 def test_the_gil_is_released(rng):
     """Otherwise this thread could not run while the other is inside the one long call that it makes."""
-    a = pk.asarray(rng.standard_normal((900, 900)), "zz")
+    a = pk.asarray(rng.standard_normal((500, 500)), "zz")
     span = []
 
     def work():

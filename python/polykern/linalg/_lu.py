@@ -11,12 +11,13 @@ from .._call import Call
 from .._core import Trans, View
 from .._dtypes import INT32
 from .._errors import LinAlgWarning, SingularMatrixError
-from .._libraries import library_of
+from .._libraries import NUMPY, library_of
 from .._types import ArrayLike, DTypeLike, Shape
 from . import _checks, _stacks
 from ._stacks import Failure
 
 _LARGEST_SMALL_ORDER = 16
+_ORDERS_FOR_NUMPY = range(128, 4000)
 _LEAST_TRANSPOSED_SIZE = 256**2
 _LEAST_REFINED_ORDER = 128
 _ORDER_PER_REFINED_COLUMN = 32
@@ -67,6 +68,21 @@ def _refined(call: Call, a: View, b: View) -> View | None:
     return x if np.all(sizes > _WIDEST_REFINED_SPREAD * sizes.max(0)) else None
 
 
+def _in_numpy(call: Call, a: View, b: View) -> View | None:
+    """After any of its calls, NumPy's threads spin for a tenth of a second. Beside them, a solve on our own threads loses
+    far more than it gains without them, unless it is tiny or outlasts them. None if it is, or if a is singular."""
+    if (
+        call.library is not NUMPY
+        or a.shape[0] not in _ORDERS_FOR_NUMPY
+        or call.dtype.name not in ("float64", "complex128")
+    ):
+        return None
+    try:
+        return View.from_dlpack(np.linalg.solve(a.to_numpy(), b.to_numpy()), None, True)
+    except np.linalg.LinAlgError:
+        return None
+
+
 def _small_on_gpu(call: Call, a: View, b: View, stack: Shape) -> View | None:
     """A kernel for small systems with one right-hand side. None if it does not suit, or if a matrix is singular."""
     *own, order, columns = a.shape[:-1] + b.shape[-1:]
@@ -93,7 +109,7 @@ def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTy
     a, b = call.operands
     shape = _checks.matrix_shape("a", a, square=True)
     columns, stack = _checks.right_hand_sides("a", shape, b)
-    x = _small_on_gpu(call, a, columns, stack) if stack else _refined(call, a, columns)
+    x = _small_on_gpu(call, a, columns, stack) if stack else _in_numpy(call, a, columns) or _refined(call, a, columns)
     if x is None:
         x = call.scratch(columns, _by_columns(call, a), stack + columns.shape[-2:])
         if stack == shape[:-2] and x.size:

@@ -58,10 +58,15 @@ PK_TARGET_AVX2 static void operate_avx2(const void *argument, int part, int part
         operate_on_span(job->operation, job->arrays, span);
 }
 //% endcall
+static pk_part_function *const operate_for[] = {
+    //% call each(avx2=instruction_sets_to_avx2)
+    [PK_ISA_AVX2] = operate_avx2,
+    //% endcall
+};
 
 pk_status pk_zelementwise_cpu(pk_context *ctx, pk_operation operation, const pk_strided *p)
 {
     pk_run_parts(ctx, PK_Z_HAS_CBLAS, pk_threads_for_bytes(ctx, 2.0 * (double)p->size * sizeof(pk_z_t)),
-                 ctx->isa >= PK_ISA_AVX2 ? operate_avx2 : operate_portable, &(elementwise_job){operation, p});
+                 operate_for[pk_min(ctx->isa, PK_ISA_AVX2)], &(elementwise_job){operation, p});
     return PK_SUCCESS;
 }
