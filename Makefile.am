@@ -67,7 +67,7 @@ EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README README.md aut
 ## Whole folders are distributed, so take out what building or Python has left in them.
 dist-hook:
 	chmod -R u+w $(distdir)
-	find $(distdir) \( -name __pycache__ -o -name .libs -o -name '*.lo' -o -name '*.o' -o -name '*.dep' \) -prune -exec rm -rf {} +
+	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .libs -o -name '*.lo' -o -name '*.o' -o -name '*.dep' \) -prune -exec rm -rf {} +
 
 include build-aux/packaging.mk
 include build-aux/testing.mk

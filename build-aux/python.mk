@@ -1,7 +1,7 @@
 ## The extension module of the Python package; a part of Makefile.am. It holds the library's own objects, so a wheel has
 ## one file to load. pip installs it, by way of python/backend.
 
-EXTRA_DIST += python src/python
+EXTRA_DIST += python/backend python/polykern python/tests src/python
 
 if BUILD_PYTHON
 python_templates = templates/bindings/python

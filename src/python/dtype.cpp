@@ -11,14 +11,13 @@ namespace {
 using nb::dlpack::dtype_code;
 
 struct Format {
-    char letter;
-    const char *name;
+    const char *prefix, *name;
     dtype_code code;
 };
 
-constexpr Format FORMATS[] = {{'b', "bfloat16", dtype_code::Bfloat},   {'h', "float16", dtype_code::Float},
-                              {'s', "float32", dtype_code::Float},     {'d', "float64", dtype_code::Float},
-                              {'c', "complex64", dtype_code::Complex}, {'z', "complex128", dtype_code::Complex}};
+constexpr Format FORMATS[] = {{"b", "bfloat16", dtype_code::Bfloat},   {"h", "float16", dtype_code::Float},
+                              {"s", "float32", dtype_code::Float},     {"d", "float64", dtype_code::Float},
+                              {"c", "complex64", dtype_code::Complex}, {"z", "complex128", dtype_code::Complex}};
 
 template <typename Integer> DType integers(const char *name)
 {
@@ -30,7 +29,7 @@ DType described(const pk_element_type *traits)
 {
     DType dtype = {traits->prefix, (int64_t)traits->bytes, (int64_t)traits->alignment, {}, traits};
     for (const Format &format : FORMATS)
-        if (traits->prefix == std::string(1, format.letter)) {
+        if (strcmp(traits->prefix, format.prefix) == 0) {
             dtype.name = format.name;
             dtype.format = {(uint8_t)format.code, (uint8_t)(8 * traits->bytes), 1};
         }

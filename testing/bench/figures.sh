@@ -55,11 +55,10 @@ else
     bench $blas,h potrf --n 512,2048,4096
     bench d potrf --n 16384
     bench $blas getrf --n 512,2048,8192
-    bench d getrf --n 16384
+    bench $blas getrf --n 16384
     bench $blas geqrf --n 2048,8192
-    bench d geqrf --m 1048576 --n 128
-    bench s,c,z geqrf --m 262144 --n 128
-    bench d geqrf --m 65536 --n 1024
+    bench $blas geqrf --m 1048576 --n 128
+    bench $blas geqrf --m 65536 --n 1024
     bench d,dd gesv gesv_refined --n 8192 --nrhs 1
     bench $blas geqrf_batch_strided --n 8,16,32,64,128,256
     bench $blas geinv_batch_strided --n 3,8,16,32

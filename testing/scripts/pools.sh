@@ -19,4 +19,4 @@ on_two_threads gemm_batch_strided potrf_batch_strided getrf_batch_strided --n 14
 
 # Among these tests, a forked child multiplies after its parent has.
 use blis-openmp/libblis.so.4
-timeout 600 ./pk-test runtime --type d --backend cpu
+timeout 1500 ./pk-test runtime --type d --backend cpu

@@ -69,7 +69,7 @@ def _refined(call: Call, a: View, b: View) -> View | None:
 
 
 def _in_numpy(call: Call, a: View, b: View) -> View | None:
-    """After any of its calls, NumPy's threads spin for a tenth of a second. Beside them, a solve on our own threads loses
+    """After a call, NumPy's threads spin for a tenth of a second. Beside them, a solve on our own threads loses
     far more than it gains without them, unless it is tiny or outlasts them. None if it is, or if a is singular."""
     if (
         call.library is not NUMPY
