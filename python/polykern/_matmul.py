@@ -67,6 +67,9 @@ def _product(call: Call, target: View | None) -> View:
         raise ValueError(f"{'b' if a_shape else 'a'} must have at least one axis")
     if a_shape[-1] != b_shape[-2 if len(b_shape) > 1 else 0]:
         raise ValueError(f"a has the shape {a_shape}, which does not go with b's {b_shape}")
+    if len(a_shape) == len(b_shape) == 2 and target is None and call.result_dtype is call.dtype:  # the usual call
+        _multiply(call, a, b, target := call.empty((a_shape[0], b_shape[1]), call.dtype))
+        return target
     stack = broadcast(a_shape[:-2], b_shape[:-2], "the stacks of a and b")
     shape = stack + a_shape[-2:-1] + (b_shape[-1:] if len(b_shape) > 1 else ())
     if target is not None and target.shape != shape:

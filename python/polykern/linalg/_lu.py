@@ -83,6 +83,19 @@ def _in_numpy(call: Call, a: View, b: View) -> View | None:
         return None
 
 
+def _small_on_cpu(call: Call, a: View, b: View) -> View | None:
+    """One system, whose time is mostly Python's. None if it is not that, or is singular."""
+    shape, sides = a.shape, b.shape
+    if not (len(shape) == 2 and 0 < len(sides) < 3 and shape[0] == shape[1] == sides[0] <= _LARGEST_SMALL_ORDER):
+        return None
+    context, dtype = call.context, call.dtype
+    factors, x = context.allocate(shape, dtype, False), context.allocate(sides, dtype, False)
+    context.assign(a, factors)
+    context.assign(b, x)
+    pivots = context.allocate(shape[:1], INT32, False)
+    return None if context.gesv(factors, pivots, x if len(sides) == 2 else x.with_axis(1)) else x
+
+
 def _small_on_gpu(call: Call, a: View, b: View, stack: Shape) -> View | None:
     """A kernel for small systems with one right-hand side. None if it does not suit, or if a matrix is singular."""
     *own, order, columns = a.shape[:-1] + b.shape[-1:]
@@ -107,6 +120,8 @@ def solve(a: ArrayLike, b: ArrayLike, *, precision: DTypeLike = None, dtype: DTy
     """x with a @ x = b, as numpy.linalg.solve. b is a vector only if it has one axis."""
     call = Call({"a": a, "b": b}, precision, dtype)
     a, b = call.operands
+    if call.device == "cpu" and (x := _small_on_cpu(call, a, b)):
+        return call.result(x)
     shape = _checks.matrix_shape("a", a, square=True)
     columns, stack = _checks.right_hand_sides("a", shape, b)
     x = _small_on_gpu(call, a, columns, stack) if stack else _in_numpy(call, a, columns) or _refined(call, a, columns)
