@@ -7,6 +7,8 @@
 
 #include <polykern/ztype.h>
 
+typedef pk_z_part_t scalar_part, sum_part;
+
 enum {
     SCALAR_PARTS = sizeof(pk_z_scalar_t) / sizeof(pk_z_part_t),
     SUM_PARTS = sizeof(pk_z_acc_t) / sizeof(pk_z_part_t),
@@ -37,6 +39,18 @@ PK_INLINE void store_parts(pk_z_part_t *planes, int64_t plane, int parts, parted
 PK_INLINE pk_z_scalar_t scalar_at(const pk_z_part_t *planes, int height)
 {
     return load_parts(planes, height, SCALAR_PARTS).scalar;
+}
+
+PK_INLINE pk_z_acc_t sum_at(const sum_part *planes, int height) { return load_parts(planes, height, SUM_PARTS).sum; }
+
+PK_INLINE void put_scalar(scalar_part *planes, int height, pk_z_scalar_t value)
+{
+    store_parts(planes, height, SCALAR_PARTS, (parted){.scalar = value});
+}
+
+PK_INLINE void put_sum(sum_part *planes, int height, pk_z_acc_t value)
+{
+    store_parts(planes, height, SUM_PARTS, (parted){.sum = value});
 }
 
 /* Sets element i of a column of a tile, for every i, in a loop that vectorises. */
