@@ -30,7 +30,7 @@ PK_INLINE void axpy_span(pk_zaxpy_problem p, pk_span span, int64_t incx, int64_t
 PK_INLINE pk_z_scalar_t sum_in_vectors(const pk_z_t *x, int64_t incx, bool conjugate, const pk_z_t *y, int64_t incy,
                                        int64_t count, int height, int lanes)
 {
-    pk_z_part_t sums[SUMS * SUM_PARTS];
+    sum_part sums[SUMS * SUM_PARTS];
     clear_sums(sums, 1, height);
     for (; count > 0; count -= height, x += height * incx, y += height * incy) {
         PK_UNROLL
@@ -38,22 +38,20 @@ PK_INLINE pk_z_scalar_t sum_in_vectors(const pk_z_t *x, int64_t incx, bool conju
             const int end = (int)pk_min(first + lanes, height);
             PK_VECTORIZE
             for (int i = first; i < end; i++) {
-                const pk_z_acc_t sum = load_parts(sums + i, height, SUM_PARTS).sum;
-                store_parts(sums + i, height, SUM_PARTS,
-                            (parted){.sum = pk_z_add_term(sum, x[i * incx], conjugate, y[i * incy])});
+                const pk_z_acc_t sum = sum_at(sums + i, height);
+                put_sum(sums + i, height, pk_z_add_term(sum, x[i * incx], conjugate, y[i * incy]));
             }
         }
     }
-    pk_z_part_t totals[SUMS * SCALAR_PARTS];
-    EACH_ROW(totals, pk_z_finish(load_parts(sums + i, height, SUM_PARTS).sum));
+    scalar_part totals[SUMS * SCALAR_PARTS];
+    EACH_ROW(totals, pk_z_finish(sum_at(sums + i, height)));
     PK_UNROLL
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) { /* a loop that the compiler can count */
         const int left = ((height - 1) >> halvings) + 1;
         PK_VECTORIZE
         for (int i = 0; i < left / 2; i++)
-            store_parts(totals + i, height, SCALAR_PARTS,
-                        (parted){.scalar = pk_z_add(scalar_at(totals + i, height),
-                                                    scalar_at(totals + i + (left + 1) / 2, height))});
+            put_scalar(totals + i, height,
+                       pk_z_add(scalar_at(totals + i, height), scalar_at(totals + i + (left + 1) / 2, height)));
     }
     return scalar_at(totals, height);
 }
@@ -87,7 +85,7 @@ PK_TARGET_AVX2 static void axpy_avx2(const void *problem, int part, int parts)
 
 PK_TARGET_AVX2 static pk_z_partial reduce_avx2(const pk_zreduce_problem *p, pk_span span)
 {
-    enum { LANES = sizeof(pk_z_part_t) < PK_VECTOR_BYTES_AVX2 ? PK_VECTOR_BYTES_AVX2 / sizeof(pk_z_part_t) : 1 };
+    enum { LANES = sizeof(scalar_part) < PK_VECTOR_BYTES_AVX2 ? PK_VECTOR_BYTES_AVX2 / sizeof(scalar_part) : 1 };
     const pk_z_t *const x = p->x + span.begin * p->incx;
     const pk_z_t *const y = p->y + span.begin * p->incy;
     const int64_t count = span.end - span.begin;

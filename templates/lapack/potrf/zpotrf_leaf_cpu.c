@@ -7,12 +7,12 @@ enum { MOST_HEIGHT = 16, MOST_WIDTH = 8 };
 
 /* The lower triangle, as [panel][column][part][row]. Past its edges, it goes on as the identity. */
 typedef struct {
-    pk_z_part_t *parts;
+    scalar_part *parts;
     int64_t columns; /* in whole tiles */
     int height;
 } packed;
 
-PK_INLINE pk_z_part_t *element_at(packed l, int64_t row, int64_t col)
+PK_INLINE scalar_part *element_at(packed l, int64_t row, int64_t col)
 {
     return l.parts + (row / l.height * l.columns + col) * l.height * SCALAR_PARTS + row % l.height;
 }
@@ -29,13 +29,12 @@ PK_INLINE void pack_lower(pk_z_matrix a, int64_t order, packed l)
                 EACH_ROW(element_at(l, row, j), pk_z_widen(a.data[(row + i) * a.row_stride + j]));
         }
         for (int64_t j = whole; j < pk_min(row + height, l.columns); j++) {
-            pk_z_part_t *const column = element_at(l, row, j);
+            scalar_part *const column = element_at(l, row, j);
             EACH_ROW(column, pk_z_zero());
             for (int64_t i = pk_max(row, j); i < pk_min(row + height, order); i++)
-                store_parts(column + (i - row), height, SCALAR_PARTS,
-                            (parted){.scalar = pk_z_widen(a.data[i * a.row_stride + j * a.col_stride])});
+                put_scalar(column + (i - row), height, pk_z_widen(a.data[i * a.row_stride + j * a.col_stride]));
             if (j >= order)
-                store_parts(column + (j - row), height, SCALAR_PARTS, (parted){.scalar = pk_z_one()});
+                put_scalar(column + (j - row), height, pk_z_one());
         }
     }
 }
@@ -47,13 +46,13 @@ PK_INLINE void unpack_lower(pk_z_matrix a, int64_t order, packed l)
     for (int64_t row = 0; row < order; row += height) {
         const int64_t whole = row + height <= order && a.row_stride == 1 ? row : 0;
         for (int64_t j = 0; j < whole; j++) {
-            const pk_z_part_t *const column = element_at(l, row, j);
+            const scalar_part *const column = element_at(l, row, j);
             PK_VECTORIZE
             for (int i = 0; i < height; i++)
                 a.data[row + i + j * a.col_stride] = pk_z_narrow(scalar_at(column + i, height));
         }
         for (int64_t i = row; i < pk_min(row + height, order); i++) {
-            const pk_z_part_t *const first = element_at(l, row, 0) + (i - row);
+            const scalar_part *const first = element_at(l, row, 0) + (i - row);
             for (int64_t j = whole; j < i; j++)
                 a.data[i * a.row_stride + j * a.col_stride] =
                     pk_z_narrow(scalar_at(first + j * height * SCALAR_PARTS, height));
@@ -62,13 +61,13 @@ PK_INLINE void unpack_lower(pk_z_matrix a, int64_t order, packed l)
 }
 
 /* The tile at (row, col) of A - L L^H, from the columns of L before it. */
-PK_INLINE void update_tile(packed l, int64_t row, int64_t col, int width, pk_z_part_t *restrict tile)
+PK_INLINE void update_tile(packed l, int64_t row, int64_t col, int width, scalar_part *restrict tile)
 {
     const int height = l.height;
     const int step_parts = height * SCALAR_PARTS;
-    const pk_z_part_t *const left = element_at(l, row, 0);
-    const pk_z_part_t *const right = element_at(l, col, 0);
-    pk_z_part_t sums[MOST_WIDTH * MOST_HEIGHT * SUM_PARTS];
+    const scalar_part *const left = element_at(l, row, 0);
+    const scalar_part *const right = element_at(l, col, 0);
+    sum_part sums[MOST_WIDTH * MOST_HEIGHT * SUM_PARTS];
     PK_UNROLL
     for (int j = 0; j < width; j++)
         clear_sums(sums + j * height * SUM_PARTS, 1, height);
@@ -82,26 +81,26 @@ PK_INLINE void update_tile(packed l, int64_t row, int64_t col, int width, pk_z_p
     }
     PK_UNROLL
     for (int j = 0; j < width; j++) {
-        const pk_z_part_t *const sum = sums + j * height * SUM_PARTS;
+        const sum_part *const sum = sums + j * height * SUM_PARTS;
         EACH_ROW(tile + j * step_parts, pk_z_add(scalar_at(left + (col + j) * step_parts + i, height),
-                                                 pk_z_neg(pk_z_finish(load_parts(sum + i, height, SUM_PARTS).sum))));
+                                                 pk_z_neg(pk_z_finish(sum_at(sum + i, height)))));
     }
 }
 
 /* Finishes column j of the tile at (row, col), and subtracts it from the tile's later ones. */
 PK_INLINE void finish_column(packed l, int64_t row, int64_t col, int j, int width, pk_z_scalar_t inverse,
-                             pk_z_part_t *restrict tile)
+                             scalar_part *restrict tile)
 {
     const int height = l.height;
     const int step_parts = height * SCALAR_PARTS;
-    pk_z_part_t *const x = tile + j * step_parts;
-    const pk_z_part_t *const corner = element_at(l, col, col + j);
+    scalar_part *const x = tile + j * step_parts;
+    const scalar_part *const corner = element_at(l, col, col + j);
     EACH_ROW(x, pk_z_mul(scalar_at(x + i, height), inverse));
     EACH_ROW(element_at(l, row, col + j), scalar_at(x + i, height));
     PK_UNROLL
     for (int later = j + 1; later < width; later++) {
         const pk_z_scalar_t factor = pk_z_neg(pk_z_conj(scalar_at(corner + later, height)));
-        pk_z_part_t *const y = tile + later * step_parts;
+        scalar_part *const y = tile + later * step_parts;
         EACH_ROW(y, pk_z_multiply_add(scalar_at(y + i, height), scalar_at(x + i, height), factor));
     }
 }
@@ -110,7 +109,7 @@ PK_INLINE void finish_column(packed l, int64_t row, int64_t col, int j, int widt
 PK_INLINE int factor_packed(pk_z_matrix a, int64_t order, packed l, int width)
 {
     const int height = l.height;
-    pk_z_part_t tile[MOST_WIDTH * MOST_HEIGHT * SCALAR_PARTS];
+    scalar_part tile[MOST_WIDTH * MOST_HEIGHT * SCALAR_PARTS];
     pk_z_scalar_t inverses[MOST_WIDTH] = {pk_z_zero()};
     for (int64_t col = 0; col < order; col += width) {
         const int64_t top = col / height * height;
@@ -145,7 +144,7 @@ enum {
 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
-PK_TARGET_AVX2 static int factor_avx2(pk_z_matrix a, int64_t order, pk_z_part_t *scratch)
+PK_TARGET_AVX2 static int factor_avx2(pk_z_matrix a, int64_t order, scalar_part *scratch)
 {
     const packed l = {scratch, pk_round_up(order, TILE_WIDTH_AVX2), PANEL_HEIGHT_AVX2};
     pack_lower(a, order, l);
@@ -168,7 +167,7 @@ size_t pk_zpotrf_leaf_bytes(int64_t order)
 
 pk_status pk_zpotrf_leaf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
 {
-    pk_z_part_t *scratch = NULL;
+    scalar_part *scratch = NULL;
     PK_TAKE_WORKSPACE({&scratch, 1, pk_zpotrf_leaf_bytes(p->a.rows)});
     pk_record_info(p->info, p->offset, factor_for[ctx->isa](p->a, p->a.rows, scratch));
     return PK_SUCCESS;
