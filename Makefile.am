@@ -5,7 +5,8 @@ ACLOCAL_AMFLAGS = -I m4
 
 generated = src/generated
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(generated) -I$(generated)/tile -I$(srcdir)/testing $(BLAS_CFLAGS)
-AM_CFLAGS = -Wall -Wextra -fvisibility=hidden $(LOOP_CFLAGS) $(OPENMP_CFLAGS)
+## Add-ons call the internal functions, so version scripts decide what is exported. Nothing is interposed.
+AM_CFLAGS = -Wall -Wextra -fno-semantic-interposition $(LOOP_CFLAGS) $(OPENMP_CFLAGS)
 AM_CXXFLAGS = -Wall -Wextra
 ## One position-independent object serves the shared and the static library.
 AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
@@ -15,10 +16,11 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 
 lib_LTLIBRARIES = libpolykern.la
 noinst_LTLIBRARIES =
+CLEANFILES =
 libpolykern_la_SOURCES =
 libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
 library_flags = -version-info $(PK_LIBRARY_VERSION) -no-undefined $(NO_UNLOAD_LDFLAGS)
-libpolykern_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(generated)/exports.map
+libpolykern_la_LDFLAGS = $(library_flags) -Wl,-Bsymbolic -Wl,--version-script=$(generated)/exports.map
 ## The libraries built on it look for it beside themselves, so that an installation can be moved.
 companion_flags = $(library_flags) '-Wl,-rpath,$$ORIGIN'
 
@@ -26,27 +28,6 @@ include_HEADERS = include/polykern.h
 pkginclude_HEADERS = include/polykern/base.h include/polykern/context.h include/polykern/element.h \
     include/polykern/gpu.h include/polykern/version.h include/polykern/wide.h
 nodist_pkginclude_HEADERS = $(generated_headers)
-
-## The generator, with the templates that tell it the library's names, and this build's types
-
-bin_SCRIPTS = pk-generate
-CLEANFILES = pk-generate
-pk-generate: $(srcdir)/generator/installed.in Makefile
-	$(AM_V_GEN)sed -e 's|@''PYTHON@|$(PYTHON)|; s|@''folder@|$(pkgdatadir)/generator|; s|@''types@|$(PK_TYPE_LIST)|' \
-	    -e 's|@''version@|$(VERSION)|' -e "s|@""folder_from_bin@|$(call path_from,$(bindir),$(pkgdatadir)/generator)|" $< >$@
-	$(AM_V_at)chmod +x $@
-
-generator_files = cd $(srcdir) && find generator/pkgen templates -type f \( -name '*.py' -o -name '*.[ch]' -o -name '*.j2' -o -name '*.jinja' \)
-install-data-local:
-	for file in $$($(generator_files)); do \
-	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && $(INSTALL_DATA) $(srcdir)/$$file "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
-	done
-	rm -f "$(DESTDIR)$(pkgdatadir)"/templates/types/user-*
-	n=0; for file in $(PK_TYPE_FILES); do \
-	    $(INSTALL_DATA) $$file "$(DESTDIR)$(pkgdatadir)/templates/types/user-$$((n += 1)).h" || exit; \
-	done
-uninstall-local:
-	rm -rf "$(DESTDIR)$(pkgdatadir)/generator" "$(DESTDIR)$(pkgdatadir)/templates"
 
 ## Upkeep
 
@@ -69,6 +50,7 @@ dist-hook:
 	chmod -R u+w $(distdir)
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .libs -o -name '*.lo' -o -name '*.o' -o -name '*.dep' \) -prune -exec rm -rf {} +
 
+include build-aux/generator.mk
 include build-aux/packaging.mk
 include build-aux/testing.mk
 include build-aux/fortran.mk

@@ -71,7 +71,7 @@ AM_CONDITIONAL([HAVE_GPU], [test $PK_HAVE_CUDA$PK_HAVE_HIP != 00])
 AC_SUBST([NO_UNLOAD_LDFLAGS], [-Wl,-z,nodelete])
 
 AC_CONFIG_FILES([Makefile polykern.pc:packaging/polykern.pc.in polykern-fortran.pc:packaging/polykern-fortran.pc.in
-                 polykern-tile.pc:packaging/polykern-tile.pc.in])
+                 polykern-tile.pc:packaging/polykern-tile.pc.in settings.ini:generator/settings.ini.in])
 AC_OUTPUT
 
 cat <<SUMMARY

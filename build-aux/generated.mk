@@ -1,6 +1,6 @@
 # The generator's output and the GPU sources, for GNU make. Automake cannot list files that depend on the types.
 
-templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types %/tile %/python %/bindings, \
+templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types %/tile %/python %/add_on %/bindings, \
                  $(wildcard $(srcdir)/templates/* $(srcdir)/templates/bindings/*))) \
              $(testing_templates) $(tile_templates) $(python_templates)
 generator_inputs := $(shell find $(addprefix $(srcdir)/,templates $(filter testing/%,$(templates)) generator/pkgen) \
@@ -53,15 +53,19 @@ testing/failing-tiles.o: $(tile_objects)
 libtesting.la: $(tester_objects)
 libpolykern_tile.la: $(tile_objects) $(generated)/tile_exports.map
 libtiletesting.la: $(tile_tester_objects)
-python/_core.la: $(python_objects) $(library_objects)
+python/_core.la: $(generated)/python_exports.map
 $(tile_objects): includes += $(TILE_CFLAGS)
+$(adapter_objects): AM_CFLAGS += -fvisibility=hidden
 
-# Only what the public headers declare is exported, whatever the GPU runtimes would add. All symbols have one version:
-# those of a user's type have no release of ours to date them by, and must not change theirs.
-$(generated)/exports.map: $(srcdir)/include/polykern/context.h $(srcdir)/include/polykern/version.h $(generated_headers)
-$(generated)/tile_exports.map: $(srcdir)/include/polykern/tile_context.h $(tile_headers)
+# What the public headers declare has one version: the symbols of a user's type have no release of ours to date them by,
+# and must not change theirs. The internal ones are for add-ons alone. Nothing that the GPU runtimes would add is exported.
+$(generated)/exports.map: $(srcdir)/include/polykern/context.h $(srcdir)/include/polykern/version.h $(generated_headers) $(library_objects)
+$(generated)/tile_exports.map: $(srcdir)/include/polykern/tile_context.h $(tile_headers) $(generated)/exports.map
 $(generated)/exports.map $(generated)/tile_exports.map:
-	$(AM_V_GEN)(echo 'POLYKERN_0 { global:' && sed -n 's/^PK_API [^(]*\(pk_[a-z0-9_]*\)(.*/\1;/p' $^ && echo 'local: *; };') >$@
+	$(AM_V_GEN)(echo 'POLYKERN_0 { global:' && sed -n 's/^PK_API [^(]*\(pk_[a-z0-9_]*\)(.*/\1;/p' $(filter %.h,$^) && echo '};' && \
+	    echo "$(private_version) { global: $(private_symbols) local: *; };") >$@
+$(generated)/python_exports.map: $(python_objects) $(library_objects)
+	$(AM_V_GEN)echo "POLYKERN_PYTHON_$(build_id) { global: PyInit__core; $(private_symbols) local: *; };" >$@
 
 depend = -MMD -MF $(@:.lo=.d) -MT OBJECT
 # The compiler's list becomes rules afterwards. hipcc takes any argument that ends in .lo for an archive, so it cannot be
@@ -73,7 +77,7 @@ compile = $(LIBTOOL) $(AM_V_lt) --tag=CC --tag=disable-static $(LIBTOOLFLAGS) --
 includes = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
 # The compilers name the templates relative to the source tree; debuggers are told where that is.
 debug_paths = -fdebug-prefix-map=templates/=$(srcdir)/templates/ -fdebug-prefix-map=testing/=$(srcdir)/testing/
-gpu_flags = $(includes) -Wall -fvisibility=hidden $(depend)
+gpu_flags = $(includes) -Wall -fvisibility-inlines-hidden $(depend)
 announce = $(if $(AM_V_at),@printf '  %-8s %s\n' $1 $@;) $(MKDIR_P) $(@D) &&
 
 src/%.lo: src/%.c

@@ -16,7 +16,7 @@ LAYERS = (
     ("tile", "python"),
 )
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
-UNLAYERED = ("generated", "types", "polykern", "fortran")
+UNLAYERED = ("generated", "types", "polykern", "fortran", "add_on")
 
 
 def violations() -> Iterator[str]:

@@ -3,7 +3,7 @@
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = polykern.pc
 
-man1_MANS = docs/man/pk-generate.1
+man1_MANS = docs/man/pk-generate.1 docs/man/pk-add-type.1
 
 ## The manual keeps the layout of the source tree, so that its links to other pages work.
 doc_DATA = README.md CHANGELOG.md LICENSE

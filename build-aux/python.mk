@@ -14,6 +14,7 @@ nodist_python__core_la_SOURCES = src/generated/python/raw.cpp
 python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS) -DNDEBUG
 python__core_la_CXXFLAGS = $(AM_CXXFLAGS) -std=c++17 -fvisibility=hidden -fno-strict-aliasing
 python__core_la_LIBADD = $(python_objects) $(libpolykern_la_LIBADD)
-python__core_la_LDFLAGS = -module -avoid-version -shared -rpath $(abs_builddir) $(OPENMP_CFLAGS) $(NO_UNLOAD_LDFLAGS) \
-    -Wl,--version-script=$(srcdir)/src/python/exports.map
+## Add-ons find it by its soname, which the release sets apart from that of any other package's _core.
+python__core_la_LDFLAGS = -module -avoid-version -release polykern -shared -rpath $(abs_builddir) $(OPENMP_CFLAGS) $(NO_UNLOAD_LDFLAGS) \
+    -Wl,-Bsymbolic -Wl,--version-script=$(generated)/python_exports.map
 endif

@@ -39,6 +39,10 @@ pk_bench_SOURCES = testing/bench/pk_bench.c testing/bench/crossovers.c testing/b
 pk_test_SOURCES = testing/harness/pk_test.c
 ## Runtime tests register themselves, so nothing refers to them, and the linker would leave them in the archive.
 pk_test_LDADD = $(tester_objects) libtesting.la
+## An add-on's testers are loaded at run time, and call the harness in the program.
+pk_bench_LDADD = $(pk_test_LDADD)
+pk_test_LDFLAGS = -export-dynamic
+pk_bench_LDFLAGS = -export-dynamic
 
 ## make check
 

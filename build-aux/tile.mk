@@ -21,7 +21,7 @@ endif
 libpolykern_tile_la_CPPFLAGS = $(AM_CPPFLAGS) $(TILE_CFLAGS)
 libpolykern_tile_la_LIBADD = $(tile_objects) libpolykern.la $(TILE_LIBS)
 ## It is never unloaded, since it stops MPI at exit, and MPI cannot start again.
-libpolykern_tile_la_LDFLAGS = $(companion_flags) -Wl,-z,nodelete -Wl,--version-script=$(generated)/tile_exports.map
+libpolykern_tile_la_LDFLAGS = $(companion_flags) -Wl,-z,nodelete -Wl,-Bsymbolic -Wl,--version-script=$(generated)/tile_exports.map
 
 pkginclude_HEADERS += include/polykern/tile.h include/polykern/tile_context.h
 nodist_pkginclude_HEADERS += $(tile_headers)

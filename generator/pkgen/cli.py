@@ -12,16 +12,16 @@ from .elements import ElementType, load_user_type, select_types
 from .engine import Engine
 from .errors import GeneratorError
 from .expand import Expansion, Template, collect_templates
+from .installation import LIBRARY, Installation
 from .probe import misspellings, probe
 
-LIBRARY = Path(__file__).resolve().parents[2] / "templates"
 
-
-def main(arguments: Sequence[str], built_types: str = "all", version: str = "of the source tree") -> int:
+def main(arguments: Sequence[str], installation: Installation | None = None) -> int:
     """Runs the command and returns its exit status. A run that fails on its input writes nothing."""
     parser = _parser()
+    version = installation.version if installation else "of the source tree"
     parser.add_argument("--version", action="version", version=f"Polykern {version}")
-    parser.set_defaults(types=built_types)
+    parser.set_defaults(types=installation.type_list if installation else "all")
     options = parser.parse_intermixed_args(arguments)
     if not options.list_types and not (options.templates and options.output):
         parser.error("name at least one TEMPLATE, and -o DIR")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from . import fortran, lexer, names
@@ -80,6 +80,7 @@ class Expansion:
         self._library = library
         self._types: Sequence[ElementType] = []
         self._helper_types: Sequence[ElementType] = []  # those that the chosen types bring in
+        self._installed_types: Sequence[ElementType] = []  # in an add-on, those of the library that it adds to
         self._relatives: dict[str, ElementType] = {}  # every type that a template may name
         self._own_types = select_types(engine, library / "types", None)
         chosen = {template.path.resolve() for template in templates}
@@ -96,27 +97,11 @@ class Expansion:
 
     def files(self, types: Sequence[ElementType], new_types: Sequence[ElementType]) -> dict[PurePosixPath, str]:
         """Every output's path and text. `new_types` have no installed headers, so theirs are written too."""
-        needed = {need for routine in self._routines for need in routine.needs}
-        self._types, self._helper_types = with_relatives(
-            self._engine, self._library / "types", [*types, *new_types], self._own_types, needed
-        )
+        self._choose([*types, *new_types])
         new_types = self._types[len(types) :]
         built = {element.prefix: element for element in (*self._types, *self._helper_types)}
-        self._relatives = {element.prefix: element for element in self._own_types} | built
-        for routine in self._routines:
-            for name in routine.generic_names:
-                self._namespace.claim(f"pk_{name}", f"the generic name of pk_z{routine.name}", routine.origin)
-        for element in self._own_types:  # built or not: a symbol means the same in every build
-            if element.prefix not in [chosen.prefix for chosen in (*types, *self._helper_types)]:
-                symbols = {f"pk_z{routine.name}" for routine in self._routines if routine.in_type(element) == routine}
-                for symbol in sorted(symbols):
-                    meaning = f"{symbol} in type {element.prefix} ({element.path.name})"
-                    self._namespace.claim(self._spelling.spell(symbol, element), meaning, Origin(element.path, 1))
-        files = {}
-        for template in self._templates:
-            if not template.typed:
-                self._namespace.claim(str(template.output), str(template.path), Origin(template.path, 1))
-                files[template.output] = _finished(template, self._render(template))
+        self._claim_names([*types, *self._helper_types])
+        files = self._untyped_files()
         for element in self._types:
             files.update(self._files_of(element, self._typed + (self._public if element in new_types else [])))
         in_library = [template for template in self._typed if template.path.resolve().is_relative_to(self._library)]
@@ -125,8 +110,74 @@ class Expansion:
         for prefix in sorted({element.residual_type for element in built.values()} - built.keys()):
             header = [template for template in in_library if template.output.name == "ztype.h"]
             files.update(self._files_of(self._relatives[prefix], header))
+        self._claim_fixed_names()
+        return files
+
+    def add_on_files(
+        self, installed: Sequence[ElementType], added: Sequence[ElementType], prefix: str
+    ) -> tuple[dict[PurePosixPath, str], list[ElementType]]:
+        """The outputs for one of the added types, and the types that they compile: it, and the relatives that the
+        installation lacks. Other types get only the headers that those include."""
+        self._choose(installed)
+        self._installed_types = self._types
+        present = [*self._types, *self._helper_types]
+        self._choose([*installed, *added])
+        self._claim_names(present)
+        public = [element.prefix for element in self._types]
+        used = [self._relatives[prefix]]
+        for element in used:  # it grows
+            called = {element.scalar_type, element.factor_type} - {"", *(each.prefix for each in used)}
+            used += [self._relatives[other] for other in sorted(called)]
+        own, *carried = (
+            replace(element, gpu=element.gpu and used[0].gpu)
+            for element in used
+            if element.prefix not in [each.prefix for each in present]
+        )
+        self._types, self._helper_types = [own], carried
+
+        files = self._untyped_files()
+        files.update(self._files_of(own, self._typed))
+        in_library = [t for t in self._typed if t.path.resolve().is_relative_to(self._library)]
+        for element in carried:
+            files.update(self._files_of(element, [t for t in in_library if t.output.parts[0] != "python"]))
+        headers = [t for t in in_library if t.output.suffix in (".h", ".cuh")]
+        wanted = {other: [t for t in headers if t.output.parts[0] == "polykern"] for other in public}
+        wanted |= {e.residual_type: [t for t in headers if t.output.parts[0] == "polykern"] for e in used}
+        wanted |= {element.prefix: headers for element in used}
+        for other in sorted(wanted.keys() - {element.prefix for element in (own, *carried)}):
+            files.update(self._files_of(self._relatives[other], wanted[other]))
+        self._claim_fixed_names()
+        return files, [own, *carried]
+
+    def _choose(self, types: Sequence[ElementType]) -> None:
+        needed = {need for routine in self._routines for need in routine.needs}
+        self._types, self._helper_types = with_relatives(
+            self._engine, self._library / "types", types, self._own_types, needed
+        )
+        self._relatives = {element.prefix: element for element in (*self._own_types, *self._types, *self._helper_types)}
+
+    def _claim_names(self, built: Sequence[ElementType]) -> None:
+        """The generic names, and the symbols of the library's other types: a symbol means the same in every build."""
+        for routine in self._routines:
+            for name in routine.generic_names:
+                self._namespace.claim(f"pk_{name}", f"the generic name of pk_z{routine.name}", routine.origin)
+        for element in self._own_types:
+            if element.prefix not in [chosen.prefix for chosen in built]:
+                symbols = {f"pk_z{routine.name}" for routine in self._routines if routine.in_type(element) == routine}
+                for symbol in sorted(symbols):
+                    meaning = f"{symbol} in type {element.prefix} ({element.path.name})"
+                    self._namespace.claim(self._spelling.spell(symbol, element), meaning, Origin(element.path, 1))
+
+    def _claim_fixed_names(self) -> None:
         for name, origin in self._fixed.items():
             self._namespace.claim(name, f"the name declared at {origin}", origin)
+
+    def _untyped_files(self) -> dict[PurePosixPath, str]:
+        files = {}
+        for template in self._templates:
+            if not template.typed:
+                self._namespace.claim(str(template.output), str(template.path), Origin(template.path, 1))
+                files[template.output] = _finished(template, self._render(template))
         return files
 
     def _files_of(self, element: ElementType, wanted: list[Template]) -> Iterator[tuple[PurePosixPath, str]]:
@@ -166,6 +217,7 @@ class Expansion:
         variables |= {
             "types": self._types,
             "helper_types": self._helper_types,
+            "installed_types": self._installed_types,
             "routines": [routine for routine in self._routines if not routine.is_tiled],
             "tile_routines": [routine for routine in self._routines if routine.is_tiled],
             "spell": self._spelling.spell,

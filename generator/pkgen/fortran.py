@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from .elements import ElementType
-from .fortran_types import POINTER, Types
+from .fortran_types import POINTER, DerivedType, Types
 from .headers import Function, Header, Variable
 from .routines import Routine
 
@@ -49,14 +49,29 @@ class Module:
         self._spell = spell
         self._handles: set[str] = set()
         self._stored: set[str] = set()
+        self._in_base: set[str] = set()  # the wrappers and derived types of the module that this one extends
         for element in own_types:  # whichever are built, so that a part of zz is always a pk_dd_t
             self._add_typedefs(element)
+
+    @property
+    def derived(self) -> list[DerivedType]:
+        """The derived types that it defines."""
+        return [derived for derived in self.types.derived if derived.name not in self._in_base]
+
+    @property
+    def own_bindings(self) -> list[Binding]:
+        """The functions for which it defines wrappers, each with just those."""
+        trimmed = (
+            replace(binding, wrappers={name: w for name, w in binding.wrappers.items() if name not in self._in_base})
+            for binding in self.bindings.values()
+        )
+        return [binding for binding in trimmed if binding.wrappers]
 
     @property
     def generics(self) -> dict[str, list[str]]:
         """The wrappers behind each public name."""
         result: dict[str, list[str]] = {}
-        for binding in self.bindings.values():
+        for binding in self.own_bindings:
             for name in binding.names:
                 result.setdefault(name, []).extend(binding.wrappers)
         return result
@@ -88,6 +103,13 @@ class Module:
                 self._add_routine(element, routine, generic_names)
         self._overload_memory(element.prefix)
         return True
+
+    def leave_to_base(self, elements: Sequence[ElementType], views: Header, routines: Sequence[Routine]) -> None:
+        """Makes this an add-on's module. The one that it extends has these types, and all that was added so far."""
+        for element in elements:
+            self.add_type(element, views, routines)
+        self._in_base = {name for binding in self.bindings.values() for name in binding.wrappers}
+        self._in_base |= {derived.name for derived in self.types.derived}
 
     def _add_typedefs(self, element: ElementType) -> bool:
         storage, scalar, real = (f"pk_{element.prefix}_{name}" for name in ("t", "scalar_t", "real_t"))

@@ -1,7 +1,7 @@
 #include "harness/options.h"
 
+#include "harness/add_ons.h"
 #include "harness/host.h"
-#include "harness/registry.h"
 #include "runtime/words.h"
 
 #include <polykern/version.h>
@@ -30,7 +30,7 @@ static const struct {
 
 static const char COMMON_USAGE[] =
     "\n"
-    "  --type s,d,c,z          element types (default: all)\n"
+    "  --type s,d,c,z          element types, add-ons too (default: all that are built in)\n"
     "  --backend cpu,cuda,hip  back ends (default: all)\n"
     "  --n 1:65,100:900:200    sizes, as numbers and FIRST:LAST[:STEP]\n"
     "  --matrix WHAT           a Matrix Market file, stencil[:EDGE], rmat[:SCALE] or uniform:PERCENT[:ORDER]; "
@@ -148,7 +148,10 @@ static void add_values(options *o, const char *name, char *values)
     }
     char *rest = NULL;
     for (char *value = strtok_r(values, ",", &rest); value; value = strtok_r(NULL, ",", &rest)) {
-        if (which == OPT_FROM && strcmp(value, "all") == 0)
+        const bool names_all_types = which == OPT_FROM && strcmp(value, "all") == 0;
+        if ((which == OPT_FROM && !names_all_types) || which == OPTION_COUNT)
+            load_add_on(value);
+        if (names_all_types)
             for (const type_entry *const *entry = registry; *entry; entry++)
                 add(&o->lists[which], 0, (*entry)->type->prefix);
         else if (which >= FIRST_TEXT_OPTION)

@@ -5,10 +5,12 @@ library=.libs/libpolykern.so
 [ -f $library ] || exit 77
 fail() { echo "FAILED: $*"; exit 1; }
 
+# Besides what the headers declare, only the library's own internal symbols, under the version of this very build.
 check_exports() { # LIBRARY LIST ONE-OF-THEM
-    exported=$(nm -D --defined-only $1 | awk '$2 != "A" { print $3 }' | sort)
-    [ "$exported" = "$(sed -n 's/^\(pk_.*\);/\1@@POLYKERN_0/p' src/generated/$2 | sort)" ] || fail "the exports of $1 differ from the headers: $exported"
+    exported=$(nm -D --defined-only $1 | awk '$2 != "A" { print $3 }' | grep -Ev "^(pk_|_ZN7pk_cuda|_ZN6pk_hip).*@@POLYKERN_[0-9.]+_BUILD_" | sort)
+    [ "$exported" = "$(sed -n 's/^\(pk_[a-z0-9_]*\);$/\1@@POLYKERN_0/p' src/generated/$2 | sort)" ] || fail "the exports of $1 differ from the headers: $exported"
     echo "$exported" | grep -q "^$3@" || fail "$3 is not exported"
+    ! readelf -rW $1 | awk '$4 !~ /^0+$/' | grep -E 'JUMP_SLOT|GLOB_DAT' || fail "$1 reaches its own symbols through the loader"
 }
 check_exports $library exports.map pk_context_create
 [ ! -f .libs/libpolykern_tile.so ] || check_exports .libs/libpolykern_tile.so tile_exports.map pk_tile_wait
