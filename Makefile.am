@@ -31,6 +31,9 @@ nodist_pkginclude_HEADERS = $(generated_headers)
 
 ## Upkeep
 
+clean-local:
+	rm -rf starpu python/_share
+
 .PHONY: format lint record-abi reference
 record-abi: all
 	CC='$(CC)' $(PYTHON) -B $(srcdir)/testing/scripts/abi.py --record

@@ -17,4 +17,10 @@ python__core_la_LIBADD = $(python_objects) $(libpolykern_la_LIBADD)
 ## Add-ons find it by its soname, which the release sets apart from that of any other package's _core.
 python__core_la_LDFLAGS = -module -avoid-version -release polykern -shared -rpath $(abs_builddir) $(OPENMP_CFLAGS) $(NO_UNLOAD_LDFLAGS) \
     -Wl,-Bsymbolic -Wl,--version-script=$(generated)/python_exports.map
+
+## With it goes what polykern.load_type compiles.
+.PHONY: python-package
+python-package: python/_core.la
+	$(MAKE) $(AM_MAKEFLAGS) install-data-local DESTDIR= pkgdatadir=python/_share tester_files= \
+	    prefix=python libdir=python includedir=python
 endif

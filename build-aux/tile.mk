@@ -1,8 +1,5 @@
 ## The tile layer, its tester and its checks; a part of Makefile.am. Only these see StarPU and MPI.
 
-clean-local:
-	rm -rf starpu
-
 if HAVE_STARPU
 tile_templates = templates/tile testing/tile/tile_routines
 

@@ -19,6 +19,10 @@ class Command(NamedTuple):
     advice: str = ""
 
 
+class CommandError(GeneratorError):
+    """A tool is missing, or has failed."""
+
+
 def run_all(commands: Iterable[Command], folder: Path, jobs: int, blamed: Path) -> None:
     """Runs them in `folder`, several at a time. After a failure it starts no more."""
     pool = ThreadPoolExecutor(jobs)
@@ -35,7 +39,7 @@ def _run(command: Command, folder: Path, blamed: Path) -> None:
     try:
         done = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     except OSError as error:
-        raise GeneratorError(blamed, f"cannot run {words[0]}: {error.strerror}{advice}") from None
+        raise CommandError(blamed, f"cannot run {words[0]}: {error.strerror}{advice}") from None
     if done.returncode != 0:
         output = (done.stdout + done.stderr).rstrip()
-        raise GeneratorError(blamed, f"this command failed:\n{shlex.join(words)}\n{output}{advice}")
+        raise CommandError(blamed, f"this command failed:\n{shlex.join(words)}\n{output}{advice}")

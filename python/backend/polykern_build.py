@@ -1,4 +1,5 @@
-"""The build backend of PEP 517. It runs the Autotools build, and packs the extension module with the Python sources.
+"""The build backend of PEP 517. It runs the Autotools build, and packs the extension module, the Python sources and
+what load_type compiles.
 
 $CONFIGURE_FLAGS go to configure. With the setting build-dir, the build stays in that folder for the next time.
 """
@@ -82,7 +83,7 @@ def _metadata() -> StandardMetadata:
     return metadata
 
 
-def _pack(module: Path, folder: Path) -> str:
+def _pack(module: Path, share: Path, folder: Path) -> str:
     metadata = _metadata()
     tag = next(tag for tag in sys_tags() if tag.platform.startswith("linux_"))
     name = f"polykern-{metadata.version}"
@@ -90,6 +91,8 @@ def _pack(module: Path, folder: Path) -> str:
         for path in sorted((_ROOT / "python" / "polykern").rglob("*")):
             if path.suffix in (".py", ".pyi", ".typed"):
                 wheel.write(str(path), str(path.relative_to(_ROOT / "python")))
+        for path in filter(Path.is_file, sorted(share.rglob("*"))):
+            wheel.write(str(path), f"polykern/_share/{path.relative_to(share)}")
         wheel.write(str(module), f"polykern/_core{sysconfig.get_config_var('EXT_SUFFIX')}")
         wheel.write(str(_ROOT / "LICENSE"), f"{name}.dist-info/licenses/LICENSE")
         wheel.writestr(f"{name}.dist-info/METADATA", bytes(metadata.as_rfc822()))
@@ -107,8 +110,8 @@ def build_wheel(wheel_directory: str, config_settings: Settings = None, metadata
         build = Path(kept).resolve() if kept else Path(scratch, "build")
         _configure(source, build, *_ONLY_THE_MODULE.split(), *shlex.split(os.environ.get("CONFIGURE_FLAGS", "")))
         jobs = [] if "-j" in os.environ.get("MAKEFLAGS", "") else [f"-j{len(os.sched_getaffinity(0))}"]
-        _run(build, "make", *jobs, "python/_core.la")
-        return _pack(build / "python" / ".libs" / "_core.so", Path(wheel_directory))
+        _run(build, "make", *jobs, "python-package")
+        return _pack(build / "python" / ".libs" / "_core.so", build / "python" / "_share", Path(wheel_directory))
 
 
 def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: Settings = None) -> str:

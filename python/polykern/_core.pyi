@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from ._types import Shape, WideReal
 
 version: str
+has_gpu_code: bool
 dtypes: tuple[DType, ...]
 
 Backend = enum.Enum("Backend", "CPU CUDA HIP")
@@ -40,6 +42,8 @@ class DType:
     one: bytes
     def from_wide(self, re: WideReal, im: WideReal, /) -> bytes: ...
     def to_wide(self, element: bytes, /) -> tuple[WideReal, WideReal]: ...
+
+def load_add_on(library: Path, prefix: str, /) -> DType: ...
 
 class View:
     dtype: DType

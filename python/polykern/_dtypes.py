@@ -9,10 +9,17 @@ from . import _core
 from ._core import DType
 from ._types import DTypeLike
 
-dtypes = tuple(each for each in _core.dtypes if each.is_element)
+_BUILT_IN = tuple(each for each in _core.dtypes if each.is_element)
+dtypes = list(_BUILT_IN)
 _ELEMENTS = {key: each for each in dtypes for key in (each.prefix, each.name)}
 BLAS_TYPES = frozenset(each for each in dtypes if each.is_standard and each.scalar_prefix == each.prefix)
 INT32, INT64, UINT8, BOOL = (each for each in _core.dtypes if not each.is_element)
+
+
+def register(added: DType) -> None:
+    """Makes an add-on's type known by its name."""
+    dtypes.append(added)
+    _ELEMENTS[added.name] = added
 
 
 def dtype(spec: DTypeLike, argument: str = "dtype") -> DType:
@@ -54,7 +61,7 @@ def scalar_type(narrow: DType) -> DType:
 def double_type(is_complex: bool) -> DType:
     """What Python's own numbers become: float64 or complex128, or in a build without those its finest type."""
     name = "complex128" if is_complex else "float64"
-    suitable = [each for each in dtypes if each.is_complex == is_complex]
+    suitable = [each for each in _BUILT_IN if each.is_complex == is_complex]
     return dtype(name) if name in _ELEMENTS or not suitable else min(suitable, key=lambda each: each.eps)
 
 

@@ -1,9 +1,11 @@
 #include "python/module.h"
 #include "python/view.h"
 
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/tuple.h>
 
 #include <algorithm>
+#include <dlfcn.h>
 
 namespace polykern {
 namespace {
@@ -48,6 +50,18 @@ const std::vector<DType> &all_dtypes()
         return all;
     }();
     return dtypes;
+}
+
+/* Neither the library nor its type is ever freed. */
+const DType *load_add_on(const std::filesystem::path &path, const std::string &prefix)
+{
+    void *const library = dlopen(path.c_str(), RTLD_NOW);
+    const void *const traits = library ? dlsym(library, ("pk_" + prefix + "_element_type").c_str()) : nullptr;
+    if (!traits)
+        throw std::runtime_error(dlerror());
+    auto *const dtype = new DType(described(static_cast<const pk_element_type *>(traits)));
+    dtype->hash = nb::hash(nb::str(dtype->name));
+    return dtype;
 }
 
 nb::bytes constant(const DType &dtype, bool one)
@@ -103,7 +117,7 @@ const DType *DType::of(nb::dlpack::dtype format)
 
 void define_dtypes(nb::module_ &module)
 {
-    nb::class_<DType>(module, "DType", "An element type of this build.")
+    nb::class_<DType>(module, "DType", "An element type of this build, or one that load_type has added.")
         .def_ro("name", &DType::name)
         .def_ro("itemsize", &DType::itemsize)
         .def_prop_ro("is_element", [](const DType &dtype) { return dtype.traits != nullptr; })
@@ -130,6 +144,7 @@ void define_dtypes(nb::module_ &module)
     for (const DType &dtype : all_dtypes())
         dtypes.append(nb::cast(&dtype, nb::rv_policy::reference));
     module.attr("dtypes") = nb::tuple(dtypes);
+    module.def("load_add_on", load_add_on, nb::rv_policy::reference);
 }
 
 } // namespace polykern

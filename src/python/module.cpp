@@ -1,4 +1,5 @@
 #include "python/module.h"
+#include "config.h"
 #include "python/view.h"
 
 #include <polykern/version.h>
@@ -83,6 +84,7 @@ NB_MODULE(_core, module)
 {
     nanobind::set_leak_warnings(false); /* a daemon thread's arrays may outlive the interpreter */
     module.attr("version") = pk_version_string();
+    module.attr("has_gpu_code") = PK_HAVE_CUDA + PK_HAVE_HIP > 0;
     polykern::define_enums(module);
     polykern::define_dtypes(module);
     polykern::define_views(module);

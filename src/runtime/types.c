@@ -23,7 +23,7 @@ static const pk_convertible *find_type(const char *prefix)
 
 pk_status pk_find_source(pk_context *ctx, const char *from, const pk_convertible *to, const pk_convertible **type)
 {
-    *type = strcmp(from, to->prefix) == 0 ? to : find_type(from); /* two add-ons may each have a copy of a relative */
+    *type = strcmp(from, to->prefix) == 0 ? to : find_type(from); /* the relatives in an add-on are not registered */
     PK_REQUIRE(*type, PK_INVALID_VALUE,
                "from = \"%.40s\", must be the prefix of a type in this build, or of an add-on that is linked", from);
     PK_REQUIRE((*type)->has_gpu || ctx->backend == PK_BACKEND_CPU, PK_UNSUPPORTED, "type %s has no GPU form", from);
