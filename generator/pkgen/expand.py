@@ -140,12 +140,12 @@ class Expansion:
         in_library = [t for t in self._typed if t.path.resolve().is_relative_to(self._library)]
         for element in carried:
             files.update(self._files_of(element, [t for t in in_library if t.output.parts[0] != "python"]))
-        headers = [t for t in in_library if t.output.suffix in (".h", ".cuh")]
-        wanted = {other: [t for t in headers if t.output.parts[0] == "polykern"] for other in public}
-        wanted |= {e.residual_type: [t for t in headers if t.output.parts[0] == "polykern"] for e in used}
-        wanted |= {element.prefix: headers for element in used}
+        declarations = [t for t in in_library if t.output.parts[0] == "polykern"]
+        wanted = dict.fromkeys((*public, *(element.residual_type for element in used)), declarations)
+        wanted |= {element.prefix: in_library for element in used}
         for other in sorted(wanted.keys() - {element.prefix for element in (own, *carried)}):
-            files.update(self._files_of(self._relatives[other], wanted[other]))
+            written = self._files_of(self._relatives[other], wanted[other])
+            files.update((path, text) for path, text in written if path.suffix in (".h", ".cuh"))
         self._claim_fixed_names()
         return files, [own, *carried]
 
