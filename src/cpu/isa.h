@@ -30,6 +30,13 @@ enum {
 #define PK_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
+/* For a function that vectorises a type's operations, whose own short loops must first be written out. */
+#ifdef __clang__
+#define PK_UNROLLS_LOOPS
+#else
+#define PK_UNROLLS_LOOPS __attribute__((optimize("O3")))
+#endif
+
 #define PK_TARGET_PORTABLE
 
 #ifdef __x86_64__

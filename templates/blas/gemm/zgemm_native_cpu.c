@@ -8,23 +8,24 @@
 
 enum {
     /* A block is rounded up to whole tiles. A packed slice of A takes half of Zen 3's 512 KiB second-level cache.
-     * Packing costs more where it widens, so larger blocks do it less often. */
-    BLOCK_ROWS = (1 + WIDENS) * PK_Z_CPU_IN_PLACE_ORDER,
+     * Packing costs more where it widens or moves short scalars, so larger blocks do it less often. */
+    HAS_SHORT_SCALARS = sizeof(pk_z_scalar_t) < 4 && sizeof(pk_z_acc_t) <= 8 && !WIDENS,
+    BLOCK_ROWS = (1 + WIDENS + 2 * HAS_SHORT_SCALARS) * PK_Z_CPU_IN_PLACE_ORDER,
     BLOCK_COLS = (1 + WIDENS) * 384,
 };
 
 /* A block of C, and one thread's buffers for it. */
 typedef struct {
     pk_span rows, cols;
-    pk_z_part_t *a, *b; /* [panel][step][part][row or column of the panel] */
-    pk_z_part_t *sums;  /* [tile, by columns][column][part][row]; for a long product, its totals follow */
+    scalar_part *a, *b; /* [panel][step][part][row or column of the panel] */
+    sum_part *sums;     /* [tile, by columns][column][part][row]; for a long product, its totals follow */
 } block;
 
 PK_INLINE void multiply_slice(const pk_zgemm_problem *p, const block *at, pk_span slice, int height, int width,
                               micro_kernel *kernel)
 {
     const int64_t depth = slice.end - slice.begin;
-    pk_z_part_t *sums = at->sums;
+    sum_part *sums = at->sums;
     for (int64_t j = at->cols.begin; j < at->cols.end; j += width) {
         for (int64_t i = at->rows.begin; i < at->rows.end; i += height, sums += (int64_t)height * width * SUM_PARTS) {
             const pk_span steps = pk_z_nonzero_steps(p, i, height, j, width, slice);
@@ -40,25 +41,23 @@ PK_INLINE void multiply_slice(const pk_zgemm_problem *p, const block *at, pk_spa
 PK_INLINE bool is_long(int64_t k) { return PK_Z_IS_COARSE && k > PK_Z_LONGEST_SUM; }
 
 /* to += from, and from = 0, for `count` columns of sums. */
-static void move_sums(pk_z_part_t *to, pk_z_part_t *from, int64_t count, int height)
+static void move_sums(sum_part *to, sum_part *from, int64_t count, int height)
 {
     for (int64_t column = 0; column < count * height * SUM_PARTS; column += (int64_t)height * SUM_PARTS)
         for (int64_t at = column; at < column + height; at++)
-            store_parts(to + at, height, SUM_PARTS,
-                        (parted){.sum = pk_z_add_sum(load_parts(to + at, height, SUM_PARTS).sum,
-                                                     load_parts(from + at, height, SUM_PARTS).sum)});
+            put_sum(to + at, height, pk_z_add_sum(sum_at(to + at, height), sum_at(from + at, height)));
     clear_sums(from, count, height);
 }
 
 /* pk_z_updated for `count` elements of a column of a tile, in steps that have no branch. */
-PK_INLINE void finish_run(const pk_zgemm_problem *p, const pk_z_part_t *sums, int height, int count, void *first,
+PK_INLINE void finish_run(const pk_zgemm_problem *p, const sum_part *sums, int height, int count, void *first,
                           bool holds_scalars)
 {
     pk_z_t *const c = first;
     pk_z_scalar_t *const scalars = first;
-    pk_z_part_t result[TALLEST_TILE * SCALAR_PARTS];
-    pk_z_part_t old[TALLEST_TILE * SCALAR_PARTS];
-    EACH_ROW(result, pk_z_finish(load_parts(sums + i, height, SUM_PARTS).sum));
+    scalar_part result[TALLEST_TILE * SCALAR_PARTS];
+    scalar_part old[TALLEST_TILE * SCALAR_PARTS];
+    EACH_ROW(result, pk_z_finish(sum_at(sums + i, height)));
     if (pk_z_is_one(pk_z_neg(p->alpha)))
         EACH_ROW(result, pk_z_neg(scalar_at(result + i, height)));
     else if (!pk_z_is_one(p->alpha))
@@ -83,7 +82,7 @@ PK_INLINE void write_sums(pk_zgemm_problem p, const block *at, int height, int w
     const int64_t rows = at->rows.end - at->rows.begin;
     for (int64_t j = 0; j < at->cols.end - at->cols.begin; j++) {
         char *const c = (char *)p.c.data + (at->rows.begin + (at->cols.begin + j) * p.c.col_stride) * bytes;
-        const pk_z_part_t *sums =
+        const sum_part *sums =
             at->sums + (j / width * width * pk_round_up(rows, height) + j % width * height) * SUM_PARTS;
         for (int64_t first = 0; first < rows; first += height, sums += (int64_t)height * width * SUM_PARTS)
             if (first + height <= rows) /* with a constant count, the loads and stores vectorise too */
@@ -93,9 +92,32 @@ PK_INLINE void write_sums(pk_zgemm_problem p, const block *at, int height, int w
     }
 }
 
+/* Column j of a block, straight from the factors. */
+PK_INLINE void multiply_column(const pk_zgemm_problem *p, const block *at, int64_t j, pk_z_matrix a)
+{
+    const int64_t rows = at->rows.end - at->rows.begin;
+    pk_z_acc_t *restrict const sums = (pk_z_acc_t *)at->sums;
+    for (int64_t i = 0; i < rows; i++)
+        sums[i] = pk_z_acc_zero();
+    for (int64_t l = 0; l < p->k; l++) {
+        const pk_z_t *const left = pk_z_element(&a, at->rows.begin, l);
+        const pk_z_scalar_t right = packed_value(&p->b, pk_z_element(&p->b, l, j));
+        for (int64_t i = 0; i < rows; i++)
+            sums[i] = pk_z_accumulate(sums[i], packed_value(&a, left + i * a.row_stride), right);
+        for (int64_t i = 0; l % SLICE == SLICE - 1 && i < rows; i++)
+            sums[i] = pk_z_tidy(sums[i]);
+    }
+    for (int64_t i = 0; i < rows; i++) {
+        pk_z_t *const c = pk_z_element(&p->c, at->rows.begin + i, j);
+        *c = pk_z_narrow(pk_z_updated(c, p->alpha, pk_z_finish(sums[i]), p->beta));
+    }
+}
+
+typedef void block_product(const pk_zgemm_problem *p, const block *at);
+
 typedef struct {
     int height, width; /* of a tile */
-    void (*multiply)(const pk_zgemm_problem *p, const block *at);
+    block_product *multiply, *multiply_unpacked;
 } block_kernel;
 
 static const block_kernel kernel_portable, kernel_avx2, kernel_avx512;
@@ -105,7 +127,7 @@ PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const 
 {
     const int64_t row_tiles = pk_divide_up(at->rows.end - at->rows.begin, HEIGHT_AVX2);
     const int64_t columns = row_tiles * pk_round_up(at->cols.end - at->cols.begin, WIDTH_AVX2);
-    pk_z_part_t *const totals = at->sums + columns * HEIGHT_AVX2 * SUM_PARTS;
+    sum_part *const totals = at->sums + columns * HEIGHT_AVX2 * SUM_PARTS;
     clear_sums(at->sums, (1 + is_long(p->k)) * columns, HEIGHT_AVX2);
     for (int64_t step = 0; step < p->k; step += SLICE) {
         const pk_span slice = {step, pk_min(step + SLICE, p->k)};
@@ -123,7 +145,17 @@ PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const 
         write_sums(*p, at, HEIGHT_AVX2, WIDTH_AVX2, false);
 }
 
-__attribute__((unused)) static const block_kernel kernel_avx2 = {HEIGHT_AVX2, WIDTH_AVX2, multiply_block_avx2};
+PK_TARGET_AVX2 static void multiply_unpacked_avx2(const pk_zgemm_problem *p, const block *at)
+{
+    pk_z_matrix a = p->a;
+    a.row_stride = 1;
+    a.conjugate = false;
+    for (int64_t j = at->cols.begin; j < at->cols.end; j++)
+        multiply_column(p, at, j, a);
+}
+
+__attribute__((unused)) static const block_kernel kernel_avx2 = {HEIGHT_AVX2, WIDTH_AVX2, multiply_block_avx2,
+                                                                 multiply_unpacked_avx2};
 
 //% endcall
 /* How many threads there are, and the bytes of each one's buffers. All grow with the product's sizes. */
@@ -160,6 +192,14 @@ static void count_blocks(const pk_zgemm_problem *p, block_kernel kernel, int thr
     }
 }
 
+/* Whether most of every tile would be padding, and a loop down A's own columns can take its place. */
+static bool is_thin(const pk_zgemm_problem *p, block_kernel kernel)
+{
+    const bool is_plain = p->a.uplo == PK_FULL && p->b.uplo == PK_FULL && (p->a.row_stride == 1 || p->m == 1) &&
+                          !(PK_Z_IS_COMPLEX && p->a.conjugate) && !p->c.holds_scalars && !is_long(p->k);
+    return is_plain && (p->n == 1 || 6 * p->n <= kernel.width || 8 * p->m * p->n <= kernel.height * kernel.width);
+}
+
 /* Block `index` of down x across. */
 static void multiply_block(const pk_zgemm_problem *p, block_kernel kernel, const footprint *need, void *scratch,
                            int64_t index, int64_t row_blocks, int64_t col_blocks)
@@ -167,7 +207,7 @@ static void multiply_block(const pk_zgemm_problem *p, block_kernel kernel, const
     const block at = {piece(p->m, kernel.height, row_blocks, index % row_blocks),
                       piece(p->n, kernel.width, col_blocks, index / row_blocks), scratch,
                       (void *)((char *)scratch + need->a), (void *)((char *)scratch + need->a + need->b)};
-    kernel.multiply(p, &at);
+    (is_thin(p, kernel) ? kernel.multiply_unpacked : kernel.multiply)(p, &at);
 }
 
 size_t pk_z_native_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
@@ -191,6 +231,10 @@ pk_status pk_zgemm_native_cpu(pk_context *ctx, const pk_zgemm_problem *p)
     const footprint need = footprint_of(ctx, p->m, p->n, p->k);
     char *all_scratch = NULL;
     PK_TAKE_WORKSPACE({&all_scratch, need.threads, need.a + need.b + need.sums});
+    if (need.threads == 1) { /* even a team of one costs a system call */
+        pk_z_multiply_alone(ctx, p, all_scratch);
+        return PK_SUCCESS;
+    }
     int64_t row_blocks = 0;
     int64_t col_blocks = 0;
     count_blocks(p, kernel, need.threads, &row_blocks, &col_blocks);

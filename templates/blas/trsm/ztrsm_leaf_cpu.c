@@ -2,14 +2,13 @@
  * of a tile. Each panel of the triangle multiplies the part of the sliver that is finished, and then finishes some
  * more. */
 #include "blas/trsm/ztrsm_cpu.h"
-#include "microkernels/cpu/zinterleave.h"
 #include "microkernels/cpu/zpacked_gemm.h"
 
 /* One thread's. */
 typedef struct {
-    pk_z_part_t *panels; /* in the order of their use: [step][part][row], each as far as its own corner */
-    pk_z_part_t *sliver; /* [step][part][vector] */
-    pk_z_part_t *sums;   /* [row][part][vector] */
+    scalar_part *panels; /* in the order of their use: [step][part][row], each as far as its own corner */
+    scalar_part *sliver; /* [step][part][vector] */
+    sum_part *sums;      /* [row][part][vector] */
 } buffers;
 
 typedef struct {
@@ -27,7 +26,7 @@ static panel panel_at(const pk_ztrsm_problem *s, int64_t done, int width)
 }
 
 /* Leaves the inverse of each diagonal element in its place, if all have safe ones. */
-PK_INLINE bool pack_triangle(const pk_ztrsm_problem *s, int width, pk_z_part_t *out)
+PK_INLINE bool pack_triangle(const pk_ztrsm_problem *s, int width, scalar_part *out)
 {
     const int64_t step_parts = (int64_t)width * SCALAR_PARTS;
     const pk_z_matrix plain = pk_z_part(s->a, PK_FULL);
@@ -35,14 +34,13 @@ PK_INLINE bool pack_triangle(const pk_ztrsm_problem *s, int width, pk_z_part_t *
 
     for (int64_t done = 0; done < s->a.rows; done += width) {
         const panel at = panel_at(s, done, width);
-        pk_z_part_t *const corner = out + (at.rows.begin - at.steps.begin) * step_parts;
+        scalar_part *const corner = out + (at.rows.begin - at.steps.begin) * step_parts;
         if (done > 0)
             pack(plain, at.rows, at.finished, width, out + (at.finished.begin - at.steps.begin) * step_parts);
         pack_ragged(&s->a, at.rows.begin, at.rows.end, at.rows, width, corner);
         for (int64_t r = 0; inverts && r < at.rows.end - at.rows.begin; r++) {
-            pk_z_part_t *const diagonal = corner + r * step_parts + r;
-            store_parts(diagonal, width, SCALAR_PARTS,
-                        (parted){.scalar = pk_z_quotient(pk_z_one(), scalar_at(diagonal, width))});
+            scalar_part *const diagonal = corner + r * step_parts + r;
+            put_scalar(diagonal, width, pk_z_quotient(pk_z_one(), scalar_at(diagonal, width)));
         }
         out += (at.steps.end - at.steps.begin) * step_parts;
     }
@@ -50,21 +48,20 @@ PK_INLINE bool pack_triangle(const pk_ztrsm_problem *s, int width, pk_z_part_t *
 }
 
 /* Finishes `count` steps of the sliver, given the sums of their products with the steps outside the corner. */
-PK_INLINE void solve_corner(const pk_ztrsm_problem *s, const pk_z_part_t *corner, bool inverts, int64_t count,
-                            pk_z_part_t *sliver, pk_z_part_t *sums, int height, int width)
+PK_INLINE void solve_corner(const pk_ztrsm_problem *s, const scalar_part *corner, bool inverts, int64_t count,
+                            scalar_part *sliver, sum_part *sums, int height, int width)
 {
     const bool lower = s->a.uplo == PK_LOWER;
     const pk_z_scalar_t alpha = s->alpha;
     for (int64_t done = 0; done < count; done++) {
         const int64_t l = lower ? done : count - 1 - done;
-        const pk_z_part_t *const column = corner + l * width * SCALAR_PARTS;
-        const pk_z_part_t *const sum = sums + l * height * SUM_PARTS;
+        const scalar_part *const column = corner + l * width * SCALAR_PARTS;
+        const sum_part *const sum = sums + l * height * SUM_PARTS;
         const pk_z_scalar_t diagonal = scalar_at(column + l, width);
-        pk_z_part_t *const x = sliver + l * height * SCALAR_PARTS;
+        scalar_part *const x = sliver + l * height * SCALAR_PARTS;
         if (!pk_z_is_one(alpha))
             EACH_ROW(x, pk_z_mul(alpha, scalar_at(x + i, height)));
-        EACH_ROW(x,
-                 pk_z_add(scalar_at(x + i, height), pk_z_neg(pk_z_finish(load_parts(sum + i, height, SUM_PARTS).sum))));
+        EACH_ROW(x, pk_z_add(scalar_at(x + i, height), pk_z_neg(pk_z_finish(sum_at(sum + i, height)))));
         if (inverts)
             EACH_ROW(x, pk_z_mul(scalar_at(x + i, height), diagonal));
         else if (!s->a.unit)
@@ -88,7 +85,7 @@ PK_INLINE void prefetch(pk_z_matrix b, pk_span steps, pk_span vectors)
 PK_INLINE void solve_sliver(const pk_ztrsm_problem *s, buffers scratch, bool inverts, pk_span next, int height,
                             int width, micro_kernel *kernel)
 {
-    const pk_z_part_t *packed = scratch.panels;
+    const scalar_part *packed = scratch.panels;
     for (int64_t done = 0; done < s->a.rows; done += width) {
         const panel at = panel_at(s, done, width);
         prefetch(s->b, at.rows, next);
@@ -103,33 +100,16 @@ PK_INLINE void solve_sliver(const pk_ztrsm_problem *s, buffers scratch, bool inv
     }
 }
 
-PK_INLINE void move_element(pk_z_direction direction, pk_z_t *element, pk_z_part_t *planes, int height)
+PK_INLINE void move_element(pk_z_direction direction, pk_z_t *element, scalar_part *planes, int height)
 {
     if (direction == PK_Z_GATHER)
-        store_parts(planes, height, SCALAR_PARTS, (parted){.scalar = pk_z_widen(*element)});
+        put_scalar(planes, height, pk_z_widen(*element));
     else
         *element = pk_z_narrow(scalar_at(planes, height));
 }
 
-/* Moves what fills whole squares of `height` contiguous vectors, and returns its length. */
-PK_INLINE int64_t interleave_sliver(pk_z_direction direction, pk_z_matrix b, int64_t order, pk_z_part_t *sliver,
-                                    int height)
-{
-    enum { STEPS = PK_Z_IN_A_SQUARE > 0 ? PK_Z_IN_A_SQUARE : 1 };
-    const int64_t step_parts = (int64_t)height * SCALAR_PARTS;
-    for (int first = 0; first < height; first += PK_Z_SIDE)
-        for (int64_t l = 0; l + STEPS <= order; l += STEPS) {
-            void *runs[PK_Z_SIDE];
-            PK_UNROLL
-            for (int i = 0; i < PK_Z_SIDE; i++)
-                runs[i] = b.data + l + (first + i) * b.col_stride;
-            pk_z_interleave_square(direction, runs, sliver + l * step_parts + first, height, step_parts);
-        }
-    return order / STEPS * STEPS;
-}
-
 /* Moves `count` vectors, in the order of their memory. */
-PK_INLINE void move_sliver(pk_z_direction direction, pk_z_matrix b, int64_t order, int64_t count, pk_z_part_t *sliver,
+PK_INLINE void move_sliver(pk_z_direction direction, pk_z_matrix b, int64_t order, int64_t count, scalar_part *sliver,
                            int height)
 {
     const int64_t step_parts = (int64_t)height * SCALAR_PARTS;
@@ -144,7 +124,7 @@ PK_INLINE void move_sliver(pk_z_direction direction, pk_z_matrix b, int64_t orde
     for (int64_t l = 0; direction == PK_Z_GATHER && count < height && l < order; l++)
         EACH_ROW(sliver + l * step_parts, pk_z_zero());
     const int64_t turned =
-        PK_Z_IN_A_SQUARE > 0 && count == height ? interleave_sliver(direction, b, order, sliver, height) : 0;
+        count == height ? transpose_squares(direction, b.data, b.col_stride, order, height, sliver) : 0;
     for (int64_t i = 0; i < count; i++)
         for (int64_t l = turned; l < order; l++)
             move_element(direction, b.data + l * b.row_stride + i * b.col_stride, sliver + l * step_parts + i, height);

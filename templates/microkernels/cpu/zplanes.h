@@ -4,91 +4,100 @@
 #define PK_Z_PLANES_H
 
 #include "cpu/isa.h"
+#include "cpu/parts.h"
 
 #include <polykern/ztype.h>
 
-typedef pk_z_part_t scalar_part, sum_part;
+enum { DECLARES_PARTS = /*{ (type.builtin or "part_t" in type.defined) | int ~ " +" }*/ 0 };
+
+/* A sum may be made of wider parts than a scalar is. */
+typedef PK_PART_OF(pk_z_scalar_t, DECLARES_PARTS, pk_z_part_t) scalar_part;
+typedef PK_PART_OF(pk_z_acc_t, DECLARES_PARTS, pk_z_part_t) sum_part;
 
 enum {
-    SCALAR_PARTS = sizeof(pk_z_scalar_t) / sizeof(pk_z_part_t),
-    SUM_PARTS = sizeof(pk_z_acc_t) / sizeof(pk_z_part_t),
+    SCALAR_PARTS = sizeof(pk_z_scalar_t) / sizeof(scalar_part),
+    SUM_PARTS = sizeof(pk_z_acc_t) / sizeof(sum_part),
 };
 
 typedef union {
-    pk_z_scalar_t scalar;
-    pk_z_acc_t sum;
-    pk_z_part_t part[SCALAR_PARTS > SUM_PARTS ? SCALAR_PARTS : SUM_PARTS];
-} parted;
+    pk_z_scalar_t whole;
+    scalar_part part[SCALAR_PARTS];
+} parted_scalar;
 
-PK_INLINE parted load_parts(const pk_z_part_t *planes, int64_t plane, int parts)
+typedef union {
+    pk_z_acc_t whole;
+    sum_part part[SUM_PARTS];
+} parted_sum;
+
+PK_INLINE pk_z_scalar_t scalar_at(const scalar_part *planes, int64_t height)
 {
-    parted value;
+    parted_scalar value;
     PK_UNROLL
-    for (int part = 0; part < parts; part++)
-        value.part[part] = planes[part * plane];
-    return value;
+    for (int part = 0; part < SCALAR_PARTS; part++)
+        value.part[part] = planes[part * height];
+    PK_NORMALISE_IF_BOOL(value.whole);
+    return value.whole;
 }
 
-PK_INLINE void store_parts(pk_z_part_t *planes, int64_t plane, int parts, parted value)
+PK_INLINE pk_z_acc_t sum_at(const sum_part *planes, int64_t height)
 {
+    parted_sum value;
     PK_UNROLL
-    for (int part = 0; part < parts; part++)
-        planes[part * plane] = value.part[part];
+    for (int part = 0; part < SUM_PARTS; part++)
+        value.part[part] = planes[part * height];
+    PK_NORMALISE_IF_BOOL(value.whole);
+    return value.whole;
 }
 
-PK_INLINE pk_z_scalar_t scalar_at(const pk_z_part_t *planes, int height)
+PK_INLINE void put_scalar(scalar_part *planes, int64_t height, pk_z_scalar_t whole)
 {
-    return load_parts(planes, height, SCALAR_PARTS).scalar;
+    const parted_scalar value = {whole};
+    PK_UNROLL
+    for (int part = 0; part < SCALAR_PARTS; part++)
+        planes[part * height] = value.part[part];
 }
 
-PK_INLINE pk_z_acc_t sum_at(const sum_part *planes, int height) { return load_parts(planes, height, SUM_PARTS).sum; }
-
-PK_INLINE void put_scalar(scalar_part *planes, int height, pk_z_scalar_t value)
+PK_INLINE void put_sum(sum_part *planes, int64_t height, pk_z_acc_t whole)
 {
-    store_parts(planes, height, SCALAR_PARTS, (parted){.scalar = value});
-}
-
-PK_INLINE void put_sum(sum_part *planes, int height, pk_z_acc_t value)
-{
-    store_parts(planes, height, SUM_PARTS, (parted){.sum = value});
+    const parted_sum value = {whole};
+    PK_UNROLL
+    for (int part = 0; part < SUM_PARTS; part++)
+        planes[part * height] = value.part[part];
 }
 
 /* Sets element i of a column of a tile, for every i, in a loop that vectorises. */
 #define EACH_ROW(planes, value)                                                                                        \
     PK_VECTORIZE                                                                                                       \
     for (int i = 0; i < height; i++)                                                                                   \
-    store_parts((planes) + i, height, SCALAR_PARTS, (parted){.scalar = (value)})
+    put_scalar((planes) + i, height, value)
 
 /** Sets `count` columns of sums to zero. */
-PK_INLINE void clear_sums(pk_z_part_t *sums, int64_t count, int height)
+PK_INLINE void clear_sums(sum_part *sums, int64_t count, int height)
 {
     for (int64_t column = 0; column < count; column++) {
         PK_VECTORIZE
         for (int i = 0; i < height; i++)
-            store_parts(sums + column * height * SUM_PARTS + i, height, SUM_PARTS, (parted){.sum = pk_z_acc_zero()});
+            put_sum(sums + column * height * SUM_PARTS + i, height, pk_z_acc_zero());
     }
 }
 
 /** Adds a column times a factor to a column of sums. */
-PK_INLINE void accumulate_step(pk_z_part_t *sums, const pk_z_part_t *x, pk_z_scalar_t factor, int height)
+PK_INLINE void accumulate_step(sum_part *sums, const scalar_part *x, pk_z_scalar_t factor, int height)
 {
     PK_VECTORIZE
-    for (int i = 0; i < height; i++) {
-        const pk_z_acc_t sum = load_parts(sums + i, height, SUM_PARTS).sum;
-        store_parts(sums + i, height, SUM_PARTS,
-                    (parted){.sum = pk_z_accumulate(sum, scalar_at(x + i, height), factor)});
-    }
+    for (int i = 0; i < height; i++)
+        put_sum(sums + i, height, pk_z_accumulate(sum_at(sums + i, height), scalar_at(x + i, height), factor));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): only some types write them */
-PK_INLINE void tidy_sums(pk_z_part_t *sums, int64_t count, int height)
+PK_INLINE void tidy_sums(sum_part *sums, int64_t count, int height)
 {
     //% if "tidy" in type.defined
     for (int64_t j = 0; j < count; j++) {
         PK_VECTORIZE
         for (int i = 0; i < height; i++) {
-            pk_z_part_t *const sum = sums + j * height * SUM_PARTS + i;
-            store_parts(sum, height, SUM_PARTS, (parted){.sum = pk_z_tidy(load_parts(sum, height, SUM_PARTS).sum)});
+            sum_part *const sum = sums + j * height * SUM_PARTS + i;
+            put_sum(sum, height, pk_z_tidy(sum_at(sum, height)));
         }
     }
     //% endif
