@@ -51,6 +51,8 @@ AS_IF([test -n "$OPENMP_CFLAGS"], [pk_openmp="OpenMP ($OPENMP_CFLAGS)"],
       [test "$enable_openmp" = yes], [AC_MSG_ERROR([$CC has no OpenMP; for clang, install the package libomp-dev])],
       [pk_openmp="none: $CC has no OpenMP (for clang, install the package libomp-dev)"])
 
+AC_CHECK_DECLS([__clang__]) # an add-on must use the same OpenMP library
+
 AC_DEFINE([PK_HAVE_CPU], [1], [The CPU back end is always built.])
 PK_PYTHON
 PK_PYTHON_MODULE

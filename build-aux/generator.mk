@@ -17,8 +17,8 @@ tester_files = $(call files_in,testing/harness testing/matrices testing/peers te
 installed_files = $(interface_files) $(if $(bin_PROGRAMS),$(tester_files))
 
 ## It names the version of the internal symbols, so the loader refuses an add-on that was built for any other.
-build_id = $$( (cd $(srcdir) && cat $(interface_files) $(PK_TYPE_FILES) && \
-    echo '$(PK_TYPE_LIST) $(PK_HAVE_CUDA) $(PK_HAVE_HIP) $(if $(BLAS_LIBS),BLAS) $(OPENMP_CFLAGS)') | sha256sum | cut -c -8)
+build_id = $$( (grep -E 'PK_HAVE_(CBLAS|CUDA|HIP)|CLANG' src/config.h && echo '$(PK_TYPE_LIST) $(OPENMP_CFLAGS)' && \
+    cd $(srcdir) && cat $(interface_files) $(PK_TYPE_FILES)) | sha256sum | cut -c -8)
 private_version = POLYKERN_$(VERSION)_BUILD_$(build_id).Run_pk_add_type_again
 private_symbols = pk_*; _ZN7pk_cuda*; _ZN6pk_hip*;
 

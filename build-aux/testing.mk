@@ -47,7 +47,7 @@ pk_bench_LDFLAGS = -export-dynamic
 ## make check
 
 check_PROGRAMS = $(test_programs) $(test_helpers)
-test_programs = testing/generic-names testing/guides testing/destinations testing/min-plus
+test_programs = testing/generic-names testing/guides testing/destinations
 testing_generic_names_SOURCES = testing/languages/generic_names.c
 testing_generic_names_LDADD = libpolykern.la
 testing_guides_SOURCES = testing/manual/guides.c
@@ -80,20 +80,6 @@ testing_netlib_adapter_la_SOURCES =
 testing_netlib_adapter_la_LIBADD = $(adapter_objects) libpolykern.la
 testing_netlib_adapter_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
 
-## The routines for files in a min-plus type, which the build does not have, linked with the library's own objects.
-min_plus = $(generated)/min_plus_routines
-min_plus_objects = $(min_plus)/main.o $(min_plus)/sparse/io/minplustestmatrix_market.o
-testing_min_plus_SOURCES =
-testing_min_plus_LDADD = $(min_plus_objects) $(libpolykern_la_OBJECTS) $(libpolykern_la_LIBADD)
-EXTRA_testing_min_plus_DEPENDENCIES = $(min_plus_objects) libpolykern.la
-
-$(min_plus)/stamp: $(srcdir)/testing/min_plus/main.c.j2 $(srcdir)/testing/min_plus/type.h libpolykern.la
-	$(AM_V_GEN)target=$$PWD/$(min_plus) && cd $(srcdir) && $(PYTHON) -B generator/pk-generate --types '' \
-	    --type-file testing/min_plus/type.h -o "$$target" testing/min_plus/main.c.j2 \
-	    $(filter templates/%,$(filter-out $(tile_templates),$(templates))) && touch "$$target/stamp"
-$(min_plus_objects): $(min_plus)/stamp
-	$(AM_V_CC)$(CC) -I$(min_plus) $(includes) $(AM_CFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
-
 test_scripts = testing/scripts/abi.sh testing/scripts/allocation_failure.sh \
     testing/scripts/configure.sh testing/scripts/contraction.sh testing/scripts/generator.sh \
     testing/scripts/instruction_sets.sh testing/scripts/lapack.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
@@ -121,8 +107,10 @@ AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)' MAKE='$(MAKE_COMMAND
 
 installcheck-local:
 	export CC='$(CC)' CXX='$(CXX)' FC='$(FC)' MPIEXEC='$(MPIEXEC)' MPI_FLAGS='$(MPI_CFLAGS) $(MPI_LIBS)' \
-	    srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' docdir='$(docdir)' TESTERS='$(bin_PROGRAMS)'; \
-	$(SHELL) $(srcdir)/testing/scripts/installed.sh && $(SHELL) $(srcdir)/testing/scripts/installed_cmake.sh
+	    srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' docdir='$(docdir)' \
+	    pkgdatadir='$(pkgdatadir)' TESTERS='$(bin_PROGRAMS)'; \
+	$(SHELL) $(srcdir)/testing/scripts/installed.sh && $(SHELL) $(srcdir)/testing/scripts/installed_cmake.sh && \
+	$(SHELL) $(srcdir)/testing/scripts/installed_add_ons.sh
 
-EXTRA_DIST += $(call testing_files,$(foreach folder,* */*,$(addprefix $(folder)/*.,c h cpp cu cuh j2 py sh txt)))
+EXTRA_DIST += $(call testing_files,$(foreach folder,* */*,$(addprefix $(folder)/*.,c h cpp cu cuh f90 j2 py sh txt)))
 CLEANFILES += testing/*/*.lo testing/*/*.o testing/*/*.dep testing/*/.libs/*.o

@@ -38,7 +38,7 @@ class Request:
 
 
 def _templates(parts: Collection[str]) -> list[Template]:
-    """The typed templates, the headers that they include, and those for add-ons. The installed libraries have all else."""
+    """The typed templates, the headers that they include, and those for add-ons. The library has all else."""
     optional = {LIBRARY / "types", LIBRARY / "bindings", *(folder for part in PARTS.values() for folder in part)}
     folders = sorted({*LIBRARY.iterdir(), *(LIBRARY / "bindings").iterdir()} - optional)
     every = collect_templates([*folders, *(folder for part in parts for folder in PARTS[part])])
@@ -75,14 +75,17 @@ class AddOn:
         self._gpus = installation.gpus if element.gpu else []
         self._sources: list[PurePosixPath] = []
         self._uses_blas = False
+        folder.mkdir()
 
     def generate(self, engine: Engine, added: Sequence[ElementType]) -> None:
         """Writes the sources, and finds the mistakes in the type's file."""
+        self.run(Command([*self.installation.flags("CC"), "--version"], "Set CC to a C compiler."))
         installed = self.installation.types(engine)
         expansion = Expansion(engine, LIBRARY, _templates(self._request.parts), "pk")
         files, compiled = expansion.add_on_files(installed, added, self.element.prefix)
         self._uses_blas = any(element.cblas for element in compiled)
-        self._sources = sorted(files, key=lambda path: (path.suffix != ".cu", -len(files[path])))  # the slowest first
+        # The first checks the compiler. The slowest follow, so that the cores finish together.
+        self._sources = sorted(files, key=lambda p: (p.parts[0] != "add_on", p.suffix != ".cu", -len(files[p])))
 
         for warning in misspellings(self.element):
             print(warning, file=sys.stderr)

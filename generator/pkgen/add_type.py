@@ -30,7 +30,7 @@ Libs: -L${{libdir}} -Wl,-rpath,${{libdir}} -l{library}
 
 def main(arguments: Sequence[str], installation: Installation) -> int:
     """Runs the command and returns its exit status. A run that fails installs nothing."""
-    options = _parser(installation).parse_intermixed_args(arguments)
+    options = parser_of(installation.version, installation.prefix).parse_intermixed_args(arguments)
     built = {"tile": installation.has_tiles, "fortran": installation.has_fortran, "testers": installation.has_testers}
     parts = [part for part, is_built in built.items() if is_built and getattr(options, part)]
     request = Request(options.files, parts, options.gpu, options.jobs)
@@ -54,7 +54,9 @@ def main(arguments: Sequence[str], installation: Installation) -> int:
     return 0
 
 
-def _parser(installation: Installation) -> argparse.ArgumentParser:
+def parser_of(version: str, own_prefix: Path) -> argparse.ArgumentParser:
+    """The command line of an installation."""
+
     def count(text: str) -> int:
         if int(text) < 1:
             raise ValueError
@@ -63,12 +65,17 @@ def _parser(installation: Installation) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pk-add-type", description="Build element types as add-on libraries.")
     parser.add_argument("files", metavar="FILE.h", type=Path, nargs="+", help="a type file")
     where = "install under DIR/lib and DIR/include (default: %(default)s)"
-    parser.add_argument("--prefix", metavar="DIR", type=Path, default=installation.prefix, help=where)
-    for part, what in (("gpu", "GPU kernels"), ("tile", "tile layer"), ("fortran", "module"), ("testers", "testers")):
+    parser.add_argument("--prefix", metavar="DIR", type=Path, default=own_prefix, help=where)
+    for part, what in (
+        ("gpu", "GPU kernels"),
+        ("tile", "tile layer"),
+        ("fortran", "Fortran module"),
+        ("testers", "testers"),
+    ):
         parser.add_argument(f"--no-{part}", dest=part, action="store_false", help=f"leave out the {what}")
     cores = len(os.sched_getaffinity(0))
     parser.add_argument("-j", "--jobs", metavar="N", type=count, default=cores, help="run N compilers at a time")
-    parser.add_argument("--version", action="version", version=f"Polykern {installation.version}")
+    parser.add_argument("--version", action="version", version=f"Polykern {version}")
     return parser
 
 
@@ -101,7 +108,7 @@ def _build(add_on: AddOn, parts: Collection[str], prefix: Path) -> dict[Path, Pa
     add_on.compile(*[module] * ("fortran" in parts))
     add_on.run(add_on.link(routines, [""], "pk_*", ["-Wl,-z,defs", run_path, base, *add_on.host_libraries]))
     below: list[str | Path] = [run_path, routines, base]
-    tile_libraries = [installation.libdir / "libpolykern_tile.so", *installation.flags("TILE_LIBS")]
+    tile_libraries: list[str | Path] = [installation.libdir / "libpolykern_tile.so", *installation.flags("TILE_LIBS")]
     fortran_library = ["-shared", f"-Wl,-soname,{_library('fortran', own)}", "-o", _library("fortran", own)]
     links = {
         "tile": add_on.link(_library("tile", own), ["tile"], "pk_*", ["-Wl,-z,defs", *below, *tile_libraries]),

@@ -23,6 +23,8 @@ class Installation:
         settings = configparser.ConfigParser(interpolation=None)
         settings.read(ROOT / "settings.ini", encoding="utf-8")
         self._flags = settings["flags"]
+        # Debugging information takes a quarter of the compiler's time.
+        self._flags["CFLAGS"] = shlex.join(word for word in shlex.split(self._flags["CFLAGS"]) if word != "-g")
         package = settings["package"]
         self.version = package["version"]
         self.type_list = package["types"]

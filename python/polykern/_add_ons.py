@@ -88,10 +88,11 @@ def _build(files: Mapping[Path, bytes], gpu: bool, draft: Path) -> Path:
     output = draft / "output"
     output.mkdir()
     arguments = [os.path.realpath(_core.__file__), output, *copies.values(), *["--gpu"] * gpu]
+    search_path = [str(folder.absolute()) for folder in (_SHARE / "generator", *map(Path, sys.path))]
     done = subprocess.run(
         [sys.executable, "-B", "-m", "pkgen.python_add_on", *map(str, arguments)],
         cwd=draft,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, [_SHARE / "generator", *sys.path]))},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
         capture_output=True,
         text=True,
         errors="replace",

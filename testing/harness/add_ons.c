@@ -23,6 +23,6 @@ void load_add_on(const char *prefix)
     snprintf(name, sizeof name, "pk_%s_entry", prefix);
     types_so_far[count] = library ? dlsym(library, name) : NULL;
     if (!types_so_far[count])
-        fatal("no type '%s'; this build has:%s\nAn add-on's testers are looked for on LD_LIBRARY_PATH: %s", prefix, known,
-              dlerror());
+        fatal("no type '%s'; this build has:%s\nAn add-on's testers are looked for on LD_LIBRARY_PATH: %s", prefix,
+              known, dlerror());
 }

@@ -8,6 +8,10 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "generator"))
+
+from pkgen.add_type import parser_of  # noqa: E402
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 GENERATED = ROOT / "docs/reference.md"
 
@@ -53,7 +57,10 @@ class Manual(unittest.TestCase):
             command = [f"./{page.stem}"]
             if page.stem == "pk-generate":  # the built one runs only once it is installed
                 command = [sys.executable, "-B", ROOT / "generator/pk-generate"]
-            usage = subprocess.run([*command, "--help"], check=True, capture_output=True, text=True).stdout
+            if page.stem == "pk-add-type":
+                usage = parser_of("", ROOT).format_help()
+            else:
+                usage = subprocess.run([*command, "--help"], check=True, capture_output=True, text=True).stdout
             text = page.read_text()
             if page.stem == "pk-bench":  # it refers to pk-test's
                 text += page.with_name("pk-test.1").read_text()

@@ -1,7 +1,6 @@
 //% set prefix = "minplustest"
 //% set description = "the min-plus semiring, whose zero is +infinity and whose one is the number 0"
 //% set epsilon = 2.0 ** -23
-//% set gpu = false
 
 typedef struct {
     float weight;

@@ -3,8 +3,6 @@
 #include <polykern/minplustestroutines.h>
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static const struct {
     const char *text;     /* after "%%MatrixMarket matrix " */
@@ -52,9 +50,9 @@ static bool passes(pk_context *ctx, const char *path, const char *text, const ch
 
 int main(void)
 {
-    char path[] = "min-plus-XXXXXX";
+    const char *const path = "min-plus.mtx";
     pk_context *ctx = NULL;
-    if (pk_context_create(&ctx, PK_BACKEND_CPU, 0) != PK_SUCCESS || close(mkstemp(path)) != 0)
+    if (pk_context_create(&ctx, PK_BACKEND_CPU, 0) != PK_SUCCESS)
         return 99;
     bool passed = true;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
