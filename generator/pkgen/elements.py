@@ -13,8 +13,12 @@ from .engine import Engine, read_source
 from .errors import GeneratorError, Origin
 from .moduli import ResidueSystem, residue_system
 
-_REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str, "epsilon": float}
+_REQUIRED_TRAITS: dict[str, type] = {"prefix": str, "description": str}
 _OPTIONAL_TRAITS: dict[str, type] = {
+    "epsilon": float,
+    "exact": bool,
+    "infinity": bool,
+    "range": tuple,
     "complex": bool,
     "gpu": bool,
     "fits_double": bool,
@@ -27,14 +31,22 @@ _OPTIONAL_TRAITS: dict[str, type] = {
     "lower": str,
     "higher": str,
 }
+_ONLY_IF_ROUNDED = ("epsilon", "builtin", "doubles", "cblas", "gpu_blas", "lower", "higher")
 RELATIVES = ("real", "lower", "higher")
+# A function with one of these names but other parameters is a helper.
+HOOKS = {
+    "from_text": r"\(\s*const\s+char\s*\*[^,()]*,[^,()]*\)",
+    "to_text": r"\(\s*char\s*\*[^,()]*,[^,()]*,[^,()]*\)",
+}
 # What a routine may say that it needs.
-NEEDS = ("div", "sqrt", "magnitude", "re", "from_wide", "to_wide", "scalar_type", *RELATIVES)
-_REQUIRED_NAMES = ("t", "zero", "one", "add", "neg", "mul", "equal")
+NEEDS = ("neg", "div", "sqrt", "magnitude", "re", "from_wide", "to_wide", *HOOKS, "scalar_type", *RELATIVES)
+_REQUIRED_NAMES = ("t", "zero", "one", "add", "mul", "equal")
 # A type that defines the first name of a group defines the rest too; otherwise it gets the defaults.
 _GROUPS = (("scalar_t", "widen", "narrow"), ("acc_t", "acc_zero", "accumulate", "finish"))
 _OTHER_NAMES = (
+    "neg",
     "accumulate_unguarded",
+    "accumulate_unreduced",
     "conj",
     "tidy",
     "real_t",
@@ -65,7 +77,10 @@ class ElementType:
     origins: Mapping[str, Origin] = field(compare=False)  # the line of each
     prefix: str
     description: str
-    epsilon: float
+    epsilon: float = 0.0
+    exact: bool = False  # its operations never round
+    infinity: bool = True  # it has one
+    range: tuple[float, ...] = ()  # its least and greatest finite value, if it states them
     complex: bool = False
     gpu: bool = True  # its operations compile for a GPU
     fits_double: bool = False  # a double holds every value, or each part of a complex one
@@ -89,12 +104,20 @@ class ElementType:
             return self.scalar_type != self.prefix + DERIVED_SUFFIX
         if need in RELATIVES:
             return bool(getattr(self, need))
-        return need in self.defined or (need == "re" and "real_t" not in self.defined)
+        if need in HOOKS:
+            return bool(re.search(rf"\bpk_(z|{self.prefix})_{need}\s*{HOOKS[need]}\s*{{", self.code))
+        has_default = {"re": "real_t" not in self.defined, "magnitude": self.exact}
+        return need in self.defined or has_default.get(need, False)
 
     @property
     def has_norm(self) -> bool:
         """Whether it has what nrm2 needs."""
-        return all(map(self.has, ("sqrt", "re", "from_wide", "to_wide")))
+        return all(map(self.has, ("neg", "sqrt", "re", "from_wide", "to_wide")))
+
+    @property
+    def bits(self) -> int:
+        """Its precision. An exact type has none, and counts as a double."""
+        return 53 if self.exact else 1 - math.floor(math.log2(self.epsilon))
 
     @property
     def residues(self) -> ResidueSystem | None:
@@ -108,7 +131,7 @@ class ElementType:
     def helpers(self) -> frozenset[str]:
         """The names that the file defines for its own use, and that the library does not call."""
         called = {*_REQUIRED_NAMES, *_OTHER_NAMES, *(name for group in _GROUPS for name in group)}
-        return self.defined - called - {*(_SPLITTING_NAMES if self.doubles else ())}
+        return self.defined - called - {*(_SPLITTING_NAMES if self.doubles else ()), *filter(self.has, HOOKS)}
 
 
 def load_type(engine: Engine, path: Path, given: Mapping[str, object] | None = None) -> ElementType:
@@ -119,6 +142,7 @@ def load_type(engine: Engine, path: Path, given: Mapping[str, object] | None = N
     names = lexer.declared_names(traced.text)
     own = re.compile(rf"pk_(?:z|{traits['prefix']})_(\w+)")
     origins = {match[1]: traced.origin_at(at) for name, at in names.items() if (match := own.fullmatch(name))}
+    traits.setdefault("infinity", not traits.get("exact"))
     element = ElementType(path, source, traced.text, frozenset(origins), origins, **traits)  # type: ignore[arg-type]
     _check_operations(element)
     return _completed(element)
@@ -160,7 +184,9 @@ def trait_origin(path: Path, trait: str) -> Origin:
 
 
 def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, object]:
-    traits = {}
+    traits: dict[str, object] = {}
+    if isinstance(ends := variables.get("range"), list):
+        variables = variables | {"range": tuple(ends)}
     if unknown := sorted(variables.keys() - _REQUIRED_TRAITS.keys() - _OPTIONAL_TRAITS.keys()):
         known = ", ".join(_REQUIRED_TRAITS | _OPTIONAL_TRAITS)
         advice = f"the traits are {known}; start a variable of your own with _"
@@ -174,14 +200,30 @@ def _checked_traits(path: Path, variables: dict[str, object]) -> dict[str, objec
             raise GeneratorError(Origin(path, 1), f"the type has no {name}; add '//% set {name} = ...'")
     if not re.fullmatch(r"[a-z][a-z0-9]*", str(traits["prefix"])):
         raise GeneratorError(trait_origin(path, "prefix"), "a prefix is a small letter, then small letters or digits")
-    if not 0 < float(str(traits["epsilon"])) < 1:
-        raise GeneratorError(
-            trait_origin(path, "epsilon"),
-            "epsilon must lie between 0 and 1, as in 2.0 ** -52, which also suits an exact type",
-        )
+    _check_number_traits(path, traits)
     if traits.get("doubles", 1) not in range(1, 9) or traits.get("doubles") is True:
         raise GeneratorError(trait_origin(path, "doubles"), "doubles must be a count from 1 to 8")
     return traits
+
+
+def _check_number_traits(path: Path, traits: Mapping[str, object]) -> None:
+    if traits.get("exact"):
+        for name in filter(traits.get, _ONLY_IF_ROUNDED):
+            raise GeneratorError(trait_origin(path, name), f"an exact type does not round, so it cannot set '{name}'")
+    elif "epsilon" not in traits:
+        advice = "add '//% set epsilon = ...', or if it never rounds, '//% set exact = true'"
+        raise GeneratorError(Origin(path, 1), f"the type has no epsilon; {advice}")
+    elif not 0 < float(str(traits["epsilon"])) < 1:
+        advice = "as in 2.0 ** -52; a type that never rounds sets 'exact = true' in its place"
+        raise GeneratorError(trait_origin(path, "epsilon"), f"epsilon must lie between 0 and 1, {advice}")
+    match traits.get("range"):
+        case None:
+            pass
+        case (int() | float() as least, int() | float() as greatest) if -1e308 < least < greatest < 1e308:
+            pass
+        case _:
+            advice = "the least and the greatest finite value, as in (-128, 127)"
+            raise GeneratorError(trait_origin(path, "range"), f"range must be {advice}")
 
 
 def _completed(element: ElementType) -> ElementType:
@@ -206,3 +248,5 @@ def _check_operations(element: ElementType) -> None:
     needed += _SPLITTING_NAMES if element.doubles else ()
     if missing := [f"pk_z_{name}" for name in needed if name not in element.defined]:
         raise GeneratorError(trait_origin(element.path, "prefix"), f"the type must also define {', '.join(missing)}")
+    if element.exact and "sqrt" in element.defined:
+        raise GeneratorError(element.origins["sqrt"], "norms and Cholesky's method round, so an exact type has no sqrt")

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from . import lexer
-from .elements import ElementType
+from .elements import HOOKS, ElementType
 from .errors import GeneratorError, Origin
 
 _TYPES = {
@@ -26,6 +26,11 @@ _TYPES = {
     "V": "void",
     "P": "double *",
     "C": "const double *",
+    "I": "int",
+    "N": "size_t",
+    "E": "pk_z_t *",
+    "X": "char *",
+    "Y": "const char *",
 }
 # Each operation's result, and then its parameters.
 _SIGNATURES = {
@@ -45,12 +50,15 @@ _SIGNATURES = {
     "acc_zero": "A",
     "accumulate": "AASS",
     "accumulate_unguarded": "AASS",
+    "accumulate_unreduced": "AASS",
     "tidy": "AA",
     "finish": "SA",
     "from_wide": "TW",
     "to_wide": "WS",
     "to_doubles": "VSP",
     "from_doubles": "SC",
+    "from_text": "BYE",
+    "to_text": "IXNT",
 }
 _DEFAULTS = {"scalar_t": "t", "real_t": "scalar_t", "acc_t": "scalar_t"}
 _GREATEST_ALIGNMENT = 64  # that of pk_malloc
@@ -71,6 +79,11 @@ class _Check(NamedTuple):
     mistake: str
 
 
+def _signature(name: str) -> str:
+    result, *parameters = (_TYPES[letter] for letter in _SIGNATURES[name])
+    return f"{result.replace('pk_floating', 'double')} pk_z_{name}({', '.join(parameters) or 'void'})"
+
+
 def _signature_check(element: ElementType, name: str) -> _Check:
     """A call may convert its arguments and its result, if that loses nothing."""
     result, *parameters = (_TYPES[letter] for letter in _SIGNATURES[name])
@@ -78,8 +91,7 @@ def _signature_check(element: ElementType, name: str) -> _Check:
     declared = ", ".join(f"{parameter} x{i}" for i, parameter in enumerate(parameters)) or "void"
     body = {"void": f"{call};", "bool": f"return {call} != 0;", "pk_floating": f"return {call} > 0;"}.get(result)
     code = f"{'int' if result == 'pk_floating' else result} probe_{name}({declared}) {{ {body or f'return {call};'} }}"
-    wanted = f"{result.replace('pk_floating', 'double')} pk_z_{name}({', '.join(parameters) or 'void'})"
-    return _Check(code, element.origins[name], f"pk_z_{name} must have the signature {wanted}")
+    return _Check(code, element.origins[name], f"pk_z_{name} must have the signature {_signature(name)}")
 
 
 def _checks(element: ElementType, others: Sequence[ElementType], for_gpu: bool) -> Iterator[_Check]:
@@ -111,6 +123,8 @@ def misspellings(element: ElementType) -> Iterator[str]:
     """A warning for each function that nothing calls, and whose name is nearly that of a missing operation."""
     words = [token.text for token in lexer.tokens_holding(element.code, "pk_") if token.kind == "name"]
     missing = [name for name in _SIGNATURES if name not in element.defined]
+    for hook in sorted(element.helpers & HOOKS.keys()):
+        yield f"{element.origins[hook]}: warning: Polykern calls it only with the signature {_signature(hook)}"
     for helper in sorted(element.helpers - _SIGNATURES.keys()):
         alike = [name for name in missing if len(name) > 2 and helper.startswith(name)]
         alike += difflib.get_close_matches(helper, missing, cutoff=0.75)

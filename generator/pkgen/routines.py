@@ -23,6 +23,18 @@ _TAGS = ("param", "generic", "real", "needs", "untimed")
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """One @needs: operations and relatives that a type may lack. A need may be a choice, as in 'a or b'."""
+
+    needs: tuple[str, ...]
+    condition: str  # in C, if only some arguments have these needs
+
+    def lacks(self, element: ElementType) -> tuple[str, ...]:
+        """Those that this type does not have."""
+        return tuple(need for need in self.needs if not any(map(element.has, need.split(" or "))))
+
+
+@dataclass(frozen=True)
 class Routine:
     """What templates see in `routines`. For pk_zgemm, `name` is gemm."""
 
@@ -31,8 +43,7 @@ class Routine:
     parameters: tuple[Parameter, ...]
     selector: Parameter  # @generic: the pointer whose type the generic name goes by
     real_name: str  # @real: what real types call it, as they call dotc dot
-    needs: tuple[str, ...]  # @needs: operations and relatives that a type may lack
-    needs_if: str  # a condition in C, if it needs them only for some arguments
+    requirements: tuple[Requirement, ...]
     timed: bool  # false with @untimed: pk-bench cannot replay it
     origin: Origin
     twin: Routine | None = None  # the routine of its real name, if there is one; real types have that alone
@@ -53,13 +64,26 @@ class Routine:
         """The parameter that says how its matrices are stored."""
         return next(parameter for parameter in self.parameters if parameter.base == "pk_layout")
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """All that some call of it needs."""
+        return tuple(need for requirement in self.requirements for need in requirement.needs)
+
+    def unmet(self, element: ElementType) -> tuple[Requirement, ...]:
+        """The requirements that this type does not meet."""
+        return tuple(requirement for requirement in self.requirements if requirement.lacks(element))
+
     def lacks(self, element: ElementType) -> tuple[str, ...]:
         """What it needs, and this type does not have."""
-        return tuple(need for need in self.needs if not element.has(need))
+        return tuple(need for requirement in self.requirements for need in requirement.lacks(element))
+
+    def is_refused_by(self, parameter: Parameter, element: ElementType) -> bool:
+        """Whether this parameter's value has a say in whether a call works in this type."""
+        return any(parameter.name in re.findall(r"\w+", unmet.condition) for unmet in self.unmet(element))
 
     def is_unsupported(self, element: ElementType) -> bool:
         """Whether no call of it can work in this type."""
-        return bool(self.lacks(element)) and not self.needs_if
+        return any(not requirement.condition for requirement in self.unmet(element))
 
     def arrays_sized_by(self, view: Parameter) -> tuple[Parameter, ...]:
         """The parameters whose shapes depend on this one."""
@@ -133,20 +157,23 @@ def _routine(match: re.Match[str], origin: Origin) -> Routine:
     typed = {p.name: p for p in parameters if p.pointer and p.base.startswith("pk_z")}
     if tags.get("generic") not in typed:
         raise GeneratorError(origin, f"its comment needs '@generic NAME', with one of: {', '.join(typed)}")
-    needs, _, needs_if = tags.get("needs", "").partition(" if ")
-    if unknown := sorted(set(needs.split()) - set(NEEDS)):
-        raise GeneratorError(origin, f"@needs names '{unknown[0]}', which is none of {', '.join(NEEDS)}")
     return Routine(
         name=match["name"],
         doc=tuple("\n".join(line for line in lines if not _TAG.match(line)).strip().splitlines()),
         parameters=parameters,
         selector=typed[tags["generic"]],
         real_name=tags.get("real", match["name"]),
-        needs=tuple(needs.split()),
-        needs_if=needs_if,
+        requirements=tuple(_requirement(text, origin) for tag, text in tagged if tag == "needs"),
         timed="untimed" not in tags,
         origin=origin,
     )
+
+
+def _requirement(text: str, origin: Origin) -> Requirement:
+    needs, _, condition = text.partition(" if ")
+    if unknown := sorted(set(needs.split()) - {*NEEDS, "or"}):
+        raise GeneratorError(origin, f"@needs names '{unknown[0]}', which is none of {', '.join(NEEDS)}")
+    return Requirement(tuple(re.findall(r"\w+(?: or \w+)*", needs)), condition)
 
 
 def _parameter(text: str, origin: Origin) -> Variable:

@@ -84,7 +84,7 @@ class TypeFiles(GeneratorTest):
         self.assert_refused("no type 'q'; choose from .*d", "--types", "d,q", "zkernel.c")
 
     def test_a_missing_operation_is_named(self):
-        self.refuse("pair.h:1: .*must also define pk_z_neg", PAIR.replace("pk_z_neg", "negate"))
+        self.refuse("pair.h:1: .*must also define pk_z_mul", PAIR.replace("pk_z_mul", "times"))
 
     def test_an_accumulator_needs_its_operations(self):
         self.refuse("pk_z_acc_zero, pk_z_accumulate, pk_z_finish", PAIR + "typedef double pk_z_acc_t;")

@@ -15,6 +15,9 @@
 #define PK_INLINE static inline
 #endif
 
+/* For the functions that read and write text, which never run on a GPU. */
+#define PK_HOST_INLINE static inline
+
 #ifdef __cplusplus
 #define PK_STATIC_ASSERT static_assert
 #else
@@ -68,6 +71,22 @@ PK_INLINE uint32_t pk_choose_bits(bool condition, uint32_t yes, uint32_t no)
 {
     const uint32_t mask = 0 - (uint32_t)condition;
     return (yes & mask) | (no & ~mask);
+}
+
+/** The value of an IEEE half. The exponents' biases differ by 112, and the least normal half is 2^-14. */
+PK_INLINE float pk_float_of_half(uint16_t bits)
+{
+#ifdef __CUDA_ARCH__
+    float wide = 0;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
+    return wide;
+#else
+    const uint32_t shifted = (uint32_t)(bits & 0x7FFF) << 13;
+    const uint32_t subnormal = pk_bits_of_float(pk_float_of_bits(shifted + (113U << 23)) - 1.0F / 16384);
+    const uint32_t normal = shifted + pk_choose_bits((int32_t)shifted >= 31 << 23, 224U << 23, 112U << 23);
+    return pk_float_of_bits((uint32_t)(bits & 0x8000) << 16 |
+                            pk_choose_bits((int32_t)shifted < 1 << 23, subnormal, normal));
+#endif
 }
 
 /** `value` if `test` is finite, else 0. */

@@ -19,9 +19,7 @@ int format_float128(char *text, size_t size, const char *format, pk_float128 val
 #endif
 
 enum {
-    FLOAT128_BITS = 113,
-    EXACT_FROM_DIGITS = 40, /* a number with this many is taken to mean every one of them */
-    LEAST_PLACE = -1076,    /* below the last digit of any double */
+    LEAST_PLACE = -1076, /* below the last digit of any double */
     PLACES = DBL_MAX_10_EXP + 2 - LEAST_PLACE,
 };
 
@@ -79,7 +77,7 @@ static int format_long_decimal(char *text, const long_decimal *x)
     while (bottom < top && x->digit[bottom] == 0)
         bottom++;
     int length = sprintf(text, "%s%d.", x->negative ? "-" : "", x->digit[top]);
-    for (int i = top - 1; i >= bottom || top - i < EXACT_FROM_DIGITS; i--)
+    for (int i = top - 1; i >= bottom || top - i < PK_EXACT_FROM_DIGITS; i--)
         text[length++] = (char)('0' + (i >= 0 ? x->digit[i] : 0));
     return length + sprintf(text + length, "e%d", top + LEAST_PLACE);
 }
@@ -94,41 +92,64 @@ static double take_double(long_decimal *x)
     return nearest == 0 ? 0 : nearest;
 }
 
-static pk_wide_real parse_exactly(const char *word, double nearest)
+static void split(const char *word, double *terms, int count)
 {
     long_decimal rest = {{0}, false};
     add_text(&rest, word);
-    add_double(&rest, -nearest);
-    const double lo = take_double(&rest);
-    return (pk_wide_real){nearest, lo, take_double(&rest), 0};
+    for (int i = 0; i < count; i++)
+        terms[i] = i > 0 && terms[i - 1] == 0 ? 0 : take_double(&rest);
 }
 
-/* A narrower type would round `nearest` a second time. That can go wrong only where it looks like a tie, and there it
- * is enough to know on which side the number lies. */
-static double residual(const char *word, double nearest, int bits)
+static bool can_split(const char *word, double nearest)
 {
-    if (bits >= DBL_MANT_DIG || !isfinite(nearest) || !pk_may_round_twice(nearest, bits))
-        return 0;
+    return isfinite(nearest) && nearest != 0 && !strpbrk(word, "xX");
+}
+
+/* The step from the nearest double to its neighbour on the number's side, or 0 if it is exact. */
+static double step_to_neighbour(const char *word, double nearest)
+{
     fesetround(FE_DOWNWARD);
     const double below = strtod(word, NULL);
     fesetround(FE_UPWARD);
     const double above = strtod(word, NULL);
     fesetround(FE_TONEAREST);
-    return ((below - nearest) + (above - nearest)) / 4;
+    return !isfinite(nearest)             ? 0
+           : isinf(below) || isinf(above) ? copysign(0x1p971, nearest)
+                                          : (below - nearest) + (above - nearest);
 }
 
-/* As strtod, with as many of the digits as the type can use. */
+static pk_wide_real parse_finely(const char *word, double nearest, int bits)
+{
+#ifdef PK_HAVE_FLOAT128
+    if (!can_split(word, nearest) || bits == PK_FLOAT128_BITS || strcspn(word, "eE") < PK_EXACT_FROM_DIGITS) {
+        const pk_float128 value = parse_float128(word, NULL);
+        if (bits != PK_DOUBLE_AND_REST)
+            return pk_wide_of_float128(value);
+        const double lo = isfinite(nearest) ? (double)(value - nearest) : 0;
+        return (pk_wide_real){nearest, lo, lo == 0 ? 0 : (double)(value - nearest - lo), 0};
+    }
+#endif
+    double terms[3] = {nearest, 0, 0};
+    if (can_split(word, nearest))
+        split(word, terms, 3);
+    return (pk_wide_real){terms[0], terms[1], terms[2], 0};
+}
+
+/* As strtod, with as many of the digits as the type can use. A narrower type would round the double a second time.
+ * That can go wrong only where it looks like a tie, and there it is enough to know on which side the number lies. */
 static pk_wide_real parse(const char *word, char **end, int bits)
 {
     const double nearest = strtod(word, end);
-    if (bits <= DBL_MANT_DIG || **end)
-        return (pk_wide_real){nearest, residual(word, nearest, bits), 0, 0};
-    const bool is_summable = isfinite(nearest) && nearest != 0 && !strpbrk(word, "xX");
-#ifdef PK_HAVE_FLOAT128
-    if (!is_summable || bits == FLOAT128_BITS || strcspn(word, "eE") < EXACT_FROM_DIGITS)
-        return pk_wide_of_float128(parse_float128(word, end));
-#endif
-    return is_summable ? parse_exactly(word, nearest) : (pk_wide_real){nearest, 0, 0, 0};
+    if (bits == DBL_MANT_DIG || **end)
+        return (pk_wide_real){nearest, 0, 0, 0};
+    if (bits < DBL_MANT_DIG)
+        return (pk_wide_real){nearest, pk_may_round_twice(nearest, bits) ? step_to_neighbour(word, nearest) / 4 : 0, 0,
+                              0};
+    pk_wide_real value = parse_finely(word, nearest, bits);
+    const double step = bits == PK_DOUBLE_AND_REST && value.lo == 0 ? step_to_neighbour(word, nearest) : 0;
+    if (step != 0) /* the rest was too small to see, but its sign must be right */
+        value.lo = copysign(fmax(fabs(step) * 0x1p-64, DBL_TRUE_MIN), step);
+    return value;
 }
 
 /* Fortran writes its exponent with a D, or if that has three digits, with no letter at all. */
@@ -154,6 +175,26 @@ bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows
     return end != word && !*end;
 }
 
+bool pk_split_decimal(char *word, double *terms, int count)
+{
+    respell_exponent(word);
+    errno = 0;
+    const double nearest = strtod(word, NULL);
+    const bool is_zero = nearest == 0 && errno == 0;
+    if (is_zero || can_split(word, nearest))
+        split(is_zero ? "0" : word, terms, count);
+    return is_zero || can_split(word, nearest);
+}
+
+int pk_format_sum(char *text, const double *terms, int count)
+{
+    long_decimal sum = {{0}, false};
+    for (int i = 0; i < count; i++)
+        if (terms[i] != 0 && isfinite(terms[i]))
+            add_double(&sum, terms[i]);
+    return format_long_decimal(text, &sum);
+}
+
 int pk_format_decimal(char *text, pk_wide_real value, int bits)
 {
     /* The digits that tell any two values of the type apart. */
@@ -163,23 +204,19 @@ int pk_format_decimal(char *text, pk_wide_real value, int bits)
         return sprintf(text, "%.*g", digits, pk_wide_to_double(value));
 #ifdef PK_HAVE_FLOAT128
     const pk_float128 rounded = pk_wide_to_float128(value);
-    if (bits == FLOAT128_BITS || value.exponent != 0 || (rounded - value.hi == value.lo && value.tail == 0))
+    if (bits == PK_FLOAT128_BITS || value.exponent != 0 || (rounded - value.hi == value.lo && value.tail == 0))
         return format_float128(text, PK_NUMBER_BYTES, "%.35e", rounded);
 #endif
-    long_decimal sum = {{0}, false};
-    add_double(&sum, value.hi);
-    add_double(&sum, value.lo);
-    add_double(&sum, value.tail);
-    return format_long_decimal(text, &sum);
+    return pk_format_sum(text, (double[]){value.hi, value.lo, value.tail}, 3);
 }
 
-void pk_format_rounded(char *text, pk_wide_real value, int digits)
+int pk_format_rounded(char *text, pk_wide_real value, int digits)
 {
 #ifdef PK_HAVE_FLOAT128
     char format[16];
     snprintf(format, sizeof format, "%%.%dg", digits);
-    format_float128(text, PK_NUMBER_BYTES, format, pk_wide_to_float128(value));
+    return format_float128(text, PK_NUMBER_BYTES, format, pk_wide_to_float128(value));
 #else
-    sprintf(text, "%.*g", digits, pk_wide_to_double(value));
+    return sprintf(text, "%.*g", digits, pk_wide_to_double(value));
 #endif
 }

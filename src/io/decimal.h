@@ -10,6 +10,13 @@
 /** The longest number that is read, or written, with its final zero byte. */
 enum { PK_NUMBER_BYTES = 2048 };
 
+enum {
+    /** As `bits`: hi is the nearest double and the exponent 0, but lo is 0 only if hi is exact. */
+    PK_DOUBLE_AND_REST = DBL_MANT_DIG + 1,
+    PK_FLOAT128_BITS = 113,
+    PK_EXACT_FROM_DIGITS = 40, /* a number with this many is taken to mean every one of them */
+};
+
 /** Whether a double could be a tie between two values of a narrower type. */
 static inline bool pk_may_round_twice(double x, int bits)
 {
@@ -29,11 +36,18 @@ const char *pk_scan_decimal(const char *text, int bits, pk_wide_real *value);
  *  changed, and may grow by a byte. */
 bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows);
 
+/** Splits such a word into doubles, each the nearest to what the earlier ones leave. False for a hexadecimal number,
+ * and for one beyond a double's range. */
+bool pk_split_decimal(char *word, double *terms, int count);
+
+/** Writes all digits of a sum of finite doubles, and returns their length. */
+int pk_format_sum(char *text, const double *terms, int count);
+
 /** Writes text that reads back as the same value of the type, and returns its length. */
 int pk_format_decimal(char *text, pk_wide_real value, int bits);
 
 /** Rounded to so many significant digits, as by printf's %g. Without a 128-bit type, only a double's are right. */
 enum { PK_MOST_DIGITS = 34 };
-void pk_format_rounded(char *text, pk_wide_real value, int digits);
+int pk_format_rounded(char *text, pk_wide_real value, int digits);
 
 #endif

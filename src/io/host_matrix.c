@@ -105,7 +105,7 @@ pk_status pk_reserve_triplets(pk_context *ctx, pk_triplets *list, int64_t count)
     return PK_SUCCESS;
 }
 
-static pk_status make_canonical(pk_context *ctx, const char *path, const pk_element_type *type, pk_triplets *list,
+static pk_status make_canonical(pk_context *ctx, const char *path, const pk_text_type *type, pk_triplets *list,
                                 pk_sparse *a)
 {
     bool canonical = false;
@@ -119,7 +119,7 @@ static pk_status make_canonical(pk_context *ctx, const char *path, const pk_elem
     return PK_SUCCESS;
 }
 
-pk_status pk_assemble_triplets(pk_context *ctx, const char *path, const pk_element_type *type, pk_triplets *list,
+pk_status pk_assemble_triplets(pk_context *ctx, const char *path, const pk_text_type *type, pk_triplets *list,
                                pk_sparse *out)
 {
     pk_sparse a = {.lines = list->entries.lines,

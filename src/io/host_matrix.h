@@ -2,25 +2,8 @@
 #ifndef PK_SRC_IO_HOST_MATRIX_H
 #define PK_SRC_IO_HOST_MATRIX_H
 
+#include "io/number_text.h"
 #include "sparse/structure_cpu.h"
-
-#include <polykern/wide.h>
-
-/** What code outside the templates needs to know of a type. */
-typedef struct {
-    const char *prefix;
-    size_t bytes;
-    bool is_complex;
-    double epsilon;
-    bool (*from_wide)(void *element, const pk_wide *value); /* false if a finite value overflows */
-    pk_wide (*to_wide)(const void *element);
-    pk_summation *add;
-    /* The type's zero and one need not be the numbers 0 and 1: in the min-plus semiring they are infinity and 0. */
-    bool (*is_zero)(const void *element);
-    void (*set_one)(void *element, bool negated);
-} pk_element_type;
-
-static inline int pk_significant_bits(const pk_element_type *type) { return 1 - ilogb(type->epsilon); }
 
 /** Coordinates in host memory that grow with what is really there, so that a file's declared size costs nothing. */
 typedef struct {
@@ -39,7 +22,7 @@ void pk_copy_triplets(const pk_triplets *from, const pk_triplets *to, int64_t fi
 
 /** Sorts, adds duplicates in their given order, and allocates the result in the back end's memory, with out's base and
  *  at least its widths. It frees the list. A failure leaves nothing allocated. */
-pk_status pk_assemble_triplets(pk_context *ctx, const char *path, const pk_element_type *type, pk_triplets *list,
+pk_status pk_assemble_triplets(pk_context *ctx, const char *path, const pk_text_type *type, pk_triplets *list,
                                pk_sparse *out);
 
 /** Allocates a compressed matrix like `a` in one memory, and copies `a` there. A failure leaves nothing allocated. */

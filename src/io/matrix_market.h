@@ -14,9 +14,9 @@ static inline bool pk_rows_are_plausible(int64_t rows, int64_t entries)
 }
 
 /** Reads a file as pk_assemble_triplets assembles it. */
-pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, pk_sparse *out);
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, pk_sparse *out);
 
 /** Writes a compressed matrix from the back end's memory. */
-pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a);
+pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, const pk_sparse *a);
 
 #endif

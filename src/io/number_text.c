@@ -1,20 +1,68 @@
 #include "io/number_text.h"
 
-#include "io/decimal.h"
 #include "runtime/c_locale.h"
 
 #include <stdio.h>
 
 static const char SPACES[] = " \t\r\n";
 
-static bool parse_part(const char *text, int64_t length, int bits, pk_wide_real *value, bool *overflows)
+const char *pk_refusal_words(pk_refusal refusal)
 {
-    char word[PK_NUMBER_BYTES + 1];
-    snprintf(word, sizeof word - 1, "%.*s", (int)length, text);
-    bool is_too_large = false;
-    const bool is_number = pk_parse_decimal(word, bits, value, &is_too_large);
-    *overflows |= is_too_large;
-    return is_number;
+    static const char *const words[] = {
+        [PK_TAKEN] = "suits",
+        [PK_TOO_LARGE] = "is too large for",
+        [PK_NOT_FINITE] = "is not finite, and there is no such value in",
+        [PK_NOT_WHOLE] = "is not a whole number, as it must be in",
+        [PK_DIGITS_LOST] = "would lose digits without a from_text in the file of",
+        [PK_NOT_PARSED] = "is not a number of",
+    };
+    return words[refusal];
+}
+
+int pk_spell_numeral(pk_numeral numeral, char *word)
+{
+    if (numeral.length == 0)
+        return sprintf(word, "0");
+    const bool is_negative = *numeral.start == '-';
+    const int sign = is_negative || *numeral.start == '+';
+    return sprintf(word, "%s%.*s", is_negative != numeral.negated ? "-" : "", (int)numeral.length - sign,
+                   numeral.start + sign);
+}
+
+pk_refusal pk_evaluate_numeral(const pk_text_type *type, pk_numeral numeral, pk_wide_real *value)
+{
+    char word[PK_NUMBER_BYTES + 2];
+    bool overflows = false;
+    pk_spell_numeral(numeral, word);
+    const bool has_two_signs = numeral.length > 1 && *numeral.start == '+' && strchr("+-", numeral.start[1]);
+    const bool is_number = !has_two_signs && pk_parse_decimal(word, type->bits, value, &overflows);
+    if (is_number && !overflows)
+        return PK_TAKEN;
+    *value = pk_wide_make(NAN, 0).re;
+    return type->has_parser ? PK_TAKEN : is_number ? PK_TOO_LARGE : PK_NOT_PARSED;
+}
+
+static pk_refusal read_numerals(const pk_text_type *type, pk_numeral re, pk_numeral im, void *element)
+{
+    pk_number number = {.numerals = {re, im}};
+    const pk_refusal of_re = pk_evaluate_numeral(type, re, &number.value.re);
+    const pk_refusal of_im = im.length > 0 ? pk_evaluate_numeral(type, im, &number.value.im) : PK_TAKEN;
+    return of_re != PK_TAKEN ? of_re : of_im != PK_TAKEN ? of_im : type->read(element, &number);
+}
+
+bool pk_has_words(const char *text, int count)
+{
+    const size_t length = strcspn(text, " \t\n\v\f\r");
+    return length > 0 &&
+           (count == 1 ? !text[length] : text[length] == ' ' && pk_has_words(text + length + 1, count - 1));
+}
+
+pk_refusal pk_read_words(const pk_text_type *type, const char *text, void *element)
+{
+    const char *const end = text + strcspn(text, " ");
+    const char *const second = end + (*end != 0);
+    return read_numerals(type, (pk_numeral){text, end - text, false},
+                         (pk_numeral){second, (int64_t)strlen(second), false}, element);
 }
 
 /* Where the imaginary part starts: at the last sign that is no exponent's. Without one, it is the length. */
@@ -28,44 +76,54 @@ static int64_t start_of_imaginary(const char *text, int64_t length)
     return at;
 }
 
-pk_status pk_parse_number(pk_context *ctx, const char *text, bool is_complex, int bits, pk_wide *value)
+pk_status pk_parse_number(pk_context *ctx, const pk_text_type *type, const char *text, void *element)
 {
     text += strspn(text, SPACES);
     int64_t length = (int64_t)strlen(text);
     while (length > 0 && strchr(SPACES, text[length - 1]))
         length--;
     PK_REQUIRE(length < PK_NUMBER_BYTES, PK_INVALID_VALUE, "text is longer than %d characters", PK_NUMBER_BYTES - 1);
-    const int64_t split = is_complex ? start_of_imaginary(text, length) : length;
-    bool overflows = false;
-    *value = pk_wide_make(0, 0);
+    const int64_t split = type->is_complex ? start_of_imaginary(text, length) : length;
+    const pk_numeral re = {text, split, false};
+    const pk_numeral im = {text + split, pk_max(length - split - 1, 0), false};
+    const bool is_one_word = length > 0 && (int64_t)strcspn(text, SPACES) >= length && split != length - 1;
     const pk_number_settings callers = pk_enter_c_locale();
-    const bool is_number =
-        length > 0 && (split == 0 || parse_part(text, split, bits, &value->re, &overflows)) &&
-        (split == length || parse_part(text + split, length - split - 1, bits, &value->im, &overflows));
+    const pk_refusal refusal = is_one_word ? read_numerals(type, re, im, element) : PK_NOT_PARSED;
     pk_leave_c_locale(callers);
-    PK_REQUIRE(is_number, PK_INVALID_VALUE, "text = \"%.60s\", must be a number such as %s", text,
-               is_complex ? "1.5e-3 or 1.5-2i" : "1.5e-3");
-    PK_REQUIRE(!overflows, PK_INVALID_VALUE, "text = \"%.60s\" is too large", text);
+    PK_REQUIRE(refusal != PK_NOT_PARSED || type->has_parser, PK_INVALID_VALUE,
+               "text = \"%.60s\", must be a number such as %s", text, type->is_complex ? "1.5e-3 or 1.5-2i" : "1.5e-3");
+    PK_REQUIRE(refusal == PK_TAKEN, PK_INVALID_VALUE, "text = \"%.60s\" %s type %s", text, pk_refusal_words(refusal),
+               type->prefix);
     return PK_SUCCESS;
 }
 
-pk_status pk_format_number(pk_context *ctx, pk_wide value, bool is_complex, int bits, int64_t digits, char *text,
-                           int64_t size)
+static int write_rounded(char *words, pk_wide value, bool is_complex, int digits)
+{
+    int length = pk_format_rounded(words, value.re, digits);
+    if (is_complex) {
+        words[length++] = ' ';
+        length += pk_format_rounded(words + length, value.im, digits);
+    }
+    return length;
+}
+
+pk_status pk_format_number(pk_context *ctx, const pk_text_type *type, const void *element, const pk_wide *value,
+                           int64_t digits, char *text, int64_t size)
 {
     PK_REQUIRE(digits >= 0 && digits <= PK_MOST_DIGITS, PK_INVALID_VALUE, "digits = %" PRId64 ", must be from 0 to %d",
                digits, PK_MOST_DIGITS);
-    char parts[2][PK_NUMBER_BYTES] = {"", ""};
+    char words[PK_ELEMENT_TEXT_BYTES];
     const pk_number_settings callers = pk_enter_c_locale();
-    for (int part = 0; part <= is_complex; part++)
-        if (digits == 0)
-            pk_format_decimal(parts[part], part ? value.im : value.re, bits);
-        else
-            pk_format_rounded(parts[part], part ? value.im : value.re, (int)digits);
+    const int length =
+        digits > 0 && value ? write_rounded(words, *value, type->is_complex, (int)digits) : type->write(words, element);
     pk_leave_c_locale(callers);
-    const char *const plus = is_complex && parts[1][0] != '-' ? "+" : "";
-    const int64_t needed = (int64_t)(strlen(parts[0]) + strlen(plus) + strlen(parts[1])) + is_complex + 1;
+    PK_REQUIRE(length >= 0, PK_UNSUPPORTED, PK_UNWRITABLE, type->prefix);
+    const int re_length = (int)strcspn(words, " ");
+    const char *const im = words + re_length + type->is_complex;
+    const char *const plus = type->is_complex && !strchr("+-", *im) ? "+" : "";
+    const int64_t needed = length + (int64_t)strlen(plus) + 1;
     PK_REQUIRE(needed <= size, PK_INVALID_SIZE, "size = %" PRId64 ", but this number needs %" PRId64 " bytes", size,
                needed);
-    snprintf(text, needed, "%s%s%s%s", parts[0], plus, parts[1], is_complex ? "i" : "");
+    snprintf(text, needed, "%.*s%s%s%s", re_length, words, plus, im, type->is_complex ? "i" : "");
     return PK_SUCCESS;
 }

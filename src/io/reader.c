@@ -20,8 +20,7 @@ static const double HERMITIAN_SLACK = 1e-6;
 
 typedef struct {
     pk_text text;
-    const pk_element_type *type;
-    int bits; /* in the type's significand */
+    const pk_text_type *type;
     int format, field, symmetry;
     int64_t declared, seen; /* how many entries the file should hold, and has so far */
     int side;               /* of the diagonal that a symmetric file uses: 1 below, -1 above, 0 not known yet */
@@ -124,22 +123,37 @@ static pk_status read_sizes(reader *r, pk_text_source *source)
     return pk_text_end_line(&r->text);
 }
 
-static inline pk_status read_value(reader *r, pk_wide *value)
+static inline pk_status read_part(reader *r, const char *what, pk_numeral *numeral, pk_wide_real *value)
 {
-    *value = pk_wide_make(1, 0);
+    pk_text_skip_blanks(&r->text);
+    numeral->start = r->text.at;
+    if (r->type->has_parser)
+        PK_TRY(pk_text_pass_word(&r->text, what));
+    else
+        PK_TRY(pk_text_number(&r->text, what, r->type->bits, value));
+    numeral->length = r->text.at - numeral->start;
+    if (r->type->has_parser)
+        pk_evaluate_numeral(r->type, *numeral, value);
+    return PK_SUCCESS;
+}
+
+static inline pk_status read_value(reader *r, pk_number *number)
+{
+    *number = (pk_number){.value = pk_wide_make(1, 0)};
     if (r->field != PATTERN)
-        PK_TRY(pk_text_number(&r->text, r->field == COMPLEX ? "real part" : "value", r->bits, &value->re));
+        PK_TRY(read_part(r, r->field == COMPLEX ? "real part" : "value", &number->numerals[0], &number->value.re));
     if (r->field == COMPLEX)
-        PK_TRY(pk_text_number(&r->text, "imaginary part", r->bits, &value->im));
-    if ((r->field == INTEGER || r->field == UNSIGNED) &&
-        (!isfinite(value->re.hi) || value->re.hi != floor(value->re.hi)))
-        return pk_text_fail(&r->text, "the value %g is not an integer, as the banner says", value->re.hi);
-    if (r->field == UNSIGNED && value->re.hi < 0)
+        PK_TRY(read_part(r, "imaginary part", &number->numerals[1], &number->value.im));
+    const double re = number->value.re.hi;
+    const bool is_for_parser = r->type->has_parser && !isfinite(re);
+    if ((r->field == INTEGER || r->field == UNSIGNED) && !is_for_parser && (!isfinite(re) || re != floor(re)))
+        return pk_text_fail(&r->text, "the value %g is not an integer, as the banner says", re);
+    if (r->field == UNSIGNED && re < 0)
         return pk_text_fail(&r->text, "the value is negative, but the banner says unsigned");
     return pk_text_end_line(&r->text);
 }
 
-static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_wide *value)
+static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_number *number)
 {
     pk_sparse *const entries = &r->list.entries;
     if (entries->nnz == r->list.capacity)
@@ -147,10 +161,11 @@ static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_wide
     pk_set(entries->line_indices, entries->nnz, row);
     pk_set(entries->indices, entries->nnz, col);
     void *const element = pk_value_address(entries, entries->nnz);
-    if (r->field == PATTERN)
-        r->type->set_one(element, value->re.hi < 0);
-    else if (!r->type->from_wide(element, value))
-        return pk_text_fail(&r->text, "the value is too large for type %s", r->type->prefix);
+    if (r->field == PATTERN && !r->type->set_one(element, number->numerals[0].negated))
+        return pk_text_fail(&r->text, "a skew-symmetric pattern needs neg, which type %s lacks", r->type->prefix);
+    const pk_refusal refusal = r->field == PATTERN ? PK_TAKEN : r->type->read(element, number);
+    if (refusal != PK_TAKEN)
+        return pk_text_fail(&r->text, "the value %s type %s", pk_refusal_words(refusal), r->type->prefix);
     entries->nnz += r->format == COORDINATE || !r->type->is_zero(element);
     return PK_SUCCESS;
 }
@@ -158,10 +173,11 @@ static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_wide
 static bool is_number_zero(const pk_wide *value) { return value->re.hi == 0 && value->im.hi == 0; }
 
 /* Stores an entry, and its mirror image if the file leaves that out. */
-static inline pk_status store_with_mirror(reader *r, int64_t row, int64_t col, pk_wide *value)
+static inline pk_status store_with_mirror(reader *r, int64_t row, int64_t col, pk_number *number)
 {
+    pk_wide *const value = &number->value;
     const int64_t place = r->list.entries.nnz;
-    PK_TRY(store(r, row, col, value));
+    PK_TRY(store(r, row, col, number));
     if (r->symmetry == GENERAL)
         return PK_SUCCESS;
     /* The type's zero is its own negative, even where an infinity stands for it. */
@@ -181,18 +197,18 @@ static inline pk_status store_with_mirror(reader *r, int64_t row, int64_t col, p
         return pk_text_fail(&r->text,
                             "entries lie on both sides of the diagonal; store one triangle, or say 'general'");
     r->side = side;
-    if (negates)
-        value->re = pk_wide_negated(value->re);
-    if ((negates || r->symmetry == HERMITIAN) && r->field == COMPLEX)
-        value->im = pk_wide_negated(value->im);
-    return store(r, col, row, value);
+    number->numerals[0].negated = negates;
+    number->numerals[1].negated = (negates || r->symmetry == HERMITIAN) && r->field == COMPLEX;
+    value->re = number->numerals[0].negated ? pk_wide_negated(value->re) : value->re;
+    value->im = number->numerals[1].negated ? pk_wide_negated(value->im) : value->im;
+    return store(r, col, row, number);
 }
 
 static pk_status read_coordinate_entry(reader *r)
 {
     int64_t row = 0;
     int64_t col = 0;
-    pk_wide value;
+    pk_number value;
     PK_TRY(read_bounded(r, "row", 1, r->list.entries.lines, &row));
     PK_TRY(read_bounded(r, "column", 1, r->list.entries.length, &col));
     PK_TRY(read_value(r, &value));
@@ -201,7 +217,7 @@ static pk_status read_coordinate_entry(reader *r)
 
 static pk_status read_array_entry(reader *r)
 {
-    pk_wide value;
+    pk_number value;
     PK_TRY(read_value(r, &value));
     PK_TRY(store_with_mirror(r, r->row, r->col, &value));
     if (++r->row == r->list.entries.lines)
@@ -301,7 +317,7 @@ static pk_status read_entries(reader *r, pk_text_source *source)
 /* A skew-symmetric array leaves out its diagonal of the number 0, which is an entry unless it is the type's zero. */
 static pk_status store_implied_diagonal(reader *r)
 {
-    const pk_wide zero = pk_wide_make(0, 0);
+    const pk_number zero = {.value = pk_wide_make(0, 0)};
     for (int64_t i = 0; r->format == ARRAY && r->symmetry == SKEW_SYMMETRIC && i < r->list.entries.lines; i++)
         PK_TRY(store(r, i, i, &zero));
     return PK_SUCCESS;
@@ -317,9 +333,9 @@ static pk_status read_file(reader *r, pk_text_source *source, pk_context *ctx, c
     return pk_assemble_triplets(ctx, path, r->type, &r->list, out);
 }
 
-pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, pk_sparse *out)
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, pk_sparse *out)
 {
-    reader r = {.type = type, .bits = pk_significant_bits(type)};
+    reader r = {.type = type};
     pk_text_source source;
     const pk_number_settings callers = pk_enter_c_locale();
     const pk_status status = read_file(&r, &source, ctx, path, out);

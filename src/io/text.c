@@ -171,13 +171,27 @@ pk_status pk_text_any_integer(pk_text *text, const char *what, int64_t *value)
     return errno == ERANGE ? pk_text_fail(text, "the %s %.40s does not fit 64 bits", what, word) : PK_SUCCESS;
 }
 
+static pk_status take_word(pk_text *text, const char *what, char *word)
+{
+    if (!pk_text_word(text, word, PK_NUMBER_BYTES))
+        return pk_text_fail(text, "the %s is longer than %d characters", what, PK_NUMBER_BYTES - 1);
+    return *word ? PK_SUCCESS : pk_text_fail(text, "the %s is missing", what);
+}
+
+pk_status pk_text_pass_word(pk_text *text, const char *what)
+{
+    char word[PK_NUMBER_BYTES];
+    const char *const start = text->at;
+    PK_TRY(take_word(text, what, word));
+    return memchr(start, 0, text->at - start) ? pk_text_fail(text, NOT_TEXT) : PK_SUCCESS;
+}
+
 pk_status pk_text_any_number(pk_text *text, const char *what, int bits, pk_wide_real *value)
 {
     const pk_text before = *text;
     char word[PK_NUMBER_BYTES + 1];
     bool overflows = false;
-    if (!pk_text_word(text, word, PK_NUMBER_BYTES))
-        return pk_text_fail(text, "the %s is longer than %d characters", what, PK_NUMBER_BYTES - 1);
+    PK_TRY(take_word(text, what, word));
     if (!pk_parse_decimal(word, bits, value, &overflows))
         return malformed(before, what, "a number");
     return overflows ? pk_text_fail(text, "the %s %.40s is too large", what, word) : PK_SUCCESS;

@@ -60,6 +60,9 @@ static inline bool pk_text_next_line(pk_text *text, char comment)
 /** Copies as much of the line's next word as fits; "" if it has no more. Returns whether all of it did. */
 bool pk_text_word(pk_text *text, char *word, size_t size);
 
+/** Moves past a word, which must be there, and be shorter than PK_NUMBER_BYTES. */
+pk_status pk_text_pass_word(pk_text *text, const char *what);
+
 /* Each of the next three does the usual case itself, and leaves the rest to one of these. */
 pk_status pk_text_any_integer(pk_text *text, const char *what, int64_t *value);
 pk_status pk_text_any_number(pk_text *text, const char *what, int bits, pk_wide_real *value);

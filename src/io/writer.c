@@ -2,7 +2,6 @@
 #include "io/matrix_market.h"
 
 #include "cpu/threads.h"
-#include "io/decimal.h"
 #include "io/output.h"
 #include "runtime/c_locale.h"
 #include "sparse/entry_chunks_cpu.h"
@@ -11,54 +10,55 @@
 #include <stdlib.h>
 
 enum {
-    LINE_BYTES = 2 * (20 + 1) + 2 * PK_NUMBER_BYTES,
+    LINE_BYTES = 2 * (20 + 1) + PK_ELEMENT_TEXT_BYTES,
     RUN = PK_CHUNK, /* entries */
     MOST_RUNS = 32,
 };
 
 typedef struct {
     size_t bytes;
+    bool is_whole; /* the type could write every value */
     char text[RUN * LINE_BYTES];
 } run;
 
-static void format_run(const pk_element_type *type, const pk_sparse *a, int64_t first, run *out)
+static void format_run(const pk_text_type *type, const pk_sparse *a, int64_t first, run *out)
 {
     const pk_number_settings callers = pk_enter_c_locale();
-    const int bits = pk_significant_bits(type);
     char *at = out->text;
     pk_entry_chunk chunk;
     pk_begin_chunks(&chunk, a, (pk_span){first, pk_min(first + RUN, a->nnz)});
     pk_next_chunk(&chunk, a);
-    for (int64_t i = 0; i < chunk.count; i++) {
-        const pk_wide value = type->to_wide(pk_value_address(a, first + i));
+    out->is_whole = true;
+    for (int64_t i = 0; i < chunk.count && out->is_whole; i++) {
         at += sprintf(at, "%" PRId64 " %" PRId64 " ", chunk.lines[i] + 1, chunk.positions[i] + 1);
-        at += pk_format_decimal(at, value.re, bits);
-        if (type->is_complex) {
-            *at++ = ' ';
-            at += pk_format_decimal(at, value.im, bits);
-        }
+        const int length = type->write(at, pk_value_address(a, first + i));
+        out->is_whole = length >= 0;
+        at += length;
         *at++ = '\n';
     }
     out->bytes = at - out->text;
     pk_leave_c_locale(callers);
 }
 
-static pk_status write_file(pk_output *file, const pk_element_type *type, const pk_sparse *a, run *runs, int threads)
+static pk_status write_file(pk_output *file, const pk_text_type *type, const pk_sparse *a, run *runs, int threads)
 {
+    pk_context *const ctx = file->ctx;
     const int length =
         sprintf(runs->text, "%%%%MatrixMarket matrix coordinate %s general\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
                 type->is_complex ? "complex" : "real", a->lines, a->length, a->nnz);
     PK_TRY(pk_output_write(file, runs->text, length));
     for (int64_t first = 0; first < a->nnz; first += threads * RUN) {
         const int count = (int)pk_min(threads, pk_divide_up(a->nnz - first, RUN));
-        PK_EACH_PART(file->ctx, count, format_run(type, a, first + part * RUN, &runs[part]));
-        for (int i = 0; i < count; i++)
+        PK_EACH_PART(ctx, count, format_run(type, a, first + part * RUN, &runs[part]));
+        for (int i = 0; i < count; i++) {
+            PK_REQUIRE(runs[i].is_whole, PK_UNSUPPORTED, PK_UNWRITABLE, type->prefix);
             PK_TRY(pk_output_write(file, runs[i].text, runs[i].bytes));
+        }
     }
     return pk_output_commit(file);
 }
 
-static pk_status write_from_host(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a)
+static pk_status write_from_host(pk_context *ctx, const char *path, const pk_text_type *type, const pk_sparse *a)
 {
     const int threads = (int)pk_min(pk_threads_for_time(ctx, 10 * (double)a->nnz), MOST_RUNS);
     run *const runs = malloc(threads * sizeof *runs);
@@ -71,7 +71,7 @@ static pk_status write_from_host(pk_context *ctx, const char *path, const pk_ele
     return status;
 }
 
-pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_element_type *type, const pk_sparse *a)
+pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, const pk_sparse *a)
 {
     PK_REQUIRE(pk_rows_are_plausible(a->lines, a->nnz), PK_INVALID_SIZE,
                "a->rows = %" PRId64 " is too many for %" PRId64 " entries: the file could not be read back", a->lines,

@@ -7,6 +7,17 @@
 #include <polykern/base.h>
 #include <polykern/ztype.h>
 
+/* The entries refuse a type that lacks an operation, so what stands in for one in this file is never used. */
+
+//% if not type.has("neg")
+#if !PK_Z_HAS_NEG
+PK_INLINE pk_z_scalar_t pk_z_neg(pk_z_scalar_t a) { return a; }
+//% if "sub" not in type.defined
+PK_INLINE pk_z_scalar_t pk_z_sub(pk_z_scalar_t a, pk_z_scalar_t b) { return pk_z_add(a, b); }
+//% endif
+#endif
+//% endif
+
 PK_INLINE pk_z_scalar_t pk_z_minus_one(void) { return pk_z_neg(pk_z_one()); }
 
 /** A sum stalls once its terms are lost in its rounding, as one of floats does at 2^24 of them. A coarse type therefore
@@ -122,10 +133,27 @@ static inline bool pk_z_zero_is_blank(void)
     return memcmp(&zero, blank, sizeof zero) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
 }
 
-/* The entries refuse a type that lacks an operation, so what stands in for it here is never used. */
+//% if "div" in type.defined and not (type.builtin or type.doubles)
+/** Whether dividing by zero could stop the program, as it does in integers and in fixed point. */
+PK_INLINE bool pk_z_division_may_trap(void)
+{
+    const pk_z_scalar_t two = pk_z_add(pk_z_one(), pk_z_one());
+    if (!PK_Z_HAS_INFINITY || pk_z_is_zero(two))
+        return true;
+    pk_z_scalar_t tiny = pk_z_div(pk_z_one(), two);
+    for (int exponent = 1; exponent < 64; exponent *= 2)
+        tiny = pk_z_mul(tiny, tiny);
+    return pk_z_is_zero(tiny);
+}
+//% endif
 
+/** Kernels divide by zero in the lanes that they do not use, and in a singular matrix. */
 PK_INLINE pk_z_scalar_t pk_z_quotient(pk_z_scalar_t a, pk_z_scalar_t b)
 {
+    //% if "div" in type.defined and not (type.builtin or type.doubles)
+    if (!PK_Z_IS_BUILTIN && pk_z_is_zero(b) && pk_z_division_may_trap())
+        return b;
+    //% endif
     //% if "div" in type.defined
     if (PK_Z_HAS_DIV)
         return pk_z_div(a, b);
@@ -151,7 +179,7 @@ PK_INLINE pk_z_scalar_t pk_z_root(pk_z_scalar_t a)
     return a;
 }
 
-//% if "magnitude" not in type.defined
+//% if not type.has("magnitude")
 #if !PK_Z_HAS_MAGNITUDE
 PK_INLINE float pk_z_magnitude(pk_z_scalar_t a) { return !pk_z_is_zero(a); }
 #endif
@@ -166,7 +194,12 @@ PK_INLINE bool pk_z_is_mid_range(pk_z_scalar_t x)
 }
 
 /** Whether multiplying by the inverse of this is as good as dividing by it. A user's type need not have inverses. */
-PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x) { return PK_Z_IS_BUILTIN && pk_z_is_mid_range(x); }
+PK_INLINE bool pk_z_has_safe_inverse(pk_z_scalar_t x)
+{
+    if (PK_Z_IS_EXACT)
+        return pk_z_is_one(pk_z_mul(x, pk_z_quotient(pk_z_one(), x)));
+    return PK_Z_IS_BUILTIN && pk_z_is_mid_range(x);
+}
 
 PK_INLINE bool pk_z_have_safe_inverses(const pk_z_t *first, int64_t apart, int64_t count)
 {

@@ -44,7 +44,11 @@ typedef struct {
     pk_tile_grid *a, *b;
 } pk_z_tile_triangular;
 
-pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const pk_z_tile_triangular *p, bool divides);
+#define PK_Z_LACKS(operation) "the file of type " PK_Z_PREFIX " lacks " operation
+
+/** Whether the type has the operations of a substitution. */
+pk_status pk_z_check_solving(pk_tile_context *ctx, bool divides);
+pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const pk_z_tile_triangular *p, bool solves);
 
 /** A narrow type's B must hold scalars. */
 void pk_z_solve_tiles(pk_tile_context *ctx, const pk_z_tile_triangular *p);

@@ -40,9 +40,9 @@ static pk_status check_solve(pk_tile_context *ctx, pk_uplo uplo, const pk_ztile_
 
 static pk_status check_type(pk_tile_context *ctx)
 {
-    PK_REQUIRE(PK_Z_HAS_DIV + PK_Z_HAS_SQRT + PK_Z_HAS_MAGNITUDE == 3, PK_UNSUPPORTED,
-               "type " PK_Z_PREFIX " lacks a division, a root or a magnitude");
-    return PK_SUCCESS;
+    PK_REQUIRE(PK_Z_HAS_SQRT, PK_UNSUPPORTED, PK_Z_LACKS("sqrt"));
+    PK_REQUIRE(PK_Z_HAS_MAGNITUDE, PK_UNSUPPORTED, PK_Z_LACKS("magnitude"));
+    return pk_z_check_solving(ctx, true);
 }
 
 static pk_status check_potrf(pk_tile_context *ctx, pk_uplo uplo, pk_tile_grid *a)
@@ -73,7 +73,7 @@ static void solve(pk_tile_context *ctx, pk_uplo uplo, pk_tile_grid *a, pk_tile_g
  * Submits the factorisation of a Hermitian matrix in place, as pk_zpotrf does it. pk_tile_wait gives its `info`.
  *
  * @param[in,out] a handle
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic a
  */
 PK_API pk_status pk_ztile_potrf_async(pk_tile_context *ctx, pk_uplo uplo, pk_ztile_matrix *a)
@@ -90,7 +90,7 @@ PK_API pk_status pk_ztile_potrf_async(pk_tile_context *ctx, pk_uplo uplo, pk_zti
  *
  * @param[in,out] a handle
  * @param[out] info host value
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic a
  */
 PK_API pk_status pk_ztile_potrf(pk_tile_context *ctx, pk_uplo uplo, pk_ztile_matrix *a, int32_t *info)
@@ -102,7 +102,7 @@ PK_API pk_status pk_ztile_potrf(pk_tile_context *ctx, pk_uplo uplo, pk_ztile_mat
  * Submits the solve of A X = B, for a matrix that pk_ztile_potrf factors. X overwrites B.
  *
  * @param[in,out] b handle
- * @needs div
+ * @needs neg div
  * @generic b
  */
 PK_API pk_status pk_ztile_potrs_async(pk_tile_context *ctx, pk_uplo uplo, const pk_ztile_matrix *a, pk_ztile_matrix *b)
@@ -118,7 +118,7 @@ PK_API pk_status pk_ztile_potrs_async(pk_tile_context *ctx, pk_uplo uplo, const 
  *
  * @param[in,out] a handle
  * @param[in,out] b handle
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic b
  */
 PK_API pk_status pk_ztile_posv_async(pk_tile_context *ctx, pk_uplo uplo, pk_ztile_matrix *a, pk_ztile_matrix *b)
@@ -136,7 +136,7 @@ PK_API pk_status pk_ztile_posv_async(pk_tile_context *ctx, pk_uplo uplo, pk_ztil
  * @param[in,out] a handle
  * @param[in,out] b handle
  * @param[out] info host value
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic b
  */
 PK_API pk_status pk_ztile_posv(pk_tile_context *ctx, pk_uplo uplo, pk_ztile_matrix *a, pk_ztile_matrix *b,

@@ -97,7 +97,14 @@ static pk_status check_constants(pk_tile_context *ctx, pk_side side, pk_uplo upl
     return PK_SUCCESS;
 }
 
-pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const problem *p, bool divides)
+pk_status pk_z_check_solving(pk_tile_context *ctx, bool divides)
+{
+    PK_REQUIRE(PK_Z_HAS_NEG, PK_UNSUPPORTED, PK_Z_LACKS("neg"));
+    PK_REQUIRE(PK_Z_HAS_DIV || !divides, PK_UNSUPPORTED, PK_Z_LACKS("div"));
+    return PK_SUCCESS;
+}
+
+pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const problem *p, bool solves)
 {
     PK_TRY(check_constants(ctx, p->side, p->uplo, p->trans, p->diag));
     PK_TRY(pk_tile_begin(ctx, "ab", (pk_tile_grid *[]){p->a, p->b}));
@@ -106,7 +113,8 @@ pk_status pk_z_check_triangular_tiles(pk_tile_context *ctx, const problem *p, bo
         PK_REQUIRE_EQUAL("the rows of b", p->b->row_axis.size, "those of a", p->a->row_axis.size);
     else
         PK_REQUIRE_EQUAL("the columns of b", p->b->col_axis.size, "those of a", p->a->row_axis.size);
-    PK_REQUIRE(PK_Z_HAS_DIV || !divides, PK_UNSUPPORTED, "type " PK_Z_PREFIX " has no division");
+    if (solves)
+        PK_TRY(pk_z_check_solving(ctx, p->diag == PK_NON_UNIT));
     return pk_tile_check_apart(ctx, "ab", p->a, p->uplo, p->b);
 }
 
@@ -130,6 +138,7 @@ PK_API pk_status pk_ztile_trmm_async(pk_tile_context *ctx, pk_side side, pk_uplo
  * Submits the solve of op(A) X = alpha B or X op(A) = alpha B, with A triangular, as pk_ztrsm does it. X overwrites B.
  *
  * @param[in,out] b handle
+ * @needs neg if !pk_z_is_zero(alpha)
  * @needs div if diag == PK_NON_UNIT && !pk_z_is_zero(alpha)
  * @generic b
  */
@@ -138,8 +147,7 @@ PK_API pk_status pk_ztile_trsm_async(pk_tile_context *ctx, pk_side side, pk_uplo
 {
     PK_TILE_ENTER();
     const problem p = {side, uplo, trans, diag, alpha, PK_GRID(a), PK_GRID(b)};
-    const bool divides = diag == PK_NON_UNIT && !pk_z_is_zero(alpha);
-    PK_TILE_AGREE(pk_ztile_trsm_async, pk_z_check_triangular_tiles(ctx, &p, divides));
+    PK_TILE_AGREE(pk_ztile_trsm_async, pk_z_check_triangular_tiles(ctx, &p, !pk_z_is_zero(alpha)));
     submit(ctx, &p, true);
     return PK_SUCCESS;
 }

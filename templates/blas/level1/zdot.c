@@ -100,7 +100,7 @@ PK_API pk_status pk_zdotu_device(pk_context *ctx, int64_t n, const pk_z_t *x, in
  *
  * @param[in] x vector(n, incx)
  * @param[out] result host value
- * @needs sqrt re from_wide to_wide
+ * @needs neg sqrt re from_wide to_wide
  * @generic x
  */
 PK_API pk_status pk_znrm2(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t incx, pk_z_real_t *result)
@@ -114,7 +114,7 @@ PK_API pk_status pk_znrm2(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t i
  *
  * @param[in] x vector(n, incx)
  * @param[out] result value
- * @needs sqrt re from_wide to_wide
+ * @needs neg sqrt re from_wide to_wide
  * @generic x
  */
 PK_API pk_status pk_znrm2_device(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t incx, pk_z_real_t *result)

@@ -30,6 +30,7 @@ pk_status pk_z_trsm_twice(pk_context *ctx, pk_z_matrix first, pk_z_matrix second
  *
  * @param[in] a square(m if side == PK_LEFT else n, lda)
  * @param[in,out] b matrix(m, n, ldb)
+ * @needs neg if !pk_z_is_zero(alpha)
  * @needs div if diag == PK_NON_UNIT && !pk_z_is_zero(alpha)
  * @generic b
  */
@@ -50,6 +51,7 @@ PK_API pk_status pk_ztrsm(pk_context *ctx, pk_layout layout, pk_side side, pk_up
  *
  * @param[in] a square(m if side == PK_LEFT else n, lda, stride=stride_a, count=count)
  * @param[in,out] b matrix(m, n, ldb, stride=stride_b, count=count)
+ * @needs neg if !pk_z_is_zero(alpha)
  * @needs div if diag == PK_NON_UNIT && !pk_z_is_zero(alpha)
  * @generic b
  */

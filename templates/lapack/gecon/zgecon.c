@@ -36,7 +36,7 @@ static pk_status estimate(pk_context *ctx, pk_z_matrix a, bool of_adjoint, pk_z_
  * @param[in] norm choice(PK_ONE_NORM, PK_INF_NORM)
  * @param[in] a square(n, lda)
  * @param[out] rcond host value
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  */
 PK_API pk_status pk_zgecon(pk_context *ctx, pk_layout layout, pk_norm norm, int64_t n, const pk_z_t *a, int64_t lda,
@@ -51,7 +51,7 @@ PK_API pk_status pk_zgecon(pk_context *ctx, pk_layout layout, pk_norm norm, int6
  *
  * @param[in] a square(n, lda)
  * @param[out] rcond host value
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  */
 PK_API pk_status pk_zpocon(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, const pk_z_t *a, int64_t lda,

@@ -50,7 +50,7 @@ static pk_status solve(pk_context *ctx, pk_trans trans, pk_z_matrix a, pk_z_matr
  * @param[in,out] a matrix(m, n, lda)
  * @param[in,out] b matrix(max(m, n), nrhs, ldb)
  * @param[out] info host value
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic b
  */
 PK_API pk_status pk_zgels(pk_context *ctx, pk_layout layout, pk_trans trans, int64_t m, int64_t n, int64_t nrhs,
@@ -69,7 +69,7 @@ PK_API pk_status pk_zgels(pk_context *ctx, pk_layout layout, pk_trans trans, int
  * @param[in,out] a matrix(m, n, lda, stride=stride_a, count=count)
  * @param[in,out] b matrix(max(m, n), nrhs, ldb, stride=stride_b, count=count)
  * @param[out] info vector(count)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic b
  */
 PK_API pk_status pk_zgels_batch_strided(pk_context *ctx, pk_layout layout, pk_trans trans, int64_t m, int64_t n,
@@ -96,7 +96,7 @@ PK_API pk_status pk_zgels_batch_strided(pk_context *ctx, pk_layout layout, pk_tr
  * @param[in,out] b matrix(max(m, n), nrhs, ldb)
  * @param[out] jpvt pivots(n)
  * @param[out] rank host value
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic b
  */
 PK_API pk_status pk_zgelsy(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, int64_t nrhs, pk_z_t *a,

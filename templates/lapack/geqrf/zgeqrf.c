@@ -42,7 +42,7 @@ static pk_status form_q(pk_context *ctx, pk_z_matrix a, pk_z_matrix tau)
  *
  * @param[in,out] a matrix(m, n, lda)
  * @param[out] tau vector(min(m, n))
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  */
 PK_API pk_status pk_zgeqrf(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, pk_z_t *a, int64_t lda, pk_z_t *tau)
@@ -56,7 +56,7 @@ PK_API pk_status pk_zgeqrf(pk_context *ctx, pk_layout layout, int64_t m, int64_t
  *
  * @param[in,out] a matrix(m, n, lda, stride=stride_a, count=count)
  * @param[out] tau vector(min(m, n), stride=stride_tau, count=count)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  */
 PK_API pk_status pk_zgeqrf_batch_strided(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, pk_z_t *a,
@@ -72,7 +72,7 @@ PK_API pk_status pk_zgeqrf_batch_strided(pk_context *ctx, pk_layout layout, int6
  *
  * @param[in,out] a matrix(m, n, lda)
  * @param[in] tau vector(k)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  * @real orgqr
  */
@@ -88,7 +88,7 @@ PK_API pk_status pk_zungqr(pk_context *ctx, pk_layout layout, int64_t m, int64_t
  *
  * @param[in,out] a matrix(m, n, lda, stride=stride_a, count=count)
  * @param[in] tau vector(k, stride=stride_tau, count=count)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  * @real orgqr_batch_strided
  */
@@ -124,7 +124,7 @@ static pk_status multiply(pk_context *ctx, pk_side side, pk_trans trans, pk_z_ma
  * @param[in] a matrix(m if side == PK_LEFT else n, k, lda)
  * @param[in] tau vector(k)
  * @param[in,out] c matrix(m, n, ldc)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic c
  * @real ormqr
  */

@@ -25,7 +25,7 @@ static pk_status check_factors(pk_context *ctx, pk_z_matrix a, const int32_t *ip
  * @param[in,out] a matrix(m, n, lda)
  * @param[out] ipiv pivots(min(m, n))
  * @param[out] info host value
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic a
  */
 PK_API pk_status pk_zgetrf(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, pk_z_t *a, int64_t lda,
@@ -52,7 +52,7 @@ PK_API pk_status pk_zgetrf(pk_context *ctx, pk_layout layout, int64_t m, int64_t
  * @param[in] a square(n, lda)
  * @param[in] ipiv pivots(n)
  * @param[in,out] b matrix(n, nrhs, ldb)
- * @needs div
+ * @needs neg div
  * @generic b
  */
 PK_API pk_status pk_zgetrs(pk_context *ctx, pk_layout layout, pk_trans trans, int64_t n, int64_t nrhs, const pk_z_t *a,
@@ -81,7 +81,7 @@ PK_API pk_status pk_zgetrs(pk_context *ctx, pk_layout layout, pk_trans trans, in
  * @param[out] ipiv pivots(n)
  * @param[in,out] b matrix(n, nrhs, ldb)
  * @param[out] info host value
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic b
  */
 PK_API pk_status pk_zgesv(pk_context *ctx, pk_layout layout, int64_t n, int64_t nrhs, pk_z_t *a, int64_t lda,

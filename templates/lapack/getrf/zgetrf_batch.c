@@ -31,7 +31,7 @@ static pk_status check_factors(pk_context *ctx, pk_z_matrix a, const int32_t *ip
  * @param[in,out] a matrix(m, n, lda, stride=stride_a, count=count)
  * @param[out] ipiv pivots(min(m, n), stride=stride_ipiv, count=count)
  * @param[out] info vector(count)
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic a
  */
 PK_API pk_status pk_zgetrf_batch_strided(pk_context *ctx, pk_layout layout, int64_t m, int64_t n, pk_z_t *a,
@@ -55,7 +55,7 @@ PK_API pk_status pk_zgetrf_batch_strided(pk_context *ctx, pk_layout layout, int6
  * @param[in] a square(n, lda, stride=stride_a, count=count)
  * @param[in] ipiv pivots(n, stride=stride_ipiv, count=count)
  * @param[in,out] b matrix(n, nrhs, ldb, stride=stride_b, count=count)
- * @needs div
+ * @needs neg div
  * @generic b
  */
 PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_trans trans, int64_t n, int64_t nrhs,
@@ -81,7 +81,7 @@ PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_t
  * @param[out] ipiv pivots(n, stride=stride_ipiv, count=count)
  * @param[in,out] b matrix(n, nrhs, ldb, stride=stride_b, count=count)
  * @param[out] info vector(count)
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic b
  */
 PK_API pk_status pk_zgesv_batch_strided(pk_context *ctx, pk_layout layout, int64_t n, int64_t nrhs, pk_z_t *a,

@@ -26,7 +26,7 @@ static pk_status check_factor(pk_context *ctx, pk_z_matrix a, int32_t *info)
  * @param[in,out] a square(n, lda)
  * @param[in] ipiv pivots(n)
  * @param[out] info host value
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic a
  */
 PK_API pk_status pk_zgetri(pk_context *ctx, pk_layout layout, int64_t n, pk_z_t *a, int64_t lda, const int32_t *ipiv,
@@ -55,7 +55,7 @@ PK_API pk_status pk_zgetri(pk_context *ctx, pk_layout layout, int64_t n, pk_z_t 
  *
  * @param[in,out] a square(n, lda)
  * @param[out] info host value
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic a
  */
 PK_API pk_status pk_zpotri(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda,
@@ -81,7 +81,7 @@ PK_API pk_status pk_zpotri(pk_context *ctx, pk_layout layout, pk_uplo uplo, int6
  *
  * @param[in,out] a square(n, lda, stride=stride_a, count=count)
  * @param[out] info vector(count)
- * @needs div magnitude
+ * @needs neg div magnitude
  * @generic a
  */
 PK_API pk_status pk_zgeinv_batch_strided(pk_context *ctx, pk_layout layout, int64_t n, pk_z_t *a, int64_t lda,

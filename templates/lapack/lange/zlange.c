@@ -30,7 +30,7 @@ PK_INLINE pk_status measure(pk_context *ctx, pk_norm norm, pk_z_matrix a, pk_z_r
  *
  * @param[in] a matrix(m, n, lda)
  * @param[out] result host value
- * @needs sqrt re from_wide to_wide
+ * @needs neg sqrt re from_wide to_wide
  * @generic a
  */
 PK_API pk_status pk_zlange(pk_context *ctx, pk_layout layout, pk_norm norm, int64_t m, int64_t n, const pk_z_t *a,
@@ -45,7 +45,7 @@ PK_API pk_status pk_zlange(pk_context *ctx, pk_layout layout, pk_norm norm, int6
  *
  * @param[in] a matrix(m, n, lda)
  * @param[out] result value
- * @needs sqrt re from_wide to_wide
+ * @needs neg sqrt re from_wide to_wide
  * @generic a
  */
 PK_API pk_status pk_zlange_device(pk_context *ctx, pk_layout layout, pk_norm norm, int64_t m, int64_t n,

@@ -44,7 +44,7 @@ PK_INLINE pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
  *
  * @param[in,out] a square(n, lda)
  * @param[out] info host value
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic a
  */
 PK_API pk_status pk_zpotrf(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda,
@@ -59,7 +59,7 @@ PK_API pk_status pk_zpotrf(pk_context *ctx, pk_layout layout, pk_uplo uplo, int6
  *
  * @param[in,out] a square(n, lda)
  * @param[out] info value
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic a
  */
 PK_API pk_status pk_zpotrf_device(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a, int64_t lda,
@@ -78,7 +78,7 @@ PK_API pk_status pk_zpotrf_device(pk_context *ctx, pk_layout layout, pk_uplo upl
  *
  * @param[in,out] a square(n, lda, stride=stride_a, count=count)
  * @param[out] info vector(count)
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic a
  */
 PK_API pk_status pk_zpotrf_batch_strided(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, pk_z_t *a,
@@ -95,7 +95,7 @@ PK_API pk_status pk_zpotrf_batch_strided(pk_context *ctx, pk_layout layout, pk_u
  *
  * @param[in] a square(n, lda)
  * @param[in,out] b matrix(n, nrhs, ldb)
- * @needs div
+ * @needs neg div
  * @generic b
  */
 PK_API pk_status pk_zpotrs(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, int64_t nrhs, const pk_z_t *a,
@@ -112,7 +112,7 @@ PK_API pk_status pk_zpotrs(pk_context *ctx, pk_layout layout, pk_uplo uplo, int6
  *
  * @param[in] a square(n, lda, stride=stride_a, count=count)
  * @param[in,out] b matrix(n, nrhs, ldb, stride=stride_b, count=count)
- * @needs div
+ * @needs neg div
  * @generic b
  */
 PK_API pk_status pk_zpotrs_batch_strided(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, int64_t nrhs,
@@ -130,7 +130,7 @@ PK_API pk_status pk_zpotrs_batch_strided(pk_context *ctx, pk_layout layout, pk_u
  * @param[in,out] a square(n, lda)
  * @param[in,out] b matrix(n, nrhs, ldb)
  * @param[out] info host value
- * @needs div sqrt magnitude
+ * @needs neg div sqrt magnitude
  * @generic b
  */
 PK_API pk_status pk_zposv(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, int64_t nrhs, pk_z_t *a,

@@ -51,7 +51,7 @@ static pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b, pk_z_matri
  * @param[in] b matrix(n, nrhs, ldb)
  * @param[out] x matrix(n, nrhs, ldx)
  * @param[out] report host value(optional=True)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic x
  */
 PK_API pk_status pk_zgesv_refined(pk_context *ctx, pk_layout layout, int64_t n, int64_t nrhs, const pk_z_t *a,
@@ -71,7 +71,7 @@ PK_API pk_status pk_zgesv_refined(pk_context *ctx, pk_layout layout, int64_t n, 
  * @param[in] b matrix(n, nrhs, ldb)
  * @param[out] x matrix(n, nrhs, ldx)
  * @param[out] report host value(optional=True)
- * @needs div sqrt magnitude re from_wide to_wide scalar_type
+ * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic x
  */
 PK_API pk_status pk_zposv_refined(pk_context *ctx, pk_layout layout, pk_uplo uplo, int64_t n, int64_t nrhs,
