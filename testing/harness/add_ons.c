@@ -9,10 +9,10 @@ void load_add_on(const char *prefix)
     static int loaded;
     char known[1024] = "";
     int count = 0;
-    for (; types_so_far[count]; count++) {
-        if (strcmp(types_so_far[count]->type->prefix, prefix) == 0)
+    for (; registry[count]; count++) {
+        if (strcmp(registry[count]->type->prefix, prefix) == 0)
             return;
-        append(known, sizeof known, " %s", types_so_far[count]->type->prefix);
+        append(known, sizeof known, " %s", registry[count]->type->prefix);
     }
     if (++loaded > MOST_ADD_ONS || strchr(prefix, '/'))
         fatal("no type '%s'; name at most %d add-ons, each by its prefix", prefix, MOST_ADD_ONS);
@@ -21,8 +21,8 @@ void load_add_on(const char *prefix)
     snprintf(name, sizeof name, "libpolykern_testers_%s.so", prefix);
     void *const library = dlopen(name, RTLD_NOW);
     snprintf(name, sizeof name, "pk_%s_entry", prefix);
-    types_so_far[count] = library ? dlsym(library, name) : NULL;
-    if (!types_so_far[count])
+    registry[count] = library ? dlsym(library, name) : NULL;
+    if (!registry[count])
         fatal("no type '%s'; this build has:%s\nAn add-on's testers are looked for on LD_LIBRARY_PATH: %s", prefix,
               known, dlerror());
 }

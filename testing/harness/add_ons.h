@@ -6,9 +6,6 @@
 
 enum { MOST_ADD_ONS = 64 };
 
-/** The registry, with room for the add-ons. */
-extern const type_entry *types_so_far[];
-
 /** Appends the add-on with this prefix to the registry, unless that has such a type. Exits with an error if it cannot
  *  be loaded. */
 void load_add_on(const char *prefix);

@@ -15,8 +15,10 @@ argument_fixture make_argument_fixture(test_case *t, const char *routine)
         add_array_of(t, "the output", UPDATE, ELEMENTS * pk_divide_up((int64_t)scalars->bytes, (int64_t)t->type->bytes),
                      t->type->bytes, pk_max(t->type->alignment, scalars->alignment));
     s.definite = add_elements(t, "the definite output", UPDATE, ELEMENTS);
-    for (int i = 0; i < ELEMENTS; i++)
-        t->type->set(s.definite->before, i, pk_wide_make(i % FIXTURE_STRIDE % (FIXTURE_ORDER + 1) == 0 ? 4 : 1, 0));
+    for (int i = 0; i < ELEMENTS; i++) {
+        const bool on_diagonal = i % FIXTURE_STRIDE % (FIXTURE_ORDER + 1) == 0;
+        t->type->set(s.definite->before, i, pk_wide_make(t->type->is_floating ? 1 + 3 * on_diagonal : on_diagonal, 0));
+    }
     s.output_indices = add_integers(t, "the output's indices", UPDATE, ELEMENTS, sizeof(int32_t));
     for (int i = 0; i <= FIXTURE_ORDER; i++)
         ((int64_t *)s.wide_counting->before)[i] = ((int32_t *)s.counting->before)[i] = i;

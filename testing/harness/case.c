@@ -3,6 +3,7 @@
 #include "harness/device.h"
 #include "harness/random.h"
 #include "reference/exact.h"
+#include "reference/examine.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -121,7 +122,8 @@ static array *add_array(test_case *t, array x, size_t size, size_t alignment, in
 
 array *add_array_of(test_case *t, const char *name, array_role role, int64_t count, size_t size, size_t alignment)
 {
-    return add_array(t, (array){.name = name, .role = role, .type = t->type, .poison = 0xFF}, size, alignment, count);
+    const element_type *const type = size == t->type->bytes ? t->type : t->type->scalars;
+    return add_array(t, (array){.name = name, .role = role, .type = type, .poison = 0xFF}, size, alignment, count);
 }
 
 array *add_elements(test_case *t, const char *name, array_role role, int64_t count)
@@ -169,6 +171,19 @@ void expect_on_device(test_case *t, const void *memory, const void *expected, si
     free(found);
 }
 
+void expect_elements(test_case *t, const void *memory, const void *expected, int64_t count)
+{
+    const size_t size = t->type->bytes;
+    char *const found = allocate(count, size);
+    if (case_is_alive(t))
+        EXPECT_OK(pk_download(t->ctx, found, memory, count * size));
+    for (size_t at = 0; at < count * size && case_is_alive(t); at += size)
+        if (t->type->is_builtin ? memcmp(found + at, (const char *)expected + at, size) != 0
+                                : !are_same_elements(t->type, found + at, (const char *)expected + at))
+            case_fail(t, "element %zu is not the expected one", at / size);
+    free(found);
+}
+
 static void copy_within(test_case *t, char *to, const char *from, size_t bytes)
 {
     if (t->backend == PK_BACKEND_CPU)
@@ -192,8 +207,19 @@ static void download(test_case *t, const array *x)
     const char *const last = x->block + x->lead + (x->copies - 1) * x->bytes;
     EXPECT_OK(pk_download(t->ctx, x->after - x->lead, x->block, x->total));
     if (x->copies > 1) {
-        expect_on_device(t, last, x->after, x->bytes);
+        if (!x->type || !x->type->has_padding)
+            expect_on_device(t, last, x->after, x->bytes);
         EXPECT_OK(pk_download(t->ctx, x->after + x->bytes, last + x->bytes, x->total - x->lead - x->bytes));
+    }
+}
+
+/* The library may leave anything in the padding of what it writes. */
+static void clear_written_padding(const array *x)
+{
+    for (size_t at = 0; x->type && x->type->has_padding && x->role != INPUT && at < x->bytes; at += x->type->bytes) {
+        const size_t bytes = pk_min((int64_t)x->type->bytes, (int64_t)(x->bytes - at));
+        if (!is_poison(x, x->after + at, bytes))
+            clear_padding(x->type, x->after + at, bytes);
     }
 }
 
@@ -242,6 +268,7 @@ uint64_t case_collect(test_case *t, pk_status returned)
         if (t->timing && x->role == INPUT)
             continue;
         download(t, x);
+        clear_written_padding(x);
         if (!is_poison(x, x->after - x->lead, x->lead) ||
             !is_poison(x, x->after + x->bytes, x->total - x->lead - x->bytes))
             case_fail(t, "the guard band of %s was written", x->name);
@@ -301,6 +328,10 @@ void case_prepare(test_case *t)
         t->skipped = "the type has no GPU form";
     else if (t->type->untestable && !(t->timing && t->type->lacks_reference))
         t->skipped = t->type->untestable;
+    else if (!t->tester->is_unsupported && !t->type->is_floating &&
+             t->tester->domain > (t->type->is_field ? FIELDS : ANY_TYPE))
+        t->skipped =
+            t->tester->domain == FIELDS ? "the type's division is not exact" : "the type is not floating point";
     else if (is_possible(t, !t->tester->is_unsupported))
         t->tester->prepare(t);
     case_upload(t);

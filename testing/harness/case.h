@@ -162,6 +162,9 @@ void upload_array(test_case *t, array *x);
 /** Fails unless the back end's memory holds these bytes. */
 void expect_on_device(test_case *t, const void *memory, const void *expected, size_t bytes);
 
+/** Likewise for elements, whose values count, but not their padding. */
+void expect_elements(test_case *t, const void *memory, const void *expected, int64_t count);
+
 /** The index-th random element of an array, in the square from -1 - i to 1 + i, times `scale`. */
 pk_wide random_element(const test_case *t, const array *x, int64_t index, double scale);
 

@@ -19,23 +19,63 @@ typedef struct {
     void *row_ptr, *col_ind, *values;
 } any_csr;
 
+/** Room for an element or a scalar of any type. */
+typedef struct {
+    alignas(64) char bytes[256];
+} scalar_bytes;
+
 /** A scalar of any type, both as a number and as the bytes that a routine takes. */
 typedef struct {
-    alignas(16) char bytes[256]; /* cuSPARSE reads complex scalars as vectors */
+    alignas(64) char bytes[sizeof(scalar_bytes)];
     pk_wide value;
 } any_scalar;
+
+typedef void own_operation(void *result, const void *a, const void *b); /* one with a single operand ignores b */
+
+/** Those of the type's file, on scalars. */
+typedef struct {
+    void (*zero)(void *result), (*one)(void *result);
+    own_operation *add, *mul, *conj, *real_part, *widen, *narrow;
+    own_operation *neg, *div; /* NULL if it lacks them */
+    bool (*equal)(const void *a, const void *b);
+    void (*of_integers)(void *result, double re, double im);
+    void (*from_wide)(void *element, pk_wide value);
+    pk_wide (*to_wide)(const void *scalar);
+} own_operations;
+
+/** The integers on which a type's sums of products come out the same in any order. */
+typedef struct {
+    int64_t largest;
+    bool is_signed;
+    double tolerance; /* if there are none, the relative error that is let pass */
+} exact_data;
 
 typedef struct element_type {
     const char *prefix;
     size_t bytes, alignment;
-    bool is_complex, has_gpu, has_from_wide, has_to_wide;
+    bool is_complex, is_builtin, has_gpu, has_from_wide, has_to_wide, can_read, can_write;
+    double least, greatest, own_epsilon; /* as its file says */
+    char blas_letter;                    /* in the GPU vendors' names; 0 for none */
+    const struct element_type *scalars;  /* for arrays of them: the type itself, unless it is narrow */
+    bool holds_scalars;
+    const own_operations *operations;
+
+    /* reference/examine.h finds out the rest. */
+    const char *untestable; /* why this build cannot judge it, or NULL */
+    bool lacks_reference;   /* the only reason is that MPFR is missing, so pk-bench can still time it */
+    bool has_padding, counts[sizeof(scalar_bytes)]; /* which bytes are part of a value */
+
+    bool is_floating; /* it is judged by error bounds; else as reference/algebra.h says */
+    bool has_infinity, has_nan;
+    bool is_expansion;              /* a value is a sum of terms that may lie far apart */
     double epsilon, scalar_epsilon; /* of its elements, and of its arithmetic */
     /* A type without a conversion to numbers is tested on its first two parts, as re + im u, with u u = unit_square. */
     int unit_square;
-    const char *untestable;             /* why this build cannot judge it, or NULL */
-    bool lacks_reference;               /* the only reason is that MPFR is missing, so pk-bench can still time it */
-    char blas_letter;                   /* in the GPU vendors' names; 0 for none */
-    const struct element_type *scalars; /* for arrays of them: the type itself, unless it is narrow */
+
+    exact_data data;
+    bool is_field;
+    const char *broken_law; /* by larger integers than `data` has, but below 2^20; or NULL */
+
     pk_wide (*get)(const void *elements, int64_t i);
     void (*set)(void *elements, int64_t i, pk_wide value);
     any_scalar (*scalar)(pk_wide value, bool is_real); /* with is_real, it drops the imaginary part */
@@ -65,9 +105,10 @@ typedef struct {
     void (*add_peers)(test_case *t); /* may be NULL */
     void (*clean_up)(test_case *t);  /* may be NULL */
     bool is_batched;
-    bool is_unsupported;  /* the type lacks an operation that the routine needs */
-    bool waits;           /* the routine returns a value to the host */
-    bool takes_no_matrix; /* it is not run on the files in $PK_TEST_MATRICES */
+    enum { ANY_TYPE, FIELDS, FLOATING_POINT } domain; /* the types that it can be judged in */
+    bool is_unsupported;                              /* the type lacks an operation that the routine needs */
+    bool waits;                                       /* the routine returns a value to the host */
+    bool takes_no_matrix;                             /* it is not run on the files in $PK_TEST_MATRICES */
 } routine_tester;
 
 typedef struct {
@@ -100,10 +141,11 @@ void register_runtime_test(runtime_test *test);
         static runtime_test test = {.name = (title), .run = (function), .applies = (condition)};                       \
         register_runtime_test(&test);                                                                                  \
     }
+static inline bool is_floating_type(const element_type *type) { return type->is_floating; }
 #define RUNTIME_TEST(title, function) RUNTIME_TEST_IF(NULL, title, function)
 
 /** Real types come before complex ones, and less precise types before more precise ones. The list ends with NULL. */
-extern const type_entry *const registry[];
+extern const type_entry *registry[];
 
 /** Another name for a routine, as dot is for dotc. */
 typedef struct {

@@ -77,7 +77,8 @@ bool choose_damaged_matrix(test_case *t, pk_status status)
 matrix_kind kind_of_matrix(const test_case *t, int64_t index)
 {
     static const matrix_kind kinds[] = {REGULAR, FAILING, REGULAR, TIED, WITH_NAN, REGULAR, ZERO_FIRST};
-    return t->timing ? REGULAR : kinds[(index + t->draws % 2 * 3) % COUNT_OF(kinds)];
+    const matrix_kind kind = t->timing ? REGULAR : kinds[(index + t->draws % 2 * 3) % COUNT_OF(kinds)];
+    return (kind == TIED && !t->type->is_floating) || (kind == WITH_NAN && !t->type->has_nan) ? REGULAR : kind;
 }
 
 int64_t failing_column(const test_case *t, int64_t index, int64_t order)

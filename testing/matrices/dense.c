@@ -103,8 +103,8 @@ void fill_random(test_case *t, const dense *x, double scale)
 int data_shift(const test_case *t, int margin)
 {
     const int64_t kind = t->given.of[OPT_DATA].number;
-    return kind == HUGE_VALUES   ? ilogb(greatest_power(t->type)) - margin
-           : kind == TINY_VALUES ? ilogb(least_power(t->type)) + margin
+    return kind == HUGE_VALUES   ? (int)pk_max(ilogb(greatest_power(t->type)) - margin - !is_roomy(t->type), 0)
+           : kind == TINY_VALUES ? (int)pk_min(ilogb(least_power(t->type)) + margin, 0)
                                  : 0;
 }
 
@@ -126,7 +126,7 @@ void fill_general(test_case *t, const dense *x)
             t->type->set(x->storage->before, dense_offset(x, i, j), scaled(value, kind == SPREAD ? graded : shift));
         }
     }
-    if (kind == HOLDING_NAN && x->rows * x->cols > 0)
+    if (kind == HOLDING_NAN && t->type->has_nan && x->rows * x->cols > 0)
         set_element(t, x, x->rows / 2, x->cols / 3, NAN, 0);
 }
 
@@ -220,12 +220,15 @@ void add_result(test_case *t, pk_uplo uplo)
 
 double data_scale(const test_case *t)
 {
-    return t->given.of[OPT_DATA].number == TINY_VALUES ? 0.125 / greatest_power(t->type) : 1;
+    return t->given.of[OPT_DATA].number == TINY_VALUES && t->type->is_floating
+               ? fmax(0.125 / greatest_power(t->type), 16 * least_power(t->type))
+               : 1;
 }
 
 void spoil_imaginary_diagonal(test_case *t, const dense *x)
 {
-    for (int64_t i = 0; x->mirror == HERMITIAN && t->type->is_complex && !t->timing && i < x->rows; i += 2) {
+    const bool spoils = x->mirror == HERMITIAN && t->type->is_complex && t->type->has_nan && !t->timing;
+    for (int64_t i = 0; spoils && i < x->rows; i += 2) {
         pk_wide value = t->type->get(x->storage->before, dense_offset(x, i, i));
         value.im = (pk_wide_real){.hi = NAN};
         t->type->set(x->storage->before, dense_offset(x, i, i), value);

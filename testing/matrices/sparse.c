@@ -170,26 +170,34 @@ void free_matrix(host_matrix *matrix)
     *matrix = (host_matrix){0};
 }
 
-/* It is read in the most precise type that can read it. csr_read's own test compares that with a second reader. */
+/* The finest complex type that holds numbers, or else the finest real one. */
+static const element_type *type_for_files(void)
+{
+    const element_type *best = NULL;
+    for (const type_entry *const *entry = registry; *entry; entry++) {
+        const element_type *const type = (*entry)->type;
+        if (type->is_floating && type->can_read && type->has_to_wide &&
+            (!best || type->is_complex > best->is_complex ||
+             (type->is_complex == best->is_complex && type->epsilon < best->epsilon)))
+            best = type;
+    }
+    if (!best)
+        fatal("--matrix needs a floating-point type in the build, to read the file in");
+    return best;
+}
+
 static host_matrix read_file(const char *path)
 {
     pk_context *ctx = NULL;
     if (pk_context_create(&ctx, PK_BACKEND_CPU, 0) != PK_SUCCESS)
         fatal("%s", pk_context_error(NULL));
-    int count = 1; /* a build has a type */
-    while (registry[count])
-        count++;
+    const element_type *const type = type_for_files();
     any_csr a = {.index = PK_INDEX_64_32};
-    char first_error[1024] = "";
-    while (count > 0 && registry[count - 1]->type->read(ctx, path, &a) != PK_SUCCESS) {
-        if (!first_error[0])
-            append(first_error, sizeof first_error, "%s", pk_context_error(ctx));
-        count--;
-    }
-    if (count == 0 || a.index != PK_INDEX_64_32)
-        fatal("%s", count == 0 ? first_error : "the matrix has too many columns for the testers");
+    if (type->read(ctx, path, &a) != PK_SUCCESS)
+        fatal("%s", pk_context_error(ctx));
+    if (a.index != PK_INDEX_64_32)
+        fatal("the matrix has too many columns for the testers");
 
-    const element_type *const type = registry[count - 1]->type;
     host_matrix matrix = allocate_matrix(a.rows, a.cols, a.nnz);
     matrix.values = allocate(a.nnz, sizeof *matrix.values);
     memcpy(matrix.offsets, a.row_ptr, (a.rows + 1) * sizeof *matrix.offsets);

@@ -1,5 +1,6 @@
 #include "reference/bounds.h"
 
+#include "reference/algebra.h"
 #include "reference/exact.h"
 
 #include <float.h>
@@ -86,14 +87,16 @@ static double long_double_error(const element_type *type, const expression *e, p
 
 pk_wide rounded_to(const element_type *type, pk_wide x)
 {
-    _Alignas(64) char element[256];
-    type->set(element, 0, x);
-    return type->get(element, 0);
+    scalar_bytes element;
+    type->set(&element, 0, x);
+    return type->get(&element, 0);
 }
 
 /* The last power of two on the way from 1 to 2^beyond that the type holds. */
 static double last_power(const element_type *type, int beyond)
 {
+    if (!type->is_floating) /* any will do, as it only shapes the seeds */
+        return beyond > 0 ? 0x1p100 : 0x1p-100;
     int held = 0;
     while (held - beyond > 1 || beyond - held > 1) {
         const int middle = (held + beyond) / 2;
@@ -109,6 +112,7 @@ double greatest_power(const element_type *type) { return last_power(type, DBL_MA
 element_type unrounded(const element_type *type)
 {
     element_type result = *type;
+    result.holds_scalars = true;
     result.epsilon = type->scalar_epsilon;
     return result;
 }
@@ -121,6 +125,8 @@ double absolute_error(const element_type *type, const expression *e, pk_wide fou
 double error_ratio(const element_type *type, const expression *e, pk_wide found)
 {
     enum { LONG_SUM = 64 }; /* from this length, the expected error is well below the worst case */
+    if (!type->is_floating)
+        return has_value(type, e, found) ? 0 : INFINITY;
     const double error = absolute_error(type, e, found);
     if (error == 0 || isinf(error))
         return error;

@@ -28,7 +28,8 @@ static inline pk_span terms_of(const expression *e, int part)
 
 /** The error of `found`, divided by what rounding in this type allows. The error of NaN is infinite. The bound is
  *  (count + 4) eps (|alpha| |x| |y| + |beta| |c|), where eps is that of the type's arithmetic. A narrow type gets half
- *  an ulp more. A long random sum gets a bound that grows like sqrt(count) instead. */
+ *  an ulp more. A long random sum gets a bound that grows like sqrt(count) instead. A type that is not
+ *  floating point must have the very value. */
 double error_ratio(const element_type *type, const expression *e, pk_wide found);
 
 /** The larger of the errors in the two parts of `found`. */
@@ -45,6 +46,12 @@ pk_wide rounded_to(const element_type *type, pk_wide x);
 /** The extreme powers of two that the type holds, as far as a double does. */
 double least_power(const element_type *type);
 double greatest_power(const element_type *type);
+
+/** Whether it has bfloat16's precision and half's range, as the cases that are worked out by hand need. */
+static inline bool is_roomy(const element_type *type)
+{
+    return type->epsilon <= 0x1p-7 && greatest_power(type) >= 0x1p15;
+}
 
 /** x 2^shift. */
 static inline pk_wide scaled(pk_wide x, int shift)

@@ -5,6 +5,14 @@
 #include "matrices/batch.h"
 #include "reference/exact.h"
 
+/** Skips the test case unless the type is roomy. */
+static inline bool has_room(test_case *t)
+{
+    if (!is_roomy(t->type))
+        t->skipped = "the type is too coarse for these numbers";
+    return is_roomy(t->type);
+}
+
 /** Nothing between the columns or rows of one matrix was written. */
 void check_padding(test_case *t, const dense *x);
 

@@ -1,12 +1,17 @@
 #include "reference/matrix_market.h"
 
 #include "matrices/sparse_input.h"
-#include "reference/bounds.h"
+#include "reference/algebra.h"
 #include "reference/exact.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+
+static double small_integer(const test_case *t, double fraction)
+{
+    return floor(fmin(fabs(fraction), 0.99) * (double)(pk_min(t->type->data.largest, 9) + 1));
+}
 
 /* The last row comes first, so that the reader has to sort. */
 static void write_matrix(test_case *t, const host_matrix *m, FILE *out)
@@ -15,7 +20,9 @@ static void write_matrix(test_case *t, const host_matrix *m, FILE *out)
     fprintf(out, "%" PRId64 " %" PRId64 " %" PRId64 "\n", m->rows, m->cols, m->offsets[m->rows]);
     for (int64_t row = m->rows - 1; row >= 0; row--) {
         for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++) {
-            const pk_wide value = matrix_value(t, m, t->arrays, entry);
+            pk_wide value = matrix_value(t, m, t->arrays, entry);
+            if (!t->type->is_floating)
+                value = pk_wide_make(small_integer(t, value.re.hi), small_integer(t, value.im.hi));
             fprintf(out, "%" PRId64 " %d %.17g", row + 1, m->indices[entry] + 1, value.re.hi);
             fprintf(out, t->type->is_complex ? " %.17g\n" : "\n", value.im.hi);
         }
@@ -63,8 +70,10 @@ void open_matrix_file(test_case *t, matrix_file *file)
     t->bytes = (double)status.st_size;
     if (read_banner(in).is_complex && !t->type->is_complex)
         t->skipped = "the file is complex";
-    else if (!t->type->has_from_wide)
+    else if (!t->type->can_read)
         t->skipped = "the type declares no conversion from numbers";
+    else if (!file->temporary && !t->type->is_floating)
+        t->skipped = "the type may not hold the file's numbers";
     else if (!file->temporary && largest_value(named_matrix(t)) > greatest_power(t->type))
         t->skipped = "the file's values are too large for the type";
     fclose(in);
@@ -146,6 +155,7 @@ static void add_triplet(const element_type *type, plain_matrix *m, banner kind, 
     pk_wide value = pk_wide_make(1, 0);
     value.re = kind.is_pattern ? value.re : next_value(in, m->exactly);
     value.im = kind.is_complex ? next_value(in, m->exactly) : value.im;
+    value.re.tail = type->is_floating ? value.re.tail : converted_integer(0).re.tail;
     if (kind.is_array && wide_is_zero(rounded_to(type, value)))
         return;
     m->entries[m->count++] = (triplet){row, col, value};

@@ -97,9 +97,9 @@ void expect_info(test_case *t, int64_t index, int64_t expected)
 
 bool holds_zeros(const test_case *t, const char *elements, int64_t count)
 {
-    _Alignas(64) char zero[256];
+    scalar_bytes zero;
     const size_t size = t->type->bytes;
-    t->type->set(zero, 0, pk_wide_make(0, 0));
+    t->type->set(&zero, 0, pk_wide_make(0, 0));
     return count == 0 ||
-           (memcmp(elements, zero, size) == 0 && memcmp(elements, elements + size, (count - 1) * size) == 0);
+           (memcmp(elements, &zero, size) == 0 && memcmp(elements, elements + size, (count - 1) * size) == 0);
 }

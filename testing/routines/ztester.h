@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "core/zscalar.h"
 #include "peers/fortran.h"
 #include "peers/peers.h"
 #include "reference/checks.h"
@@ -26,8 +27,14 @@ extern element_type pk_z_type;
 
 static inline bool pk_z_is_this_type(const element_type *type) { return type == &pk_z_type; }
 
-/** Registers a runtime test of this type alone. */
+static inline bool pk_z_is_this_floating_type(const element_type *type)
+{
+    return pk_z_is_this_type(type) && type->is_floating;
+}
+
+/** Registers a runtime test of this type alone; the second, only if it is floating point. */
 #define PK_Z_RUNTIME_TEST(title, function) RUNTIME_TEST_IF(pk_z_is_this_type, title, function)
+#define PK_Z_FLOATING_TEST(title, function) RUNTIME_TEST_IF(pk_z_is_this_floating_type, title, function)
 
 /* The arguments of a call, from the dense_call that `c` points to. */
 #define MATRIX(x) c->x.storage->data, c->x.ld
@@ -39,6 +46,8 @@ static inline bool pk_z_is_this_type(const element_type *type) { return type == 
 #define LEVEL3_DEFAULTS .workload = "--n 256,1024,2048", .gpu_workload = "--n 512,2048,8192"
 #define MEMORY_BOUND_DEFAULTS .workload = "--n 4096", .gpu_workload = "--n 8192", .takes_no_matrix = true
 #define BATCH_DEFAULTS .workload = "--n 4,8,16,32", .is_batched = true, .gpu_workspace_mib = 64, .takes_no_matrix = true
+#define IN_FIELDS(has_operations) .domain = FIELDS, .is_unsupported = !(has_operations)
+#define IN_FLOATING_POINT(has_operations) .domain = FLOATING_POINT, .is_unsupported = !(has_operations)
 
 static inline pk_z_scalar_t pk_z_scalar_of(const any_scalar *x)
 {
@@ -101,7 +110,8 @@ static inline pk_wide pk_z_value_at(const void *result, size_t bytes)
 }
 
 enum {
-    PK_Z_HAS_LU = PK_Z_HAS_DIV + PK_Z_HAS_MAGNITUDE == 2,
+    PK_Z_HAS_SOLVES = PK_Z_HAS_NEG + PK_Z_HAS_DIV == 2,
+    PK_Z_HAS_LU = PK_Z_HAS_SOLVES + PK_Z_HAS_MAGNITUDE == 2,
     PK_Z_HAS_CHOLESKY = PK_Z_HAS_LU + PK_Z_HAS_SQRT == 2,
     PK_Z_HAS_HIGHER = /*{ (type.residual_type != type.prefix) | int ~ " +" }*/ 0,
     PK_Z_HAS_QR = /*{ type.has("scalar_type") | int ~ " &&" }*/ PK_Z_HAS_LU + PK_Z_HAS_NORM == 2,

@@ -111,10 +111,10 @@ static void test_orthogonality(test_case *t)
     EXPECT(passes_as_orthogonal(t, 0, false));
     EXPECT(passes_as_orthogonal(t, 10, false));
     EXPECT(!passes_as_orthogonal(t, 10000, false));
-    EXPECT(!passes_as_orthogonal(t, 0, true));
+    EXPECT(!passes_as_orthogonal(t, 0, true) || !has_room(t));
 }
 
-RUNTIME_TEST("the check of the expected error", test_lost_digits)
+RUNTIME_TEST_IF(is_floating_type, "the check of the expected error", test_lost_digits)
 RUNTIME_TEST("the check of the workspace", test_workspace_bound)
-RUNTIME_TEST("the check of potrf's info", test_wrong_info)
-RUNTIME_TEST("the check of orthogonality", test_orthogonality)
+RUNTIME_TEST_IF(is_floating_type, "the check of potrf's info", test_wrong_info)
+RUNTIME_TEST_IF(is_floating_type, "the check of orthogonality", test_orthogonality)

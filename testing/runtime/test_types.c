@@ -29,5 +29,5 @@ static void test_epsilon(test_case *t)
     EXPECT((held.re.hi - 1) + held.re.lo == epsilon);
 }
 
-RUNTIME_TEST("round trips", test_round_trips)
-RUNTIME_TEST("epsilon", test_epsilon)
+RUNTIME_TEST_IF(is_floating_type, "round trips", test_round_trips)
+RUNTIME_TEST_IF(is_floating_type, "epsilon", test_epsilon)

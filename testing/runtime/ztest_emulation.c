@@ -75,4 +75,4 @@ static void test_emulation(test_case *t)
     EXPECT_OK(pk_context_destroy(own));
 }
 
-PK_Z_RUNTIME_TEST("emulated products", test_emulation)
+PK_Z_FLOATING_TEST("emulated products", test_emulation)

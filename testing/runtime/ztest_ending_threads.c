@@ -37,4 +37,4 @@ static void test_ending_threads(test_case *t)
     }
 }
 
-PK_Z_RUNTIME_TEST("callers that end after a threaded call", test_ending_threads)
+PK_Z_FLOATING_TEST("callers that end after a threaded call", test_ending_threads)

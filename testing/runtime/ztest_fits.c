@@ -38,7 +38,7 @@ static double error_of(test_case *t, const pk_z_t *found, double exact)
 /* The last column is the sum of the others, and so is b. The shortest x is (1, 1, 1, 1, 1, 5) / 6. */
 static void test_dependent_design(test_case *t)
 {
-    if (!is_possible(t, PK_Z_HAS_QR))
+    if (!is_possible(t, PK_Z_HAS_QR) || !has_room(t))
         return;
     fit f = {.m = 60, .n = 6};
     for (int64_t i = 0; i < f.m; i++) {
@@ -61,7 +61,7 @@ static void test_dependent_design(test_case *t)
         EXPECT(error_of(t, f.b + j, j < 5 ? 1.0 / 6 : 5.0 / 6) <= 16 * fmax(t->type->epsilon, 0x1p-52));
 }
 
-PK_Z_RUNTIME_TEST("a design with a dependent column", test_dependent_design)
+PK_Z_FLOATING_TEST("a design with a dependent column", test_dependent_design)
 
 /* The rounding errors of a constant column all have one sign. */
 static void test_constant_columns(test_case *t)
@@ -83,7 +83,7 @@ static void test_constant_columns(test_case *t)
     }
 }
 
-PK_Z_RUNTIME_TEST("a design with two constant columns", test_constant_columns)
+PK_Z_FLOATING_TEST("a design with two constant columns", test_constant_columns)
 
 /* Degree 10 at the integers from 6 to 24, where the powers, scaled to length 1, have a condition number of 1e10. An
  * eleventh difference is orthogonal to them all, so adding one to the data leaves the coefficients as they are. */
@@ -114,4 +114,4 @@ static void test_polynomial(test_case *t)
         EXPECT(error_of(t, f.b + j, exact[j]) <= 1e11 * t->type->epsilon * fabs(exact[j]));
 }
 
-PK_Z_RUNTIME_TEST("a polynomial of degree 10", test_polynomial)
+PK_Z_FLOATING_TEST("a polynomial of degree 10", test_polynomial)

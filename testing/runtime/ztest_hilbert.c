@@ -37,7 +37,7 @@ static void test_hilbert(test_case *t)
         EXPECT(status == PK_NOT_POSITIVE_DEFINITE ? info > 0 : error > 0.1);
 }
 
-PK_Z_RUNTIME_TEST("Hilbert's matrix", test_hilbert)
+PK_Z_FLOATING_TEST("Hilbert's matrix", test_hilbert)
 
 /* The first column of the inverse is known, and made of integers. Up to order 11 the condition number is at most 5e14.
  */
@@ -85,4 +85,4 @@ static void test_refinement(test_case *t)
     }
 }
 
-PK_Z_RUNTIME_TEST("refinement on Hilbert's matrices", test_refinement)
+PK_Z_FLOATING_TEST("refinement on Hilbert's matrices", test_refinement)

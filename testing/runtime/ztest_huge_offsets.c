@@ -125,6 +125,8 @@ static void test_huge_offsets(test_case *t)
 {
     const size_t bytes = (LD + HEIGHT) * sizeof(pk_z_t);
     void *memory = NULL;
+    if (!has_room(t))
+        return;
     if (t->backend == PK_BACKEND_CPU)
         memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     else
@@ -146,4 +148,4 @@ static void test_huge_offsets(test_case *t)
         pk_free(t->ctx, memory);
 }
 
-PK_Z_RUNTIME_TEST("offsets past 2^31", test_huge_offsets)
+PK_Z_FLOATING_TEST("offsets past 2^31", test_huge_offsets)

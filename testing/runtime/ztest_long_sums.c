@@ -71,6 +71,8 @@ static void test_long_sums(test_case *t)
         t->skipped = "the type does not compute in floats";
         return;
     }
+    if (!has_room(t))
+        return;
     pk_z_t *ones = NULL;
     pk_z_t *const y = add_elements(t, "the sums", OUTPUT, 2)->data;
     EXPECT_OK(pk_malloc(t->ctx, (void **)&ones, sizeof *ones * 2 * TERMS));
@@ -84,4 +86,4 @@ static void test_long_sums(test_case *t)
     EXPECT_OK(pk_free(t->ctx, ones));
 }
 
-PK_Z_RUNTIME_TEST("long sums", test_long_sums)
+PK_Z_FLOATING_TEST("long sums", test_long_sums)

@@ -103,8 +103,8 @@ static void test_largest_double(test_case *t, pk_z_t *x)
 
 static void test_range(test_case *t)
 {
-    const bool is_fine = t->type->epsilon < 0x1p-100 && greatest_power(t->type) == 0x1p1023;
-    if (!is_possible(t, PK_Z_HAS_NORM && PK_Z_HAS_DIV && PK_Z_HAS_MAGNITUDE))
+    const bool is_fine = t->type->epsilon == 0x1p-104 && greatest_power(t->type) == 0x1p1023;
+    if (!is_possible(t, PK_Z_HAS_NORM && PK_Z_HAS_LU))
         return;
     pk_z_t *const x = add_elements(t, "the operands", OUTPUT, 6)->data;
     const double huge = greatest_power(t->type);
@@ -120,4 +120,4 @@ static void test_range(test_case *t)
     }
 }
 
-PK_Z_RUNTIME_TEST("the ends of the range", test_range)
+PK_Z_FLOATING_TEST("the ends of the range", test_range)

@@ -51,7 +51,7 @@ static void test_bounds(test_case *t)
     }
 }
 
-PK_Z_RUNTIME_TEST("the bounds of refinement", test_bounds)
+PK_Z_FLOATING_TEST("the bounds of refinement", test_bounds)
 
 static void test_range(test_case *t)
 {
@@ -76,4 +76,4 @@ static void test_range(test_case *t)
     expect_within_bound(t, &s, 0, 256, 3, 256.0 / 3);
 }
 
-PK_Z_RUNTIME_TEST("refined solutions beyond the range", test_range)
+PK_Z_FLOATING_TEST("refined solutions beyond the range", test_range)

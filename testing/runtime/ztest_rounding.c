@@ -113,4 +113,4 @@ static void test_rounding(test_case *t)
     //% endif
 }
 
-PK_Z_RUNTIME_TEST("one rounding of each result", test_rounding)
+PK_Z_FLOATING_TEST("one rounding of each result", test_rounding)

@@ -125,7 +125,7 @@ static void test_arithmetic(test_case *t)
         expression root = {.count = 1, .alpha = minus_one, .x = &factors[2], .y = &factors[2], .beta.re.hi = 1};
         quotient.c = pk_z_value(a);
         root.c = pk_z_value(square);
-        EXPECT(error_ratio(t->type, &quotient, pk_wide_make(0, 0)) <= 0.5);
+        EXPECT(pk_z_is_zero(b) || error_ratio(t->type, &quotient, pk_wide_make(0, 0)) <= 0.5);
         EXPECT(error_ratio(t->type, &root, pk_wide_make(0, 0)) <= 0.5);
     }
     EXPECT(pk_z_is_zero(pk_z_sqrt(pk_z_zero())) && pk_z_is_zero(pk_z_div(pk_z_zero(), pk_z_one())));
@@ -143,6 +143,8 @@ static void test_lone_solution(test_case *t, pk_z_t *b)
 
 static void test_specials(test_case *t)
 {
+    if (!has_room(t) || !is_possible(t, t->type->has_infinity && t->type->has_nan))
+        return;
     pk_z_t *const memory = add_elements(t, "the terms", OUTPUT, 2 * TERMS + 1)->data;
     pk_context_set_vendor(t->ctx, 0);
     EXPECT(sum_with(t, memory, 2, 3, 4).hi == TERMS + 18);
@@ -162,5 +164,5 @@ static void test_specials(test_case *t)
         test_neighbours(t);
 }
 
-PK_Z_RUNTIME_TEST("infinities and NaN", test_specials)
-PK_Z_RUNTIME_TEST("division and roots", test_arithmetic)
+PK_Z_FLOATING_TEST("infinities and NaN", test_specials)
+PK_Z_FLOATING_TEST("division and roots", test_arithmetic)

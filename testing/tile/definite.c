@@ -6,7 +6,8 @@ const tile_type *finest_type(void)
 {
     const tile_type *type = NULL;
     for (const tile_type *const *each = tile_types; *each; each++)
-        if ((*each)->has_cholesky && (!type || (*each)->element->epsilon < type->element->epsilon))
+        if ((*each)->has_cholesky && (*each)->element->is_floating &&
+            (!type || (*each)->element->epsilon < type->element->epsilon))
             type = *each;
     if (!type)
         exit(0);

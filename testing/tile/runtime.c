@@ -88,7 +88,7 @@ void test_runtime(pk_context *host, const tile_type *type)
     for (int i = 0; i < COUNT_OF(tests); i++) {
         test_case t = case_begin(host, type->element, NULL, &(settings){0}, false);
         t.message = pk_tile_context_error(world.ctx);
-        if (is_possible(&t, type->has_cholesky || !tests[i].factors)) {
+        if (is_possible(&t, type->element->is_floating && (type->has_cholesky || !tests[i].factors))) {
             fixture f = {.t = &t, .type = type};
             f.m = (matrices){create(&f, ORDER, ORDER, TILE), create(&f, ORDER, ORDER, TILE),
                              create(&f, ORDER, ORDER, TILE)};

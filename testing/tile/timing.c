@@ -224,7 +224,7 @@ static void run_benchmark(benchmark *r)
 void time_routine(const request *r, const tile_type *type, const tile_routine *routine)
 {
     const element_type *const element = type->element;
-    if (!element->has_from_wide || !element->has_to_wide || !type->has_cholesky) {
+    if (!element->is_floating || !element->has_from_wide || !element->has_to_wide || !type->has_cholesky) {
         count_skip("the type lacks an operation");
         return;
     }

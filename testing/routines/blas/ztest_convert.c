@@ -1,7 +1,10 @@
-/* convert, from any type to this one. The values are hard to round, and an independent rounding judges them. */
+/* convert, from any type to this one. The values are hard to round, and an independent rounding judges them. The
+ * types' own conversions judge what that cannot. */
 #include "routines/ztester.h"
 
 #include "harness/random.h"
+#include "reference/algebra.h"
+#include "reference/examine.h"
 
 /* Resolves --from, and expects PK_UNSUPPORTED if there is no such conversion. */
 static const element_type *resolve_source(test_case *t)
@@ -81,8 +84,13 @@ static void prepare(test_case *t)
     const range to = range_of(t->type);
     for (int64_t at = 0; at < c->m * c->n && !t->timing; at++) {
         const uint64_t seed = random_bits(t->resolved.of[OPT_SEED].number, at);
+        const pk_wide value = !source->is_floating ? random_element(t, c->a.storage, at, 1)
+                              : !t->type->is_floating
+                                  ? pk_wide_make((double)random_below(seed, 0, 10), 0)
+                                  : (pk_wide){hard_value(seed, from, to), hard_value(~seed, from, to)};
+        const bool may_overflow = !source->is_floating && !t->type->is_floating && source != t->type;
         source->set(c->a.storage->before, dense_offset(&c->a, at % c->m, at / c->m),
-                    (pk_wide){hard_value(seed, from, to), hard_value(~seed, from, to)});
+                    may_overflow ? converted_integer((double)random_below(seed, 0, 10)) : value);
     }
     c->b = add_dense(t, "B", OUTPUT, c->m, c->n, PK_NO_TRANS, OPT_LDB);
     t->bytes = stored_bytes(&c->a) + stored_bytes(&c->b);
@@ -125,6 +133,28 @@ static bool is_rounded(const element_type *type, range to, int source_digits, pk
     return source_digits <= 53 ? error == 0 : error <= fmax(type->epsilon / 2 * fabs(pk_wide_to_double(x)), 0x1p-1074);
 }
 
+static pk_wide number_in(const element_type *type, const void *element)
+{
+    scalar_bytes x;
+    type->operations->widen(&x, element, NULL);
+    return type->is_floating ? type->get(element, 0) : type->operations->to_wide(&x);
+}
+
+/* Only a plain binary format has one right answer for every number. */
+static bool is_plain_target(const element_type *type, pk_wide x)
+{
+    const bool is_in_range = wide_magnitude(x) <= greatest_power(type);
+    return type->is_floating && (type->has_infinity || is_in_range) && (!type->is_expansion || needs_mpfr(type));
+}
+
+static bool is_own_conversion(const element_type *source, const void *from, const element_type *target, const void *to)
+{
+    scalar_bytes expected;
+    if (source != target)
+        target->operations->from_wide(&expected, number_in(source, from));
+    return are_same_elements(target, source == target ? from : &expected, to);
+}
+
 static void check(test_case *t)
 {
     const dense *const a = &t->call.a;
@@ -136,14 +166,18 @@ static void check(test_case *t)
     }
     check_padding(t, b);
     const range to = range_of(t->type);
-    const int digits = range_of(source).digits;
+    const int digits = source->is_expansion || !source->is_floating ? INT32_MAX : range_of(source).digits;
     const int64_t step = 1 + a->rows * a->cols / (needs_mpfr(t->type) ? 20011 : 2000003);
     for (int64_t at = a->rows * a->cols - 1; at >= 0; at -= step) {
         const int64_t i = at % a->rows;
         const int64_t j = at / a->rows;
-        const pk_wide x = source->get(a->storage->before, dense_offset(a, i, j));
-        const pk_wide y = t->type->get(b->storage->after, dense_offset(b, i, j));
-        if (!is_rounded(t->type, to, digits, x.re, y.re) || !is_rounded(t->type, to, digits, x.im, y.im))
+        const char *const from = a->storage->before + dense_offset(a, i, j) * source->bytes;
+        const char *const found = b->storage->after + dense_offset(b, i, j) * t->type->bytes;
+        const pk_wide x = number_in(source, from);
+        const pk_wide y = number_in(t->type, found);
+        if (is_plain_target(t->type, x)
+                ? !is_rounded(t->type, to, digits, x.re, y.re) || !is_rounded(t->type, to, digits, x.im, y.im)
+                : !is_own_conversion(source, from, t->type, found))
             case_fail(t, "B(%" PRId64 ", %" PRId64 ") is %a, from %a %+a times 2^%d", i, j, y.re.hi, x.re.hi, x.re.lo,
                       x.re.exponent);
     }

@@ -67,6 +67,8 @@ static double error_ratio_at(const test_case *t, int64_t i, int64_t j)
         return memcmp(element, c->a.storage->before + dense_offset(&c->a, i, j) * size, size) == 0 ? 0 : INFINITY;
     if (t->tester->variant == LASET) {
         const pk_wide expected = i == j ? c->beta.value : c->alpha.value;
+        if (!t->type->is_floating)
+            return error_ratio(t->type, &(expression){.beta.re.hi = 1, .c = expected}, found);
         return found.re.hi == expected.re.hi && found.im.hi == expected.im.hi ? 0 : INFINITY;
     }
     const pk_wide a = wide_is_zero(c->alpha.value) ? pk_wide_make(0, 0) : dense_value(t, &c->a, i, j);

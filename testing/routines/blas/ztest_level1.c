@@ -153,8 +153,9 @@ static void check_norm(test_case *t, pk_wide found)
 static void check_reduction(test_case *t)
 {
     const state *const s = t->state;
+    const void *const result = s->on_device ? (const void *)s->on_device->after : &s->on_host;
     const pk_wide found =
-        pk_z_value_at(s->on_device ? (const void *)s->on_device->after : &s->on_host, result_bytes(t));
+        t->type->is_floating ? pk_z_value_at(result, result_bytes(t)) : t->type->scalars->get(result, 0);
     if (t->tester->variant == NRM2)
         check_norm(t, found);
     else
@@ -221,7 +222,7 @@ static const sweep norm_sweeps[] = {
 #define ELEMENTWISE(...)                                                                                               \
     TESTER(.sweeps = sweeps, .prepare = prepare_elementwise, .check = check_elementwise, __VA_ARGS__)
 #define REDUCTION(...) TESTER(.prepare = prepare_reduction, .check = check_reduction, __VA_ARGS__)
-#define NORM(...) REDUCTION(.variant = NRM2, .sweeps = norm_sweeps, .is_unsupported = !PK_Z_HAS_NORM, __VA_ARGS__)
+#define NORM(...) REDUCTION(.variant = NRM2, .sweeps = norm_sweeps, IN_FLOATING_POINT(PK_Z_HAS_NORM), __VA_ARGS__)
 
 const routine_tester pk_zaxpy_tester = ELEMENTWISE(.variant = AXPY);
 const routine_tester pk_zcopy_tester = ELEMENTWISE(.variant = COPY);

@@ -244,8 +244,7 @@ static const sweep batch_sweeps[] = {
         .prepare = prepare, .run = run, .check = check, __VA_ARGS__                                                    \
     }
 #define TRMM_TESTER(...) TESTER(.variant = TRMM, .add_peers = add_trmm_peers, __VA_ARGS__)
-#define TRSM_TESTER(...)                                                                                               \
-    TESTER(.variant = TRSM, .add_peers = add_trsm_peers, .is_unsupported = !PK_Z_HAS_DIV, __VA_ARGS__)
+#define TRSM_TESTER(...) TESTER(.variant = TRSM, .add_peers = add_trsm_peers, IN_FIELDS(PK_Z_HAS_SOLVES), __VA_ARGS__)
 
 const routine_tester pk_ztrmm_tester = TRMM_TESTER(LEVEL3_DEFAULTS, .sweeps = trmm_sweeps, .gpu_workspace_mib = 128);
 const routine_tester pk_ztrsm_tester = TRSM_TESTER(LEVEL3_DEFAULTS, .sweeps = trsm_sweeps, .takes_no_matrix = true);

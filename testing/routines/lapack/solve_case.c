@@ -1,6 +1,7 @@
 #include "routines/lapack/solve_case.h"
 
 #include "harness/random.h"
+#include "reference/algebra.h"
 
 #include <stdlib.h>
 
@@ -117,6 +118,23 @@ static void multiply_row(const test_case *t, const dense *left, const dense *rig
     }
 }
 
+/* The same row in a field. Its elements are in `scalars`. */
+static void multiply_row_exactly(const test_case *t, const dense *left, const dense *right, int64_t i, pk_wide *row,
+                                 scalar_bytes *scalars)
+{
+    const int64_t n = right->cols;
+    pk_wide *const terms = allocate(2 * n, sizeof *terms);
+    for (int64_t j = 0; j < n; j++) {
+        expression sum = {.x = terms, .y = terms + n, .alpha.re.hi = 1};
+        for (; sum.count <= pk_min(i, j); sum.count++) {
+            terms[sum.count] = dense_value(t, left, i, sum.count);
+            terms[n + sum.count] = dense_value(t, right, sum.count, j);
+        }
+        row[j] = evaluate(t->type, &sum, &scalars[j]);
+    }
+    free(terms);
+}
+
 static void check_matrix(test_case *t, int64_t index, dense lower, dense upper, bool permutes_x)
 {
     enum { MOST_CHECKED = 12 }; /* rows, and columns */
@@ -129,9 +147,12 @@ static void check_matrix(test_case *t, int64_t index, dense lower, dense upper, 
     pk_wide *const row = allocate(2 * n, sizeof *row);
     pk_wide *const column = row + n;
     double *const sizes = allocate(n, sizeof *sizes);
+    scalar_bytes *const scalars = allocate(n, sizeof *scalars);
 
     for (int64_t i = n - 1; i >= 0; i -= 1 + n / MOST_CHECKED) {
         multiply_row(t, &lower, &upper, i, row, sizes);
+        if (!t->type->is_floating)
+            multiply_row_exactly(t, &lower, &upper, i, row, scalars);
         for (int64_t j = b.cols - 1; j >= 0; j -= 1 + b.cols / MOST_CHECKED) {
             expression e = residual_of_row(t, n, row, column, dense_value(t, &b, permutes_x ? i : moved[i], j));
             for (int64_t l = 0; l < n; l++) {
@@ -144,6 +165,7 @@ static void check_matrix(test_case *t, int64_t index, dense lower, dense upper, 
     free(moved);
     free(row);
     free(sizes);
+    free(scalars);
 }
 
 void check_solve(test_case *t, dense lower, dense upper, bool permutes_x)

@@ -65,7 +65,7 @@ static void prepare(test_case *t)
     fill_factors(t, &c->a, is_cholesky);
     const int64_t weak = n > 0 ? draw_below(t, OPT_INFO, n) : -1; /* which the estimate has to find */
     if (weak >= 0)
-        set_element(t, &c->a, weak, weak, 0x1p-5, 0);
+        set_element(t, &c->a, weak, weak, is_roomy(t->type) ? 0x1p-5 : 0x1p-2, 0);
     const double norm = t->given.of[OPT_ANORM].is_set ? parse_scalar(t->given.of[OPT_ANORM].text).re.hi : 3;
     s->expected = n == 0 ? 1 : kind == DEFICIENT || kind == HOLDING_NAN ? 0 : 1 / (norm * norm_of_inverse(t));
     if (s->expected == 0)
@@ -117,7 +117,7 @@ static const sweep sweeps[] = {
 #define TESTER(kind)                                                                                                   \
     {                                                                                                                  \
         .variant = (kind), .sweeps = sweeps, .workload = "--n 2048", .state_bytes = sizeof(state), .prepare = prepare, \
-        .run = run, .check = check, .add_peers = add_peers, .is_unsupported = !PK_Z_HAS_QR, .waits = true,             \
+        .run = run, .check = check, .add_peers = add_peers, IN_FLOATING_POINT(PK_Z_HAS_QR), .waits = true,             \
         .takes_no_matrix = true                                                                                        \
     }
 

@@ -261,7 +261,7 @@ static const sweep batch_sweeps[] = {
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
         .state_bytes = sizeof(state), .prepare = prepare, .run = run, .check = check, .add_peers = add_peers,          \
-        .is_unsupported = !PK_Z_HAS_QR, .takes_no_matrix = true, __VA_ARGS__                                           \
+        IN_FLOATING_POINT(PK_Z_HAS_QR), .takes_no_matrix = true, __VA_ARGS__                                           \
     }
 #define SINGLE(...) TESTER(.workload = "--m 4096 --n 512", .gpu_workspace_mib = 80, .waits = true, __VA_ARGS__)
 

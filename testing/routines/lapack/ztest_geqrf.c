@@ -337,7 +337,7 @@ static const sweep unmqr_sweeps[] = {
 #define TESTER(name, ...)                                                                                              \
     {                                                                                                                  \
         .state_bytes = sizeof(state), .prepare = prepare_##name, .run = run_##name, .check = check_##name,             \
-        .add_peers = add_##name##_peers, .clean_up = clean_up, .is_unsupported = !PK_Z_HAS_QR, __VA_ARGS__             \
+        .add_peers = add_##name##_peers, .clean_up = clean_up, IN_FLOATING_POINT(PK_Z_HAS_QR), __VA_ARGS__             \
     }
 #define SINGLE(name, ...) TESTER(name, LEVEL3_DEFAULTS, .sweeps = name##_sweeps, .gpu_workspace_mib = 80, __VA_ARGS__)
 #define BATCH(name)                                                                                                    \

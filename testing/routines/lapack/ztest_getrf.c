@@ -14,7 +14,9 @@ static matrix_kind kind_of(const test_case *t, int64_t index)
 {
     const setting *const given = t->given.of;
     if (!is_batch(t) && (given[OPT_INFO].is_set || given[OPT_DATA].is_set || given[OPT_MATRIX].is_set))
-        return given[OPT_DATA].number == HOLDING_NAN ? WITH_NAN : given[OPT_INFO].number > 0 ? FAILING : REGULAR;
+        return given[OPT_DATA].number == HOLDING_NAN && t->type->has_nan ? WITH_NAN
+               : given[OPT_INFO].number > 0                              ? FAILING
+                                                                         : REGULAR;
     const matrix_kind kind = kind_of_matrix(t, is_batch(t) ? index : draw_below(t, OPT_INFO, 7));
     return kind == TIED && t->tester->variant == GESV ? REGULAR : kind;
 }
@@ -135,9 +137,10 @@ static void check_info(test_case *t, int64_t index)
         first_zero++;
     if (!PK_Z_IS_NARROW || t->tester->variant == GETRF) /* gesv goes by the pivots before their rounding */
         expect_info(t, index, first_zero < steps ? first_zero + 1 : 0);
-    /* In a type of low precision, a random matrix can be singular by chance. The residual still judges it. */
+    /* In a type of low precision or a finite field, a random matrix can be singular by chance. The residual still
+     * judges it. */
     const bool is_random = !t->timing && (is_batch(t) || !named_matrix(t));
-    if (is_random && (t->type->epsilon < 1e-5 || zero_column(t, index) == 1))
+    if (is_random && ((t->type->is_floating && t->type->epsilon < 1e-5) || zero_column(t, index) == 1))
         expect_info(t, index, zero_column(t, index));
 }
 
@@ -162,7 +165,7 @@ static void check_values(test_case *t, int64_t index)
     const dense u = upper_of(result_of(a));
     int64_t *const rows = rows_after(pivots_of(c, index), c->k, c->m);
     check_residual(t, l, u, a, rows);
-    if (!t->timing)
+    if (!t->timing && t->type->is_floating)
         check_multipliers(t, &l);
     free(rows);
     if (c->b.storage && !has_no_solution(t, index))
@@ -259,8 +262,7 @@ static const sweep batch_sweeps[] = {
 
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
-        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, .is_unsupported = !PK_Z_HAS_LU,        \
-        __VA_ARGS__                                                                                                    \
+        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, IN_FIELDS(PK_Z_HAS_LU), __VA_ARGS__    \
     }
 
 const routine_tester pk_zgetrf_tester = TESTER(LEVEL3_DEFAULTS, .sweeps = sweeps, .waits = true);

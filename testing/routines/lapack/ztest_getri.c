@@ -102,7 +102,7 @@ static const sweep sweeps[] = {
     {                                                                                                                  \
         .variant = (kind), .sweeps = sweeps, .workload = "--n 256,1024", .gpu_workload = "--n 2048",                   \
         .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, .gpu_workspace_mib = 128,              \
-        .is_unsupported = !PK_Z_HAS_LU, .waits = true, .takes_no_matrix = true                                         \
+        IN_FIELDS(PK_Z_HAS_LU), .waits = true, .takes_no_matrix = true                                                 \
     }
 
 const routine_tester pk_zgetri_tester = TESTER(GETRI);
@@ -120,7 +120,8 @@ static bool has_no_inverse(const test_case *t, int64_t index)
     return is_singular(t, index) || kind_of_matrix(t, index) == WITH_NAN;
 }
 
-/* A large element in each row and column makes it well-conditioned, but only with pivoting. */
+/* A large element in each row and column makes it well-conditioned, but only with pivoting. In a finite field,
+ * where sizes mean nothing, it is a triangle with its rows in another order. */
 static void fill_matrix(test_case *t, int64_t index)
 {
     const dense a = matrix_in_batch(&t->call.a, index);
@@ -129,6 +130,8 @@ static void fill_matrix(test_case *t, int64_t index)
     for (int64_t j = 0; j < a.cols; j++) {
         set_element(t, &a, j, j, 0, 0);
         set_element(t, &a, (a.rows - 1 - j + index) % a.rows, j, 2, 1);
+        for (int64_t later = j + 1; later < a.cols && !t->type->is_floating; later++)
+            set_element(t, &a, (a.rows - 1 - later + index) % a.rows, j, 0, 0);
     }
     for (int64_t i = 0; i < a.rows && is_singular(t, index); i++)
         set_element(t, &a, i, failing, 0, 0);
@@ -218,5 +221,5 @@ const routine_tester pk_zgeinv_batch_strided_tester = {.workload = "--n 3,8,16,3
                                                        .add_peers = add_batch_peers,
                                                        .gpu_workspace_mib = 256,
                                                        .is_batched = true,
-                                                       .is_unsupported = !PK_Z_HAS_LU,
+                                                       IN_FIELDS(PK_Z_HAS_LU),
                                                        .takes_no_matrix = true};

@@ -79,7 +79,7 @@ static const sweep sweeps[] = {
 
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
-        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, .is_unsupported = !PK_Z_HAS_DIV,       \
+        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, IN_FIELDS(PK_Z_HAS_SOLVES),            \
         __VA_ARGS__                                                                                                    \
     }
 

@@ -13,11 +13,13 @@ typedef struct {
 } state;
 
 /* An element is a small multiple of 5, or in a complex type of 3 + 4i, so its modulus is exact. One element is by far
- * the largest. */
+ * the largest. The coarsest types get powers of two as multiples. */
 static int multiple_at(const test_case *t, const dense *a, int64_t i, int64_t j)
 {
     const int64_t at = i + j * a->rows;
-    return at == draw_below(t, OPT_NNZ, a->rows * a->cols) ? -31 : (int)random_below(t->draws, at, 41) - 20;
+    const int multiple =
+        at == draw_below(t, OPT_NNZ, a->rows * a->cols) ? -32 : (int)random_below(t->draws, at, 41) - 20;
+    return t->type->epsilon > 0x1p-7 ? multiple & -multiple : multiple;
 }
 
 static void prepare(test_case *t)
@@ -30,6 +32,7 @@ static void prepare(test_case *t)
     const int64_t kind = t->given.of[OPT_DATA].number;
     const int reach = ilogb(greatest_power(t->type)) * 5 / 8;
     s->shift = (kind == HUGE_VALUES ? reach : kind == TINY_VALUES ? -reach : 0) - 7;
+    s->shift = (int)pk_max(s->shift, ilogb(least_power(t->type)));
     s->holds_nan = !t->timing && c->m * c->n > 0 && draw_below(t, OPT_DAMAGE, 8) == 0;
 
     c->a = add_dense(t, "A", INPUT, c->m, c->n, PK_NO_TRANS, OPT_LDA);
@@ -119,7 +122,7 @@ static const sweep sweeps[] = {
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
         MEMORY_BOUND_DEFAULTS, .sweeps = sweeps, .state_bytes = sizeof(state), .prepare = prepare, .run = run,         \
-                               .check = check, .add_peers = add_peers, .is_unsupported = !PK_Z_HAS_NORM, __VA_ARGS__   \
+                               .check = check, .add_peers = add_peers, IN_FLOATING_POINT(PK_Z_HAS_NORM), __VA_ARGS__   \
     }
 
 const routine_tester pk_zlange_tester = TESTER(.waits = true);

@@ -285,7 +285,7 @@ static const sweep batch_sweeps[] = {
 
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
-        .prepare = prepare, .run = run, .is_unsupported = !PK_Z_HAS_CHOLESKY, __VA_ARGS__                              \
+        .prepare = prepare, .run = run, IN_FLOATING_POINT(PK_Z_HAS_CHOLESKY), __VA_ARGS__                              \
     }
 #define SINGLE(...) TESTER(LEVEL3_DEFAULTS, .check = check_single, .gpu_workspace_mib = 65, __VA_ARGS__)
 
@@ -341,7 +341,7 @@ static const sweep potrs_batch_sweeps[] = {
 #define POTRS_TESTER(...)                                                                                              \
     {                                                                                                                  \
         .prepare = prepare_potrs, .run = run_potrs, .check = check_potrs, .add_peers = add_potrs_peers,                \
-        .is_unsupported = !PK_Z_HAS_DIV, __VA_ARGS__                                                                   \
+        IN_FIELDS(PK_Z_HAS_SOLVES), __VA_ARGS__                                                                        \
     }
 
 const routine_tester pk_zpotrs_tester =

@@ -194,7 +194,7 @@ static const sweep sweeps[] = {
     {                                                                                                                  \
         LEVEL3_DEFAULTS, .variant = (kind), .sweeps = sweeps, .state_bytes = sizeof(state), .prepare = prepare,        \
                          .run = run, .check = check, .add_peers = add_peers, .gpu_workspace_mib = 65,                  \
-                         .is_unsupported = !PK_Z_HAS_QR, .waits = true, .takes_no_matrix = true                        \
+                         IN_FLOATING_POINT(PK_Z_HAS_QR), .waits = true, .takes_no_matrix = true                        \
     }
 
 const routine_tester pk_zgesv_refined_tester = TESTER(GESV);

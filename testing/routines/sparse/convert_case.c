@@ -75,7 +75,8 @@ static void fill_dense_input(test_case *t, conversion *s)
             s->sources[kept] = dense_offset(full, row, m->indices[entry]);
             s->made.indices[kept] = m->indices[entry];
             t->type->set(full->storage->before, s->sources[kept],
-                         entry == 2 ? pk_wide_make(NAN, 0) : matrix_value(t, m, full->storage, entry));
+                         entry == 2 && t->type->has_nan ? pk_wide_make(NAN, 0)
+                                                        : matrix_value(t, m, full->storage, entry));
             kept += !wide_is_zero(t->type->get(full->storage->before, s->sources[kept]));
         }
     }

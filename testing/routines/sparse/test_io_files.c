@@ -102,7 +102,7 @@ static void test_long_file_with_returns(test_case *t)
     pk_context_set_threads(t->ctx, 3);
     EXPECT_OK(read_row(t, path, values));
     for (int line = 0; line < LINES && case_is_alive(t); line++)
-        EXPECT(values[line].re.hi == line % 100);
+        EXPECT(values[line].re.hi == rounded_to(t->type, pk_wide_make(line % 100, 0)).re.hi);
     free(values);
     remove(path);
 }
@@ -191,7 +191,7 @@ static void test_written_bits(test_case *t)
     EXPECT_OK(t->type->write(t->ctx, path, &a));
     uselocale(before);
     EXPECT_OK(t->type->read(t->ctx, path, &back));
-    expect_on_device(t, back.values, t->arrays[2].before, t->arrays[2].bytes);
+    expect_elements(t, back.values, t->arrays[2].before, COUNT_OF(values));
     t->type->free(t->ctx, &back);
     remove(path);
     if (german)
@@ -251,7 +251,10 @@ static void test_replacing(test_case *t)
     expect_message(t, t->ctx, "cannot create");
 }
 
-static bool can_read_and_write(const element_type *type) { return type->has_from_wide && type->has_to_wide; }
+static bool can_read_and_write(const element_type *type)
+{
+    return type->is_floating && type->has_from_wide && type->has_to_wide;
+}
 
 RUNTIME_TEST_IF(can_read_and_write, "gzip", test_gzip)
 RUNTIME_TEST_IF(can_read_and_write, "long files", test_long_files)

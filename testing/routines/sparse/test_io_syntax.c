@@ -242,7 +242,7 @@ static void test_locale(test_case *t)
     freelocale(german);
 }
 
-static bool can_read(const element_type *type) { return type->has_from_wide; }
+static bool can_read(const element_type *type) { return type->is_floating && type->has_from_wide; }
 
 RUNTIME_TEST_IF(can_read, "good files", test_good_files)
 RUNTIME_TEST_IF(can_read, "bad files", test_bad_files)

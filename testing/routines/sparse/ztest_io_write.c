@@ -14,7 +14,7 @@ static void prepare(test_case *t)
 {
     state *const s = t->state;
     add_sparse_input(t, &s->a, CSR, INPUT);
-    if (!t->type->has_to_wide || !t->type->has_from_wide)
+    if (!t->type->can_write || !t->type->can_read)
         t->skipped = "the type lacks a conversion";
     else if (largest_value(s->a.matrix) > greatest_power(t->type))
         t->skipped = "the values are too large for the type";
@@ -37,13 +37,13 @@ static void check(test_case *t)
         return;
     any_csr back = {.index = s->a.view.index, .base = s->a.view.base};
     EXPECT_OK(t->type->read(t->ctx, s->file.path, &back));
-    if (case_is_alive(t))
+    if (case_is_alive(t) && t->type->is_floating) /* another type's text may be anything */
         check_against_file(t, &s->file, &back);
     if (case_is_alive(t) && is_canonical(s->a.matrix)) {
         EXPECT(back.rows == s->a.view.rows && back.cols == s->a.view.cols && back.nnz == s->a.view.nnz);
         expect_on_device(t, back.row_ptr, s->a.offsets->before, s->a.offsets->bytes);
         expect_on_device(t, back.col_ind, s->a.indices->before, s->a.indices->bytes);
-        expect_on_device(t, back.values, s->a.values->before, s->a.values->bytes);
+        expect_elements(t, back.values, s->a.values->before, s->a.view.nnz);
     }
     t->type->free(t->ctx, &back);
 }

@@ -140,7 +140,7 @@ static void test_independence(test_case *t)
     EXPECT_OK(pk_upload(t->ctx, s.counting->data, s.output_offsets->before, s.counting->bytes));
     EXPECT_OK(pk_upload(t->ctx, s.values->data, s.output->before, s.values->bytes));
     EXPECT_OK(pk_zplan_mv(t->ctx, pk_z_one(), plan, s.diagonal->data, pk_z_zero(), s.output->data));
-    expect_on_device(t, s.output->data, s.values->before, sizeof(pk_z_t));
+    expect_elements(t, s.output->data, s.values->before, 1);
     EXPECT_STATUS(pk_zplan_destroy(host, plan), t->backend == PK_BACKEND_CPU ? PK_SUCCESS : PK_INVALID_VALUE);
     if (t->backend != PK_BACKEND_CPU)
         EXPECT_OK(pk_zplan_destroy(t->ctx, plan));
