@@ -20,7 +20,8 @@ installed_files = $(interface_files) $(if $(bin_PROGRAMS),$(tester_files))
 build_id = $$( (grep -E 'PK_HAVE_(CBLAS|CUDA|HIP)|CLANG' src/config.h && echo '$(PK_TYPE_LIST) $(OPENMP_CFLAGS)' && \
     cd $(srcdir) && cat $(interface_files) $(PK_TYPE_FILES)) | sha256sum | cut -c -8)
 private_version = POLYKERN_$(VERSION)_BUILD_$(build_id).Run_pk_add_type_again
-private_symbols = pk_*; _ZN7pk_cuda*; _ZN6pk_hip*;
+## Of the GPUs' C++, only functions: the loader would merge inline variables with those of any other copy of the library.
+private_symbols = pk_*; $$($(NM) $(foreach lo,$(library_objects),$(call object_in,$(lo))) | sed -n 's/.* [TW] \(_ZN[0-9]*pk_[A-Za-z0-9_]*\)$$/\1;/p' | sort -u)
 
 install_all = $(foreach folder,$(sort $(dir $1)),$(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$(folder)" && \
     $(INSTALL_DATA) $(addprefix $(srcdir)/,$(call directly_in,$(folder),$1)) "$(DESTDIR)$(pkgdatadir)/$(folder)" &&) :
