@@ -6,7 +6,7 @@ ACLOCAL_AMFLAGS = -I m4
 generated = src/generated
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(generated) -I$(generated)/tile -I$(srcdir)/testing $(BLAS_CFLAGS)
 ## Add-ons call the internal functions, so version scripts decide what is exported. Nothing is interposed.
-AM_CFLAGS = -Wall -Wextra -fno-semantic-interposition $(LOOP_CFLAGS) $(OPENMP_CFLAGS)
+AM_CFLAGS = -Wall -Wextra -Wno-psabi -fno-semantic-interposition $(LOOP_CFLAGS) $(OPENMP_CFLAGS)
 AM_CXXFLAGS = -Wall -Wextra
 ## One position-independent object serves the shared and the static library.
 AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
@@ -34,7 +34,7 @@ nodist_pkginclude_HEADERS = $(generated_headers)
 clean-local:
 	rm -rf starpu python/_share
 
-.PHONY: format lint record-abi reference
+.PHONY: format lint python-package record-abi reference
 record-abi: all
 	CC='$(CC)' $(PYTHON) -B $(srcdir)/testing/scripts/abi.py --record
 reference:

@@ -25,7 +25,7 @@ mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate python/b
 tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \
     -Xclang -analyzer-config -Xclang max-nodes=30000 -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" \
     -I"$build/src/generated/tile" "$@" >&2; }
-unbuilt='examples/types/|testing/add_on' # they need the types beside them
+unbuilt='examples/types/|testing/add_on/|testing/types/' # they need the types beside them
 if ! grep -qs 'PK_HAVE_MPI 1' "$build/src/config.h"; then
     echo "lint: StarPU or MPI is missing, so clang-tidy has not seen the tile layer"
     unbuilt="$unbuilt|/tile[/_.]"

@@ -19,7 +19,6 @@ python__core_la_LDFLAGS = -module -avoid-version -release polykern -shared -rpat
     -Wl,-Bsymbolic -Wl,--version-script=$(generated)/python_exports.map
 
 ## With it goes what polykern.load_type compiles.
-.PHONY: python-package
 python-package: python/_core.la
 	$(MAKE) $(AM_MAKEFLAGS) install-data-local DESTDIR= pkgdatadir=python/_share tester_files= \
 	    prefix=python libdir=python includedir=python

@@ -91,7 +91,7 @@ def _build(files: Mapping[Path, bytes], gpu: bool, draft: Path) -> Path:
     search_path = [str(folder.absolute()) for folder in (_SHARE / "generator", *map(Path, sys.path))]
     done = subprocess.run(
         [sys.executable, "-B", "-m", "pkgen.python_add_on", *map(str, arguments)],
-        cwd=draft,
+        cwd=output,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
         capture_output=True,
         text=True,

@@ -37,6 +37,8 @@ def asarray(x: ArrayLike, dtype: DTypeLike = None, *, device: object = None) -> 
     wanted = wanted or source.dtype
     if source.dtype.is_complex and not wanted.is_complex:
         raise TypeError(f"dtype: {wanted} would lose the imaginary parts")
+    if library is LISTS and isinstance(source, View) and _dtypes.is_users(wanted):
+        source = host_values("x", source.to_numpy())  # which are checked
     device = source.device if device is None else device_name(device)
     if isinstance(x, Array) and (x.dtype, x.device) == (wanted, device):
         return x
@@ -79,6 +81,12 @@ def _operator(operation: Operation, reflected: bool = False) -> Callable[[Array,
             other = asarray(other, dtype, device=self.device)  # as in NumPy, a plain number keeps the array's type
         call = Call({"self": self, "other": other}, None, None, widen=False)
         a, b = reversed(call.operands) if reflected else call.operands
+        if (
+            operation is Operation.DIVIDE
+            and b.dtype.is_exact
+            and call.context.any_nonzero(call.packed(call.map(Operation.IS_ZERO, b)))
+        ):
+            raise ZeroDivisionError(f"division by zero in type {b.dtype}")
         result = call.map(operation, a, b, broadcast(a.shape, b.shape, "the operands"))
         return call.result(result, result.dtype)
 
@@ -221,11 +229,16 @@ class Array(Holder):
     def __rmatmul__(self, other: ArrayLike) -> Any:
         return matmul(other, self)
 
+    def _ones(self, shape: Shape) -> Array:
+        """In a semiring, one need not be the number 1."""
+        one = np.frombuffer(self.dtype.one_element, f"V{self.dtype.itemsize}")[0]
+        return asarray(np.broadcast_to(one, shape), self.dtype, device=self.device)
+
     def __pow__(self, exponent: int) -> Array:
         count = operator.index(exponent)
         if count < 0:
             return (1 / self) ** -count  # type: ignore[no-any-return]
-        power = asarray(np.ones(self.shape, bool), self.dtype, device=self.device)
+        power = self._ones(self.shape)
         for bit in bin(count)[2:]:
             power = power * power * self if bit == "1" else power * power
         return power
@@ -280,8 +293,7 @@ class Array(Holder):
     def sum(self, axis: int | None = None) -> Array:
         """Along one axis, or of all elements."""
         lines = self._lines(axis)
-        ones = asarray(np.ones(len(lines), bool), self.dtype, device=self.device)
-        total: Array = ones @ lines.reshape(len(lines), math.prod(lines.shape[1:]))
+        total: Array = self._ones((len(lines),)) @ lines.reshape(len(lines), math.prod(lines.shape[1:]))
         return total.reshape(lines.shape[1:])
 
     # Copies and conversions
@@ -377,12 +389,15 @@ class Array(Holder):
         return np.array2string(elements, separator=", ", prefix=prefix, formatter={"all": spell})
 
     def __str__(self) -> str:
-        return self._text("").replace("'", "") if self.dtype.has_to_wide else self._text("")
+        return self._text("").replace("'", "") if self.dtype.has_digits else self._text("")
 
     def __format__(self, spec: str) -> str:
         if not spec:
             return str(self)
         exact = self._only().to_fractions()
+        if self.dtype.is_exact and isinstance(exact, Fraction):
+            whole = exact.numerator if exact.denominator == 1 and "." not in spec else None
+            return format(Context(1000).divide(*exact.as_integer_ratio()) if whole is None else whole, spec)
         if isinstance(exact, float) or not exact or "." not in spec:
             return format(float(self), spec)
         halvings = exact.denominator.bit_length() - 1

@@ -32,12 +32,16 @@ class DType:
     itemsize: int
     eps: float
     is_complex: bool
+    is_exact: bool  # its eps is then 0
     is_element: bool  # rather than an integer or a bool
     is_standard: bool  # DLPack has it
     real_prefix: str
     lower_prefix: str
     scalar_prefix: str
+    has_from_wide: bool
     has_to_wide: bool
+    has_digits: bool  # it can be written as text
+    one_element: bytes
     zero: bytes  # a scalar
     one: bytes
     def from_wide(self, re: WideReal, im: WideReal, /) -> bytes: ...

@@ -36,6 +36,11 @@ def dtype(spec: DTypeLike, argument: str = "dtype") -> DType:
     return _ELEMENTS[name]
 
 
+def is_users(element_type: DType) -> bool:
+    """Whether it comes from a user's file, whose conversions may saturate or wrap around."""
+    return len(element_type.prefix) > 2
+
+
 def real_type(whole: DType) -> DType:
     """The type of a real part."""
     return dtype(whole.real_prefix or f"for the real parts of {whole}") if whole.is_complex else whole
@@ -71,7 +76,8 @@ def promoted(operands: Iterable[DType]) -> DType:
     ranked = [each for each in every if not each.is_standard] or every
     finest = min(ranked, key=lambda each: (each.eps, not each.is_complex, each.name))
     for each in every:
-        if not each.is_standard and each is not finest and each.eps == finest.eps and real_type(finest) is not each:
+        is_rival = each.eps == finest.eps or finest.is_exact
+        if not each.is_standard and each is not finest and is_rival and finest.real_prefix != each.prefix:
             raise TypeError(f"the types {each} and {finest} do not mix; convert one of them with astype")
     if len(every) > 1 and all(each.is_standard and scalar_type(each) is not each for each in every):
         finest = scalar_type(finest)  # float16 and bfloat16 each have values that the other lacks

@@ -29,6 +29,32 @@ def from_records(values: NDArray[Any], dtype: DType) -> View:
     return view
 
 
+def _converted(view: View, dtype: DType) -> View:
+    result = context_for("cpu").allocate(view.shape, dtype, False)
+    context_for("cpu").convert(*(x.repacked((1, x.size), x.dtype, False) for x in (view, result)))
+    return result
+
+
+def checked(view: View, dtype: DType) -> View:
+    """A packed view on the host, in a user's type. A conversion cannot refuse a number, so those that do not come back
+    from it go to the library's reader, which can."""
+    source = view.dtype
+    if dtype.has_from_wide and not dtype.has_to_wide and not dtype.is_exact:
+        return _converted(view, dtype)
+    if source.is_standard and source.name != "bfloat16" and dtype.has_from_wide and dtype.has_to_wide:
+        result = _converted(view, dtype)
+        given = view.to_numpy()
+        back = _converted(result, _dtypes.double_type(dtype.is_complex)).to_numpy()
+        doubtful = np.asarray(~np.isclose(back, given, rtol=dtype.eps, atol=0) | (abs(back) >= 2**53) * dtype.is_exact)
+    else:
+        result = context_for("cpu").allocate(view.shape, dtype, False)
+        doubtful = np.ones(view.shape, bool)
+    distinct, places = np.unique(records(view)[doubtful], return_inverse=True)
+    elements = b"".join(_numbers.as_number(_numbers.to_exact(bytes(each), source), dtype) for each in distinct)
+    records(result)[doubtful] = np.frombuffer(elements, f"V{dtype.itemsize}")[places]
+    return result
+
+
 @dataclass(frozen=True)
 class HostValues:
     """An operand that waits until the working type is known, so that it is rounded only once."""
@@ -42,9 +68,11 @@ class HostValues:
         """On the host: in this type, or exactly in doubles."""
         if self.values.ndim > MOST_AXES:
             raise ValueError(f"{self.name} has {self.values.ndim} axes, may have {MOST_AXES}")
-        if (doubles := self._as_doubles(dtype)) is not None:
-            return from_records(doubles, _dtypes.dtype(doubles.dtype))
+        doubles = self._as_doubles(dtype)
         try:
+            if doubles is not None:
+                view = from_records(doubles, _dtypes.dtype(doubles.dtype))
+                return checked(view, dtype) if _dtypes.is_users(dtype) else view
             elements = b"".join([_numbers.to_element(x, dtype) for x in self.values.ravel().tolist()])
         except (TypeError, ValueError) as error:
             raise (TypeError if isinstance(error, TypeError) else ValueError)(f"{self.name}: {error}") from None

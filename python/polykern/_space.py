@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from . import _dtypes
 from ._core import Context, DType, Operation, View
 from ._devices import context_for
-from ._host import from_records
+from ._host import checked, from_records
 from ._libraries import NUMPY, Library, Source
 from ._types import Shape
 
@@ -53,11 +53,14 @@ class Space:
         return view if view.is_packed else self.copy(view)
 
     def converted(self, view: View, dtype: DType) -> View:
-        """The view, or its values rounded to nearest."""
+        """The view, or its values rounded to nearest. An exact type refuses what it does not hold."""
         if view.dtype is dtype:
             return view
         if view.is_column_major:
             return self.converted(view.transposed, dtype).transposed
+        if dtype.is_exact:
+            result = checked(self.download(self.packed(view)), dtype)
+            return result if self.device == "cpu" else self.upload(result)
         result = self.empty(view.shape, dtype)
         row = (1, view.size)
         self.context.convert(self.packed(view).repacked(row, view.dtype, False), result.repacked(row, dtype, False))

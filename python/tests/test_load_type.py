@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,34 +14,39 @@ import pytest
 from conftest import has_gpu
 
 FILES = Path(__file__).resolve().parents[2] / "testing" / "add_on"
+EXAMPLES = FILES.parents[1] / "examples" / "types"
+PRIME = 2**31 - 1
 
 
 @pytest.fixture(scope="module", autouse=True)
 def cache(tmp_path_factory):
+    """With a compiler that keeps a log."""
+    folder = tmp_path_factory.mktemp("cache")
+    compiler = folder / "cc"
+    compiler.write_text(f'#!/bin/sh\necho "$@" >>{folder}/log\nexec {os.environ.get("CC", "gcc")} "$@"\n')
+    compiler.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PK_CACHE_DIR", str(folder := tmp_path_factory.mktemp("cache")))
-        patch.setenv("CFLAGS", "-O0")
+        for name, value in {"PK_CACHE_DIR": folder, "CC": compiler, "CFLAGS": "-O0"}.items():
+            patch.setenv(name, str(value))
         yield folder
 
 
-def load(name):
-    return pk.load_type(FILES / name, gpu=has_gpu())
+def load(name, folder=FILES):
+    return pk.load_type(folder / name, gpu=has_gpu())
 
 
 def test_processes_share_one_build(cache, tmp_path):
-    compiler, log = tmp_path / "cc", tmp_path / "log"
-    compiler.write_text(f'#!/bin/sh\necho "$@" >>{log}\nexec {os.environ.get("CC", "gcc")} "$@"\n')
-    compiler.chmod(0o755)
+    log, file = cache / "log", EXAMPLES / "minplus.h"
+    log.write_text("")
     program = "import sys, polykern as pk; a = pk.asarray([[1, 2], [3, 4]], pk.load_type(sys.argv[1], gpu=False))\n"
     program += "print((a @ a).to_strings())"
 
     def start(path):
-        command = [sys.executable, "-c", program, path]
-        return subprocess.Popen(command, env=os.environ | {"CC": str(compiler)}, stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen([sys.executable, "-c", program, path], stdout=subprocess.PIPE, text=True)
 
     copy = tmp_path / "elsewhere.h"
-    copy.write_bytes((FILES / "min_plus.h").read_bytes())
-    outputs = [process.communicate()[0] for process in [start(FILES / "min_plus.h") for _ in range(3)]]
+    copy.write_bytes(file.read_bytes())
+    outputs = [process.communicate()[0] for process in [start(file) for _ in range(3)]]
     commands = log.read_text()
     outputs.append(start(copy).communicate()[0])
     assert outputs == ["[['2', '3'], ['4', '5']]\n"] * 4
@@ -48,7 +54,7 @@ def test_processes_share_one_build(cache, tmp_path):
     assert log.read_text() == commands
     assert not list(cache.glob("*.partial"))
 
-    copy.write_text(copy.read_text().replace("a.weight + b.weight", "a.weight + b.wait"))
+    copy.write_text(copy.read_text().replace("pk_z_mul", "pk_z_times"))
     with start(copy) as edited:
         assert edited.wait() == 1  # so the cache was not used
 
@@ -71,6 +77,66 @@ def test_a_loaded_type_refines_in_the_extension_s_own(rng):
     assert boxed.lower_prefix == "s"
     a, x = rng.integers(-4, 5, (150, 150)) + 300 * np.eye(150), 1 + rng.integers(1, 2**10, 150) * 2.0**-30
     assert np.array_equal(pk.linalg.solve(a, a @ x, precision=boxed), x)
+
+
+def test_a_semiring(device):
+    edges = pk.asarray([[0, 4, np.inf], [np.inf, 0, 1], [2, np.inf, 0]], load("minplus.h", EXAMPLES), device=device)
+    assert (edges @ edges).to_fractions() == [[0, 4, 5], [3, 0, 1], [2, 6, 0]]
+    assert (edges[1:, 1:] ** 3).to_fractions() == [[0, 3], [np.inf, 0]]
+    assert (edges * 5).sum(axis=0).to_fractions() == [5, 5, 5]
+    for function in (lambda x: x - x, lambda x: -x, pk.linalg.det):
+        with pytest.raises(TypeError, match="minplus lacks neg"):
+            function(edges)
+    with pytest.raises(ValueError, match="too large for type minplus"):
+        pk.asarray([1.0, 1e300], edges.dtype)
+
+
+def determinant(rows):
+    if not rows:
+        return 1
+    minors = ([row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows)))
+    return sum((-1) ** j * rows[0][j] * determinant(minor) for j, minor in enumerate(minors))
+
+
+def test_linear_algebra_modulo_a_prime(device, rng):
+    modp = load("modp.h", EXAMPLES)
+    integers = rng.integers(-(2**62), 2**62, (5, 6, 6))
+    integers[:, 0, 0] = 0  # so that LU must pivot
+    a = pk.asarray(integers, modp, device=device)
+    assert a.to_fractions() == (integers % PRIME).tolist()
+    determinants = [determinant(each) % PRIME for each in integers.tolist()]
+    assert pk.linalg.det(a).to_fractions() == determinants
+    assert int(pk.linalg.det(a[0])) == determinants[0]
+    assert (pk.linalg.inv(a) @ a).to_fractions() == [np.eye(6).tolist()] * 5
+
+    large, b = rng.integers(0, PRIME, (140, 140)), rng.integers(0, PRIME, 140)
+    x = pk.linalg.solve(pk.asarray(large, modp, device=device), b.tolist()).to_fractions()
+    assert (large.astype(object) @ x % PRIME).tolist() == b.tolist()
+
+    singular = pk.asarray([[1, 2], [3, 6 + PRIME]], modp, device=device)
+    assert int(pk.linalg.det(singular)) == 0
+    with pytest.raises(np.linalg.LinAlgError):
+        pk.linalg.inv(singular)
+
+
+def test_an_exact_type_takes_only_what_it_holds(device):
+    modp = load("modp.h", EXAMPLES)
+    numbers = [2**53 + 1, -1, 10**100, 7.0, "-12345678901234567890", Decimal("1E+3"), Fraction(1, 2), "2/3"]
+    residues = [int(each) % PRIME for each in numbers[:-2]] + [pow(2, -1, PRIME), 2 * pow(3, -1, PRIME) % PRIME]
+    x = pk.asarray(numbers, modp, device=device)
+    assert x.to_strings() == [str(each) for each in residues]
+    assert np.array_equal(eval(repr(x)), x)
+    assert f"{x[1]:,}" == "2,147,483,646"
+    assert pk.asarray([-3.0, 2.0**70], device=device).astype(modp).to_fractions() == [PRIME - 3, 2**70 % PRIME]
+    for wrong in ([0.5], ["0.5"], [np.nan], np.array([1, 0.5]), pk.asarray([np.inf], device=device)):
+        with pytest.raises(ValueError, match="type modp"):
+            pk.asarray(wrong, modp)
+    with pytest.raises(ValueError, match="type modp"):
+        x * 0.5
+    with pytest.raises(ZeroDivisionError):
+        x / PRIME
+    with pytest.raises(TypeError, match="do not mix"):
+        x + pk.asarray([1], load("boxed.h"), device=device)
 
 
 def test_a_prefix_keeps_its_meaning(tmp_path):

@@ -72,6 +72,13 @@ nb::bytes constant(const DType &dtype, bool one)
     return nb::bytes(both.data() + one * bytes, bytes);
 }
 
+nb::bytes one_element(const DType &dtype)
+{
+    const View element = View::allocate({}, dtype, {});
+    dtype.elements().set_one(element.data);
+    return packed(element);
+}
+
 using WideReal = std::tuple<double, double, double, int>;
 
 nb::bytes from_wide(const DType &dtype, const WideReal &re, const WideReal &im)
@@ -126,10 +133,15 @@ void define_dtypes(nb::module_ &module)
         .def_prop_ro("description", trait(&pk_element_type::description))
         .def_prop_ro("eps", trait(&pk_element_type::epsilon))
         .def_prop_ro("is_complex", trait(&pk_element_type::is_complex))
+        .def_prop_ro("is_exact", [](const DType &dtype) { return dtype.traits && dtype.traits->is_exact; })
         .def_prop_ro("real_prefix", trait(&pk_element_type::real))
         .def_prop_ro("lower_prefix", trait(&pk_element_type::lower))
         .def_prop_ro("scalar_prefix", trait(&pk_element_type::scalar_type))
         .def_prop_ro("has_to_wide", [](const DType &dtype) { return dtype.elements().to_wide != nullptr; })
+        .def_prop_ro("has_from_wide", [](const DType &dtype) { return dtype.elements().from_wide != nullptr; })
+        .def_prop_ro("has_digits",
+                     [](const DType &dtype) { return dtype.elements().to_wide || dtype.elements().has_to_text; })
+        .def_prop_ro("one_element", one_element)
         .def_prop_ro("zero", [](const DType &dtype) { return constant(dtype, false); })
         .def_prop_ro("one", [](const DType &dtype) { return constant(dtype, true); })
         .def("from_wide", from_wide)

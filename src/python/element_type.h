@@ -58,8 +58,9 @@ typedef struct {
     const char *real, *lower, *scalar_type;
     size_t bytes, alignment, scalar_bytes, real_bytes;
     double epsilon;
-    bool is_complex;
+    bool is_complex, is_exact, has_to_text;
     void (*zero_and_one)(void *scalars);
+    void (*set_one)(void *element);
     void (*from_wide)(const pk_wide *wide, void *element);
     void (*to_wide)(const void *element, pk_wide *wide);
     pk_status (*elementwise)(pk_context *ctx, pk_operation operation, const pk_strided *arrays);

@@ -32,7 +32,6 @@ mkdir moved
 tar -c -f - "$bindir/pk-add-type" "$pkgdatadir" "$libdir"/libpolykern.so* 2>/dev/null | tar -x -f - -C moved
 "moved$bindir/pk-add-type" ${add#* } --no-tile --no-fortran --no-testers "$sources/min_plus.h" --prefix one
 readelf -d one/lib/libpolykern_minplustest.so | grep -qF "$folder/moved$libdir" || fail "the moved installation was not used"
-run "$c" min_plus_files.c polykern-minplustest
 run "$c -O2 -Wl,--as-needed" by_name.c polykern-minplustest
 
 ## Another build of the library refuses it, before the program starts

@@ -6,7 +6,7 @@
 #include "python/element_type.h"
 
 /** Whether partial products can be kept in range, and logarithms taken. */
-#define PK_Z_HAS_EXPONENTS (PK_Z_HAS_NORM && PK_Z_HAS_MAGNITUDE && PK_Z_HAS_DIV && !PK_Z_IS_NARROW)
+#define PK_Z_HAS_EXPONENTS (PK_Z_HAS_NORM && PK_Z_HAS_MAGNITUDE && PK_Z_HAS_DIV && !PK_Z_IS_NARROW && !PK_Z_IS_EXACT)
 
 PK_KERNEL(pk_zdeterminants, pk_determinants);
 

@@ -43,7 +43,7 @@ PK_INLINE pk_z_scalar_t logarithm_near_one(pk_z_scalar_t x)
     const pk_z_scalar_t ratio = pk_z_quotient(pk_z_sub(x, pk_z_one()), pk_z_add(x, pk_z_one()));
     const pk_z_scalar_t square = pk_z_mul(ratio, ratio);
     pk_z_scalar_t sum = pk_z_zero();
-    for (int term = -ilogb(PK_Z_EPSILON) / 3; term >= 0; term--)
+    for (int term = -ilogb(PK_Z_IS_EXACT ? 1 : PK_Z_EPSILON) / 3; term >= 0; term--)
         sum = pk_z_add(pk_z_mul(sum, square), pk_z_quotient(pk_z_from_double(2), pk_z_from_double(2 * term + 1)));
     return pk_z_mul(sum, ratio);
 }
