@@ -89,7 +89,7 @@ class AddOn:
 
         for warning in misspellings(self.element):
             print(warning, file=sys.stderr)
-        others = [element for element in (*installed, *added) if element.prefix != self.element.prefix]
+        others = [*installed, *added[: added.index(self.element)]]
         headers = {path: text for path, text in files.items() if path.parts[0] == "polykern"}
         compiler = [*self.installation.flags("CC", "CPPFLAGS"), "-D_GNU_SOURCE", f"-I{ROOT}/include"]
         probe(self.element, others, headers, shlex.join(compiler), bool(self._gpus))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -122,14 +123,15 @@ def _build(add_on: AddOn, parts: Collection[str], prefix: Path) -> dict[Path, Pa
     files = {Path("lib", _library(part, own)): _library(part, own) for part in ("", *parts)}
     for part in (part for part in _PACKAGES if part in ("", *parts)):
         name = _name(part, own, "-")
-        files |= {Path("include", name, path): made for path, made in _headers(part, own).items()}
+        files |= {Path("include", name, path): made for path, made in _headers(add_on, part).items()}
         files[Path("lib/pkgconfig", f"{name}.pc")] = f"{name}.pc"
         (add_on.folder / f"{name}.pc").write_text(_pkg_config(add_on, part, prefix), encoding="utf-8")
     return {path: add_on.folder / made for path, made in files.items()}
 
 
-def _headers(part: str, own: str) -> dict[str, str]:
+def _headers(add_on: AddOn, part: str) -> dict[str, str]:
     """A package's files under its own include folder, each with its name in the scratch folder."""
+    own = add_on.element.prefix
     if part == "fortran":
         return {f"polykern_{own}.mod": f"polykern_{own}.mod", f"polykern_{own}.f90": "fortran/polykern.f90"}
     if part == "tile":
@@ -138,6 +140,9 @@ def _headers(part: str, own: str) -> dict[str, str]:
             "polykern/add_on.h": "add_on/tile_generic.h",
         }
     plain = [f"polykern/{own}{name}.h" for name in ("type", "views", "routines")]
+    for name in plain:  # it grows, by the headers of other types that the installation lacks
+        included = re.findall(r"<(polykern/\w+type\.h)>", (add_on.folder / name).read_text(encoding="utf-8"))
+        plain += sorted({path for path in included if not (add_on.installation.includedir / path).exists()} - {*plain})
     return {name: name for name in plain} | {"polykern/add_on.h": "add_on/generic.h"}
 
 

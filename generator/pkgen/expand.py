@@ -124,6 +124,7 @@ class Expansion:
         self._choose([*installed, *added])
         self._claim_names(present)
         public = [element.prefix for element in self._types]
+        public += [other for other in self._relatives if any(f"polykern/{other}type.h" in e.code for e in added)]
         used = [self._relatives[prefix]]
         for element in used:  # it grows
             called = {element.scalar_type, element.factor_type} - {"", *(each.prefix for each in used)}
