@@ -10,6 +10,8 @@ from .elements import DERIVED_SUFFIX, RELATIVES, ElementType, derive_scalar_type
 from .engine import Engine
 from .errors import GeneratorError
 
+_WIDE_BITS = 159  # a value passes through a pk_wide on its way to a finer type
+
 
 def with_relatives(
     engine: Engine, folder: Path, chosen: Sequence[ElementType], known: Sequence[ElementType], needed: Collection[str]
@@ -30,6 +32,7 @@ def with_relatives(
         real, lower, higher = (prefix * (prefix in built) for prefix in (element.real, element.lower, element.higher))
         can_factor = lower and built[lower].has_norm and all(map(built[lower].has, ("div", "magnitude")))
         can_refine = element.higher and all(map(available[element.higher].has, ("from_wide", "to_wide")))
+        can_refine = can_refine and element.bits <= _WIDE_BITS
         return replace(
             element,
             real=real,

@@ -1,10 +1,13 @@
 """Type files."""
 
+import re
+import shutil
 from pathlib import Path
 
 from support import PAIR, GeneratorTest
 
 NARROW = PAIR + "typedef float pk_z_scalar_t;\nfloat pk_z_widen(pk_z_t x);\npk_z_t pk_z_narrow(float x);\n"
+EXACT = PAIR.replace("epsilon = 2.0 ** -23", "exact = true")
 IN_SCALARS = """\
 //% call in_type(type.scalar_type or type.prefix)
 #include <polykern/ztype.h>
@@ -91,6 +94,36 @@ class TypeFiles(GeneratorTest):
 
     def test_a_complex_type_needs_a_conjugate_and_a_real_part(self):
         self.refuse("pk_z_conj, pk_z_real_t, pk_z_re", PAIR + "//% set complex = true\n")
+
+    def traits_of(self, text):
+        self.write("pair.h", text)
+        self.write("zkernel.c", "")
+        self.generate("--types", "", "--type-file", "pair.h", "zkernel.c")
+        header = self.code("polykern/pairtype.h")
+        shutil.rmtree("out")
+        return dict(re.findall(r"^#define PK_PAIR_(\w+) (.*)$", header, re.MULTILINE)) | {"all": header}
+
+    def test_an_exact_type_has_no_epsilon_and_no_infinity_and_needs_no_magnitude(self):
+        traits = self.traits_of(EXACT)
+        self.assertEqual([traits[name] for name in ("EPSILON", "HAS_INFINITY", "HAS_MAGNITUDE")], ["0.0", "0", "1"])
+        self.refuse("pair.h:3: .*cannot set 'epsilon'", PAIR + "//% set exact = true\n")
+        self.refuse("pair.h:13: .*no sqrt", EXACT + "pk_z_t pk_z_sqrt(pk_z_t x);\n")
+
+    def test_a_semiring_has_no_subtraction(self):
+        traits = self.traits_of(PAIR.replace("pk_z_neg", "negate"))
+        self.assertEqual(traits["HAS_NEG"], "0")
+        self.assertNotIn("pk_pair_sub", traits["all"])
+
+    def test_a_range_has_two_ends_in_order(self):
+        traits = self.traits_of(PAIR + "//% set range = [-128, 127.5]\n")
+        self.assertEqual((traits["LEAST"], traits["GREATEST"]), ("(-128.0)", "127.5"))
+        for wrong in ("(1, 0)", "(1, 2, 3)", '("a", "b")', "448"):
+            self.refuse("pair.h:13: .*range'? must be", PAIR + f"//% set range = {wrong}\n")
+
+    def test_a_helper_with_the_name_of_a_hook_is_no_hook(self):
+        for parameters, expected in (("char *text, size_t size, pk_z_t x", "1"), ("pk_z_t x", "0")):
+            traits = self.traits_of(PAIR + f"int pk_z_to_text({parameters}) {{ return 0; }}\n")
+            self.assertEqual(traits["HAS_TO_TEXT"], expected)
 
     def test_a_missing_trait_is_named(self):
         self.refuse("has no epsilon", PAIR.replace("//% set epsilon", "// epsilon"))

@@ -163,12 +163,18 @@ static value sample(const element_type *type, int index)
     return drawn(type, 1 + index, type->is_complex ? 0.5 + index : 0);
 }
 
-/* A product of three is as large as a term of a routine gets, and doubling it stands for a long sum. */
+/* As large as a long sum of such terms gets. Where the data are mostly zeros, that is about one term. */
+static value long_sum(const element_type *type, value term)
+{
+    for (int i = 0; i < (type->data.largest > 1 ? 10 : 0); i++)
+        term = ADD(term, term);
+    return term;
+}
+
+/* No routine has a term with more than three factors. */
 static const char *broken_law_at(const element_type *type, value a, value b, value c, value d)
 {
-    value sum = MUL(MUL(a, b), c);
-    for (int i = 0; i < (type->data.largest > 1 ? 10 : 0); i++)
-        sum = ADD(sum, sum);
+    const value sum = long_sum(type, MUL(MUL(a, b), c));
     return !are_equal(type, ADD(a, constant(ZERO)), a)                              ? "a + 0 is not a"
            : !are_equal(type, MUL(a, constant(type->operations->one)), a)           ? "a 1 is not a"
            : !are_equal(type, MUL(a, constant(ZERO)), constant(ZERO))               ? "a 0 is not 0"
@@ -194,7 +200,8 @@ static bool tells_data_apart(const element_type *type)
     const double largest = (double)type->data.largest;
     const value x = of_integers(type, largest, 0);
     const value y = of_integers(type, largest - 1, 0);
-    const bool doubling_shows = !are_equal(type, ADD(MUL(x, x), MUL(x, x)), MUL(x, x)) || are_equal(type, ADD(x, x), x);
+    const value sum = long_sum(type, MUL(MUL(x, x), x));
+    const bool doubling_shows = !are_equal(type, ADD(sum, sum), sum) || is_zero(type, sum) || are_equal(type, ADD(y, y), y);
     const bool factor_shows = !are_equal(type, MUL(x, y), MUL(x, x)) || !are_equal(type, MUL(x, y), MUL(y, y));
     return largest == 1 || (factor_shows && doubling_shows && are_equal(type, as_stored(type, MUL(x, y)), MUL(x, y)));
 }

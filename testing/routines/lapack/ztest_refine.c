@@ -137,7 +137,11 @@ static void check_error(test_case *t, int64_t v)
     for (int64_t i = 0; i < x.rows; i++) {
         const pk_wide found = dense_value(t, &x, i, v);
         const expression thrice = {.count = 1, .x = &found, .y = &three, .alpha.re.hi = 1};
-        const double error = absolute_error(t->type, &thrice, pk_wide_make(integer_at(t, i, v), 0));
+        const pk_z_scalar_t own = pk_z_widen(((const pk_z_t *)x.storage->after)[dense_offset(&x, i, v)]);
+        const pk_z_scalar_t off = pk_z_sub(pk_z_mul(own, pk_z_number(3)), pk_z_number(integer_at(t, i, v)));
+        const double error = t->type->own_epsilon < t->type->epsilon /* a pk_wide has too few digits */
+                                 ? wide_magnitude(pk_z_value(off))
+                                 : absolute_error(t->type, &thrice, pk_wide_make(integer_at(t, i, v), 0));
         record_error(t, &x, i, v, error == 0 ? 0 : error / largest / s->report.error_bound);
     }
 }
