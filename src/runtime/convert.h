@@ -4,6 +4,7 @@
 #define PK_SRC_RUNTIME_CONVERT_H
 
 #include "runtime/context.h"
+#include "runtime/formats.h"
 
 #include <polykern/wide.h>
 
@@ -46,6 +47,7 @@ typedef struct {
     const char *prefix;
     size_t bytes;
     bool is_complex, has_gpu;
+    pk_format format;
     pk_staged_form form;
     pk_staging_kernel *stage, *unstage; /* NULL if the type declares no such conversion */
     /* A narrow type goes straight to and from its scalar type, whose array stands in the place of the staged form. */

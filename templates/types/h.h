@@ -11,24 +11,10 @@ typedef struct {
     uint16_t bits;
 } pk_z_t;
 
-/* Both directions choose with masks, so that loops over them vectorise on every processor. The exponents' biases differ
- * by 112, and the least normal half is 2^-14. NVIDIA's GPUs have an instruction for each. */
+PK_INLINE float pk_z_widen(pk_z_t x) { return pk_float_of_half(x.bits); }
 
-PK_INLINE float pk_z_widen(pk_z_t x)
-{
-#ifdef __CUDA_ARCH__
-    float wide = 0;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x.bits));
-    return wide;
-#else
-    const uint32_t shifted = (uint32_t)(x.bits & 0x7FFF) << 13;
-    const uint32_t subnormal = pk_bits_of_float(pk_float_of_bits(shifted + (113U << 23)) - 1.0F / 16384);
-    const uint32_t normal = shifted + pk_choose_bits((int32_t)shifted >= 31 << 23, 224U << 23, 112U << 23);
-    return pk_float_of_bits((uint32_t)(x.bits & 0x8000) << 16 |
-                            pk_choose_bits((int32_t)shifted < 1 << 23, subnormal, normal));
-#endif
-}
-
+/* It chooses with masks, so that loops over it vectorise on every processor. The exponents' biases differ by 112, and
+ * the least normal half is 2^-14. NVIDIA's GPUs have an instruction for it. */
 PK_INLINE pk_z_t pk_z_narrow(float x)
 {
 #ifdef __CUDA_ARCH__

@@ -1,5 +1,6 @@
 #include "blas/convert/zconvert.h"
 #include "blas/convert/zcast.h"
+#include "blas/convert/zconvert_direct.h"
 #include "blas/geam/zgeam.h"
 #include "core/zentry.h"
 
@@ -23,6 +24,7 @@ const pk_convertible pk_z_convertible = {
     .bytes = sizeof(pk_z_t),
     .is_complex = PK_Z_IS_COMPLEX,
     .has_gpu = PK_Z_HAS_GPU,
+    .format = PK_Z_FORMAT,
     .form = !PK_Z_FITS_DOUBLE ? PK_STAGED_WIDE
             : PK_Z_IS_COMPLEX ? PK_STAGED_COMPLEX
                               : PK_STAGED_REAL,
@@ -66,6 +68,10 @@ PK_API pk_status pk_zconvert(pk_context *ctx, pk_layout layout, int64_t m, int64
         run *= count;
         count = 1;
     }
+    if (PK_Z_CONVERTS_DIRECTLY && source->format != PK_OTHER_FORMAT)
+        return PK_Z_ON_BACKEND(pk_zconvert_direct)(
+            ctx, &(pk_zconvert_direct_problem){
+                     .m = run, .n = count, .format = source->format, .a = a, .lda = lda, .b = b, .ldb = ldb});
     if (pk_computes_in(source, &pk_z_convertible))
         return source->cast(ctx, true,
                             &(pk_staging){.m = run, .n = count, .elements = (void *)a, .ld = lda, .staged = b}, ldb);
