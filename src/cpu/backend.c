@@ -1,4 +1,5 @@
 /* The CPU back end: calls finish before they return, and its memory is the host's. */
+#include "cpu/bfloat16.h"
 #include "cpu/isa.h"
 #include "runtime/panels.h"
 
@@ -31,10 +32,14 @@ static pk_isa best_isa(void)
 
 static pk_status open_cpu(pk_context *ctx)
 {
-    static const char *const words[] = {"portable", "avx2", "avx512", NULL};
-    int most = PK_ISA_AVX512;
+    static const char *const words[] = {"portable", "avx2", "avx512", "avx512bf16", "amx", NULL};
+    int most = PK_ISA_AVX512 + PK_BFLOAT16_AMX;
     PK_TRY(pk_choice_from_environment(ctx, "PK_ISA", words, &most));
     ctx->isa = (pk_isa)pk_min(most, best_isa());
+#if PK_HAVE_BFLOAT16_ISA
+    if (ctx->isa == PK_ISA_AVX512)
+        ctx->bfloat16_isa = (pk_bfloat16_isa)pk_min(most - PK_ISA_AVX512, pk_best_bfloat16_isa());
+#endif
     return PK_SUCCESS;
 }
 

@@ -4,7 +4,10 @@
  * dimension after another. So C is rounded once, threads never wait for each other, and the bits do not depend on
  * their number. */
 #include "blas/gemm/zgemm_cpu.h"
+#include "cpu/bfloat16.h"
 #include "microkernels/cpu/zpacked_gemm.h"
+
+#define IS_BFLOAT16 (PK_HAVE_BFLOAT16_ISA && PK_Z_GPU_BLAS == 'b' && PK_Z_IS_BUILTIN && PK_Z_IS_NARROW)
 
 enum {
     /* A block is rounded up to whole tiles. A packed slice of A takes half of Zen 3's 512 KiB second-level cache.
@@ -19,6 +22,7 @@ typedef struct {
     pk_span rows, cols;
     scalar_part *a, *b; /* [panel][step][part][row or column of the panel] */
     sum_part *sums;     /* [tile, by columns][column][part][row]; for a long product, its totals follow */
+    pk_bfloat16_isa bfloat16_isa;
 } block;
 
 PK_INLINE void multiply_slice(const pk_zgemm_problem *p, const block *at, pk_span slice, int height, int width,
@@ -76,7 +80,7 @@ PK_INLINE void finish_run(const pk_zgemm_problem *p, const sum_part *sums, int h
             c[i] = pk_z_narrow(scalar_at(result + i, height));
 }
 
-PK_INLINE void write_sums(pk_zgemm_problem p, const block *at, int height, int width, bool holds_scalars)
+PK_INLINE void write_sums_as(pk_zgemm_problem p, const block *at, int height, int width, bool holds_scalars)
 {
     const int64_t bytes = pk_z_element_bytes(holds_scalars);
     const int64_t rows = at->rows.end - at->rows.begin;
@@ -90,6 +94,14 @@ PK_INLINE void write_sums(pk_zgemm_problem p, const block *at, int height, int w
             else
                 finish_run(&p, sums, height, (int)(rows - first), c + first * bytes, holds_scalars);
     }
+}
+
+PK_INLINE void write_sums(const pk_zgemm_problem *p, const block *at, int height, int width)
+{
+    if (PK_Z_IS_NARROW && p->c.holds_scalars)
+        write_sums_as(*p, at, height, width, true);
+    else
+        write_sums_as(*p, at, height, width, false);
 }
 
 /* Column j of a block, straight from the factors. */
@@ -113,11 +125,10 @@ PK_INLINE void multiply_column(const pk_zgemm_problem *p, const block *at, int64
     }
 }
 
-typedef void block_product(const pk_zgemm_problem *p, const block *at);
-
 typedef struct {
     int height, width; /* of a tile */
-    block_product *multiply, *multiply_unpacked;
+    void (*multiply)(const pk_zgemm_problem *p, const block *at);
+    pk_bfloat16_isa bfloat16_isa;
 } block_kernel;
 
 static const block_kernel kernel_portable, kernel_avx2, kernel_avx512;
@@ -139,10 +150,7 @@ PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const 
     }
     if (is_long(p->k))
         move_sums(at->sums, totals, columns, HEIGHT_AVX2);
-    if (PK_Z_IS_NARROW && p->c.holds_scalars)
-        write_sums(*p, at, HEIGHT_AVX2, WIDTH_AVX2, true);
-    else
-        write_sums(*p, at, HEIGHT_AVX2, WIDTH_AVX2, false);
+    write_sums(p, at, HEIGHT_AVX2, WIDTH_AVX2);
 }
 
 PK_TARGET_AVX2 static void multiply_unpacked_avx2(const pk_zgemm_problem *p, const block *at)
@@ -154,10 +162,62 @@ PK_TARGET_AVX2 static void multiply_unpacked_avx2(const pk_zgemm_problem *p, con
         multiply_column(p, at, j, a);
 }
 
-__attribute__((unused)) static const block_kernel kernel_avx2 = {HEIGHT_AVX2, WIDTH_AVX2, multiply_block_avx2,
-                                                                 multiply_unpacked_avx2};
+__attribute__((unused)) static const block_kernel kernel_avx2 = {
+    .height = HEIGHT_AVX2, .width = WIDTH_AVX2, .multiply = multiply_block_avx2};
 
 //% endcall
+#if IS_BFLOAT16
+static pk_bfloat16_factor bfloat16_factor(pk_z_matrix x, pk_span rows, pk_span steps)
+{
+    return (pk_bfloat16_factor){.data = (const uint16_t *)pk_z_element(&x, rows.begin, steps.begin),
+                                .rows = rows.end - rows.begin,
+                                .steps = steps.end - steps.begin,
+                                .row_stride = x.row_stride,
+                                .step_stride = x.col_stride};
+}
+
+PK_TARGET_AVX512 static void multiply_bfloat16(const pk_zgemm_problem *p, const block *at)
+{
+    for (int64_t step = 0; step < p->k; step += PK_BFLOAT16_SLICE) {
+        const pk_span slice = {step, pk_min(step + PK_BFLOAT16_SLICE, p->k)};
+        pk_bfloat16_multiply(at->bfloat16_isa, step == 0, bfloat16_factor(p->a, at->rows, slice),
+                             bfloat16_factor(pk_z_transposed(p->b), at->cols, slice), at->a, at->b, at->sums);
+    }
+    write_sums(p, at, PK_BFLOAT16_SIDE, PK_BFLOAT16_SIDE);
+}
+#endif
+
+/* Whether most of every tile would be padding, and a loop down A's own columns can take its place. */
+static bool is_thin(const pk_zgemm_problem *p, block_kernel kernel)
+{
+    const bool has_columns = (p->a.row_stride == 1 || p->m == 1) && !(PK_Z_IS_COMPLEX && p->a.conjugate);
+    return has_columns && !p->c.holds_scalars &&
+           (p->n == 1 || 6 * p->n <= kernel.width || 8 * p->m * p->n <= kernel.height * kernel.width);
+}
+
+static block_kernel kernel_for(const pk_context *ctx, const pk_zgemm_problem *p, __attribute__((unused)) int threads)
+{
+    block_kernel kernel = PK_FOR_ISA(ctx, kernel);
+    if (p->a.uplo != PK_FULL || p->b.uplo != PK_FULL || is_long(p->k))
+        return kernel;
+    if (is_thin(p, kernel)) {
+        kernel.multiply = PK_FOR_ISA(ctx, multiply_unpacked);
+        return kernel;
+    }
+#if IS_BFLOAT16
+    const pk_span steps = {0, p->k};
+    const pk_bfloat16_isa isa =
+        p->k < PK_BFLOAT16_SIDE / 2
+            ? PK_BFLOAT16_NONE
+            : pk_bfloat16_isa_for(ctx, threads, bfloat16_factor(p->a, (pk_span){0, p->m}, steps),
+                                  bfloat16_factor(pk_z_transposed(p->b), (pk_span){0, p->n}, steps));
+    if (isa != PK_BFLOAT16_NONE)
+        return (block_kernel){
+            .height = PK_BFLOAT16_SIDE, .width = PK_BFLOAT16_SIDE, .multiply = multiply_bfloat16, .bfloat16_isa = isa};
+#endif
+    return kernel;
+}
+
 /* How many threads there are, and the bytes of each one's buffers. All grow with the product's sizes. */
 typedef struct {
     int threads;
@@ -168,8 +228,16 @@ static footprint footprint_of(const pk_context *ctx, int64_t m, int64_t n, int64
 {
     const block_kernel kernel = PK_FOR_ISA(ctx, kernel);
     const int64_t rows = pk_round_up(pk_min(m, BLOCK_ROWS), kernel.height);
-    const int64_t cols = pk_round_up(pk_min(n, BLOCK_COLS), kernel.width);
-    const int64_t step_bytes = pk_min(k, SLICE) * (int64_t)sizeof(pk_z_scalar_t);
+    int64_t cols = pk_round_up(pk_min(n, BLOCK_COLS), kernel.width);
+    int64_t step_bytes = pk_min(k, SLICE) * (int64_t)sizeof(pk_z_scalar_t);
+#if IS_BFLOAT16
+    _Static_assert((int)HEIGHT_AVX512 == PK_BFLOAT16_SIDE, "both kernels round the rows alike");
+    if (ctx->bfloat16_isa != PK_BFLOAT16_NONE) { /* the data decides between the two kernels */
+        cols = pk_round_up(cols, PK_BFLOAT16_SIDE);
+        step_bytes =
+            pk_max(step_bytes, pk_round_up(pk_min(k, PK_BFLOAT16_SLICE), PK_BFLOAT16_SIDE) * (int64_t)sizeof(pk_z_t));
+    }
+#endif
     const double nanoseconds = pk_z_product_nanoseconds((double)m, (double)n, (double)k);
     return (footprint){pk_threads_for_time(ctx, nanoseconds), pk_round_up(rows * step_bytes, PK_CACHE_LINE),
                        pk_round_up(cols * step_bytes, PK_CACHE_LINE),
@@ -192,22 +260,17 @@ static void count_blocks(const pk_zgemm_problem *p, block_kernel kernel, int thr
     }
 }
 
-/* Whether most of every tile would be padding, and a loop down A's own columns can take its place. */
-static bool is_thin(const pk_zgemm_problem *p, block_kernel kernel)
-{
-    const bool is_plain = p->a.uplo == PK_FULL && p->b.uplo == PK_FULL && (p->a.row_stride == 1 || p->m == 1) &&
-                          !(PK_Z_IS_COMPLEX && p->a.conjugate) && !p->c.holds_scalars && !is_long(p->k);
-    return is_plain && (p->n == 1 || 6 * p->n <= kernel.width || 8 * p->m * p->n <= kernel.height * kernel.width);
-}
-
-/* Block `index` of down x across. */
+/* Block `index` of row_blocks x col_blocks. */
 static void multiply_block(const pk_zgemm_problem *p, block_kernel kernel, const footprint *need, void *scratch,
                            int64_t index, int64_t row_blocks, int64_t col_blocks)
 {
-    const block at = {piece(p->m, kernel.height, row_blocks, index % row_blocks),
-                      piece(p->n, kernel.width, col_blocks, index / row_blocks), scratch,
-                      (void *)((char *)scratch + need->a), (void *)((char *)scratch + need->a + need->b)};
-    (is_thin(p, kernel) ? kernel.multiply_unpacked : kernel.multiply)(p, &at);
+    const block at = {.rows = piece(p->m, kernel.height, row_blocks, index % row_blocks),
+                      .cols = piece(p->n, kernel.width, col_blocks, index / row_blocks),
+                      .a = scratch,
+                      .b = (void *)((char *)scratch + need->a),
+                      .sums = (void *)((char *)scratch + need->a + need->b),
+                      .bfloat16_isa = kernel.bfloat16_isa};
+    kernel.multiply(p, &at);
 }
 
 size_t pk_z_native_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
@@ -219,15 +282,15 @@ size_t pk_z_native_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, in
 void pk_z_multiply_alone(const pk_context *ctx, const pk_zgemm_problem *p, void *scratch)
 {
     const footprint need = footprint_of(ctx, p->m, p->n, p->k);
+    const block_kernel kernel = kernel_for(ctx, p, 1);
     const int64_t row_blocks = pk_divide_up(p->m, BLOCK_ROWS);
     const int64_t col_blocks = pk_divide_up(p->n, BLOCK_COLS);
     for (int64_t index = 0; index < row_blocks * col_blocks; index++)
-        multiply_block(p, PK_FOR_ISA(ctx, kernel), &need, scratch, index, row_blocks, col_blocks);
+        multiply_block(p, kernel, &need, scratch, index, row_blocks, col_blocks);
 }
 
 pk_status pk_zgemm_native_cpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
-    const block_kernel kernel = PK_FOR_ISA(ctx, kernel);
     const footprint need = footprint_of(ctx, p->m, p->n, p->k);
     char *all_scratch = NULL;
     PK_TAKE_WORKSPACE({&all_scratch, need.threads, need.a + need.b + need.sums});
@@ -235,6 +298,7 @@ pk_status pk_zgemm_native_cpu(pk_context *ctx, const pk_zgemm_problem *p)
         pk_z_multiply_alone(ctx, p, all_scratch);
         return PK_SUCCESS;
     }
+    const block_kernel kernel = kernel_for(ctx, p, need.threads);
     int64_t row_blocks = 0;
     int64_t col_blocks = 0;
     count_blocks(p, kernel, need.threads, &row_blocks, &col_blocks);
