@@ -36,14 +36,17 @@ PK_INLINE pk_z_t pk_z_div(pk_z_t a, pk_z_t b)
     return a;
 }
 
-/* A sum of products is reduced in full only at its end. */
+/* A sum of products is reduced in full only at its end. After a fold, 64 bits have room for four products. */
 typedef uint64_t pk_z_acc_t;
 PK_INLINE uint64_t pk_z_acc_zero(void) { return 0; }
+PK_INLINE uint64_t pk_z_accumulate_unreduced(uint64_t sum, pk_z_t a, pk_z_t b)
+{
+    return sum + (uint64_t)a.residue * b.residue;
+}
 PK_INLINE uint64_t pk_z_accumulate(uint64_t sum, pk_z_t a, pk_z_t b)
 {
-    return sum + pk_z_fold((uint64_t)a.residue * b.residue);
+    return pk_z_accumulate_unreduced(pk_z_fold(sum), a, b);
 }
-PK_INLINE uint64_t pk_z_tidy(uint64_t sum) { return pk_z_fold(sum); }
 PK_INLINE pk_z_t pk_z_finish(uint64_t sum) { return pk_z_make(sum); }
 
 /* For pk_convert. A fraction is dropped, and infinity and NaN become 0. */
