@@ -3,6 +3,7 @@
 
 #include "harness/random.h"
 #include "matrices/factors.h"
+#include "routines/blas/ztriple_loop.h"
 
 /* A variant is a set of these. */
 enum { C_IN_SCALARS = 1, POINTER_LISTS = 2, VARIED_SIZES = 4 };
@@ -253,6 +254,7 @@ static void add_peers(test_case *t)
     if (t->backend == PK_BACKEND_CPU) {
         add_competitor(t, (competitor){.name = "CBLAS", .run = run_cblas, .work = t->flops});
         add_cpu_gemm_peers(t);
+        pk_z_add_triple_loop(t);
     } else {
         find_cuda_routine(t, PK_Z_IS_NARROW ? "cublasGemmEx" : "cublas%cgemm_v2", &((state *)t->state)->cublas);
         add_competitor(t, (competitor){.name = "cuBLAS", .run = run_cublas, .work = t->flops});
