@@ -78,7 +78,7 @@ static bool stays_normal(int threads, pk_bfloat16_factor a, pk_bfloat16_factor b
     return in_a > 0 && in_b > 0 && in_a + in_b - 2 * (BIAS + FRACTION_BITS) >= 1 - BIAS;
 }
 
-/* vdpbf16ps has twice the rate of float's multiply-adds on Zen 5, and less than theirs on a Xeon. */
+/* vdpbf16ps has twice the rate of multiply-adds in float on Zen 5. On a Xeon it reached only 73 GFLOP/s. */
 static pk_bfloat16_isa fastest_up_to(pk_bfloat16_isa most)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
