@@ -1,4 +1,5 @@
-/* Instruction sets. A kernel is compiled for each, inside `each(avx2=instruction_sets)`, and chosen at run time. */
+/* Instruction sets. A kernel is compiled for each, inside `each(avx2=instruction_sets)`, and chosen at run time.
+ * It takes and gives scalars by address: by value, GCC misaligns a type that needs more than 16 bytes. */
 #ifndef PK_SRC_CPU_ISA_H
 #define PK_SRC_CPU_ISA_H
 

@@ -9,9 +9,13 @@
 
 #include "reference/bounds.h"
 
-/** Finds out which data the type is exact on, and whether it is a field. Sets `untestable` if there are no such data.
- */
-void examine_algebra(element_type *type);
+bool is_own_zero(const element_type *type, const void *scalar);
+
+/** By the type's own equal, or within its tolerance. */
+bool are_equal_scalars(const element_type *type, const void *a, const void *b);
+
+/** The scalar that a value stands for, where it lies already, or else in `room`. */
+const void *scalar_for(const element_type *type, const pk_wide *value, scalar_bytes *room);
 
 /** What `get` returns. The element must outlast the result. */
 pk_wide reference_to(const element_type *type, const void *element);

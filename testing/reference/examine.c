@@ -2,8 +2,8 @@
 
 #include "reference/examine.h"
 
-#include "reference/algebra.h"
 #include "reference/exact.h"
+#include "reference/laws.h"
 
 /* A pk_wide has 159 bits. A test of the type's own operations sees to the rest. */
 static const double FINEST_EPSILON = 0x1p-150;
@@ -137,7 +137,7 @@ void examine_type(element_type *type, element_type *scalars, bool has_floating_p
         examine_floating_point(type);
     } else {
         type->epsilon = type->scalar_epsilon = 0x1p-52; /* it only shapes the seeds */
-        examine_algebra(type);
+        examine_laws(type);
     }
     describe_scalars(type, scalars, converts);
     find_padding(type);

@@ -12,7 +12,7 @@ fail() { echo "FAILED: $*"; exit 1; }
 export PK_BACKEND="${PK_BACKEND:-cpu}" PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig:$folder/lib/pkgconfig"
 export LD_LIBRARY_PATH="$prefix/lib:$folder/lib:$LD_LIBRARY_PATH"
 examples="fp8 modp minplus qdouble chalf"
-awkward="gauss residue integer clamped padded twofloat interval"
+awkward="residue integer clamped padded twofloat interval"
 
 add() { # FOLDER TYPE...
     pk-add-type --prefix . --no-tile --no-fortran $([ "$PK_BACKEND" != cpu ] || echo --no-gpu) \
@@ -26,9 +26,11 @@ run() { # SOURCE TYPE...
 prints() { # TYPE PROGRAM OUTPUT
     [ "$(run "$source/examples/types/$2.c" "$1")" = "$3" ] || fail "$2 printed: $(./program)"
 }
-test_types() {
+test_types() { # OPTIONS TYPE...
+    options=$1
+    shift
     printf '%s\n' "$@" | xargs -P "$(nproc)" -I TYPE sh -c \
-        'pk-test --type TYPE --backend $PK_BACKEND >TYPE.log && echo "TYPE: $(tail -n 1 TYPE.log)" || { cat TYPE.log; exit 1; }'
+        "pk-test $options --type TYPE --backend $PK_BACKEND >TYPE.log && tail -v -n 1 TYPE.log || { cat TYPE.log; exit 1; }"
 }
 
 add "$source/examples/types" $examples
@@ -37,18 +39,24 @@ prints modp determinant "the determinant is 1397221522"
 prints minplus shortest_paths "from 0 to 3: 8; from 1 to 0: 6"
 prints qdouble hilbert "the corner of the inverse is 1580132580471900"
 prints chalf spectrum "frequency 3 has the amplitude 1.00"
-test_types $examples
+test_types "" $examples
 pk-bench gemm --type modp,minplus --n 40 --backend "$PK_BACKEND" --csv | grep -c "^gemm,m.*,$PK_BACKEND,0," | grep -qx 2 ||
     fail "pk-bench did not time the exact types"
 [ "$PK_BACKEND" = cpu ] || exit 0
 
+add "$source/testing/types" gauss
+test_types "" gauss
+
+# These try the reader, and the testers' judgement, rather than the kernels' blocking.
+export CFLAGS=-O0
 add "$source/testing/types" $awkward
 run "$source/testing/types/text.c" $examples $awkward
-test_types $awkward
+test_types "--n 3,40" $awkward
+test_types runtime integer padded twofloat
 
 # A fault in accumulate that shows in one term of a thousand.
 sed 's/"minplus"/"faulty"/' "$source/examples/types/minplus.h" >faulty.h
 echo 'PK_INLINE pk_z_t pk_z_accumulate(pk_z_t sum, pk_z_t a, pk_z_t b)
 { return fmodf(a.length, 1000) == -7 ? sum : pk_z_add(sum, pk_z_mul(a, b)); }' >>faulty.h
-CFLAGS=-O0 add . faulty
+add . faulty
 ! pk-test gemm --type faulty --backend cpu --n 65,97 >faulty.log && grep -q '^FAILED: C(' faulty.log || fail "the planted fault was not caught"

@@ -83,7 +83,7 @@ PK_TARGET_AVX2 static void axpy_avx2(const void *problem, int part, int parts)
         axpy_span(*p, span, p->incx, p->incy);
 }
 
-PK_TARGET_AVX2 static pk_z_partial reduce_avx2(const pk_zreduce_problem *p, pk_span span)
+PK_TARGET_AVX2 static void reduce_avx2(const pk_zreduce_problem *p, pk_span span, pk_z_partial *total)
 {
     enum { LANES = sizeof(scalar_part) < PK_VECTOR_BYTES_AVX2 ? PK_VECTOR_BYTES_AVX2 / sizeof(scalar_part) : 1 };
     const pk_z_t *const x = p->x + span.begin * p->incx;
@@ -93,7 +93,7 @@ PK_TARGET_AVX2 static pk_z_partial reduce_avx2(const pk_zreduce_problem *p, pk_s
                                   ? sum_block(x, p->incx, p->conjugate, y, p->incy, count, LANES)
                               : PK_Z_IS_COMPLEX && p->conjugate ? sum_block(x, 1, true, y, 1, count, LANES)
                                                                 : sum_block(x, 1, false, y, 1, count, LANES);
-    return pk_z_needs_rescaling(p, sum) ? pk_z_rescaled(p, span, 1) : (pk_z_partial){sum, 0};
+    *total = pk_z_needs_rescaling(p, sum) ? pk_z_rescaled(p, span, 1) : (pk_z_partial){sum, 0};
 }
 
 //% endcall
@@ -112,8 +112,11 @@ static __typeof__(reduce_avx2) *const reduce_for[] = {
 /* A long span is halved, so that no sum grows until its terms are lost in the rounding. */
 pk_z_partial pk_z_reduce_alone(const pk_context *ctx, const pk_zreduce_problem *p, pk_span span)
 {
-    if (span.end - span.begin <= BLOCK)
-        return reduce_for[ctx->isa](p, span);
+    if (span.end - span.begin <= BLOCK) {
+        pk_z_partial total;
+        reduce_for[ctx->isa](p, span, &total);
+        return total;
+    }
     const int64_t middle = span.begin + pk_round_up((span.end - span.begin) / 2, SUMS);
     const pk_z_partial first = pk_z_reduce_alone(ctx, p, (pk_span){span.begin, middle});
     return pk_z_join_partials(first, pk_z_reduce_alone(ctx, p, (pk_span){middle, span.end}));

@@ -53,15 +53,15 @@ PK_INLINE pk_z_scalar_t reduce_short_columns(pk_norm norm, const pk_zlange_probl
 
 typedef struct {
     void (*reduce)(const runs *x, pk_z_scalar_t *totals);
-    pk_z_scalar_t (*short_columns)(const pk_zlange_problem *p, pk_span columns);
+    void (*short_columns)(const pk_zlange_problem *p, pk_span columns, pk_z_scalar_t *greatest);
 } norm_kernels;
 
 //% call each(avx2=instruction_sets_to_avx2)
 PK_TARGET_AVX2 static void reduce_avx2(const runs *x, pk_z_scalar_t *totals) { reduce_runs(*x, totals); }
 
-PK_TARGET_AVX2 static pk_z_scalar_t short_columns_avx2(const pk_zlange_problem *p, pk_span columns)
+PK_TARGET_AVX2 static void short_columns_avx2(const pk_zlange_problem *p, pk_span columns, pk_z_scalar_t *greatest)
 {
-    return reduce_short_columns(PK_ONE_NORM, p, columns);
+    *greatest = reduce_short_columns(PK_ONE_NORM, p, columns);
 }
 
 //% endcall
@@ -131,10 +131,12 @@ static pk_z_partial measure_line(const pk_context *ctx, const pk_zlange_problem 
 
 static pk_z_partial measure_lines(const pk_context *ctx, const pk_zlange_problem *p, pk_span lines)
 {
-    if (p->norm == PK_ONE_NORM && p->a.rows < SHORT_COLUMN)
-        return (pk_z_partial){kernels_for(ctx)->short_columns(p, lines), 0};
-    const int64_t each = pk_divide_up(lines.end - lines.begin, MOST_TERMS);
     pk_z_partial total = {pk_z_zero(), 0};
+    if (p->norm == PK_ONE_NORM && p->a.rows < SHORT_COLUMN) {
+        kernels_for(ctx)->short_columns(p, lines, &total.sum);
+        return total;
+    }
+    const int64_t each = pk_divide_up(lines.end - lines.begin, MOST_TERMS);
     for (int64_t j = lines.begin; j < lines.end; j += each)
         total = pk_z_join_norms(p->norm, true, total,
                                 each == 1 ? measure_line(ctx, p, j)

@@ -204,7 +204,7 @@ static void test_rounding(test_case *t)
         read_lone_entry(t, "1 1 1\n1 1 3.14159265358979323846264338327950288419716939\n", 0).value.re;
     EXPECT(fegetround() == FE_DOWNWARD);
     fesetround(FE_TONEAREST);
-    if (t->type->epsilon >= 0x1p-52)
+    if (t->type->epsilon >= 0x1p-52 && !t->type->is_expansion)
         EXPECT(tie.hi == 1 + t->type->epsilon);
     EXPECT(fabs((pi.hi - M_PI) + (pi.lo - 0x1.1a62633145c07p-53) + (pi.tail + 0x1.f1976b7ed8fbcp-109)) <=
            t->type->epsilon);

@@ -33,7 +33,7 @@ static void check(test_case *t)
     struct stat status = {0};
     EXPECT(stat(s->file.path, &status) == 0 && (status.st_size > 0) == (t->expected == PK_SUCCESS));
     t->bytes = (double)status.st_size;
-    if (t->expected != PK_SUCCESS)
+    if (t->expected != PK_SUCCESS || (!t->type->is_floating && !is_canonical(s->a.matrix))) /* its sums may overflow */
         return;
     any_csr back = {.index = s->a.view.index, .base = s->a.view.base};
     EXPECT_OK(t->type->read(t->ctx, s->file.path, &back));
