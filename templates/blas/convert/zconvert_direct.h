@@ -7,7 +7,7 @@
 #include "runtime/formats.h"
 
 #define PK_Z_FORMAT PK_FORMAT_OF(PK_Z_GPU_BLAS)
-#define PK_Z_CONVERTS_DIRECTLY (PK_Z_FITS_DOUBLE && !PK_Z_IS_COMPLEX && PK_Z_HAS_FROM_WIDE)
+#define PK_Z_CONVERTS_DIRECTLY (PK_Z_FITS_DOUBLE + !PK_Z_IS_COMPLEX + PK_Z_HAS_FROM_WIDE == 3)
 
 /** B = A, where both are m x n and column-major. They may be the same array. */
 typedef struct {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int PACKETS = 2, ELEMENTS = 8; /* for a thread; measured on the H200 */
 
-template <int N> constexpr int PER_THREAD = N == 1 ? ELEMENTS : PACKETS;
+template <int N> [[maybe_unused]] constexpr int PER_THREAD = N == 1 ? ELEMENTS : PACKETS;
 
 /* Its rows and leading dimensions count packets of N elements. */
 template <int N> struct plan {

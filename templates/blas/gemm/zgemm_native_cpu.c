@@ -132,6 +132,7 @@ typedef struct {
 } block_kernel;
 
 static const block_kernel kernel_portable, kernel_avx2, kernel_avx512;
+static const block_kernel unpacked_portable, unpacked_avx2, unpacked_avx512;
 
 //% call each(avx2=instruction_sets)
 PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const block *at)
@@ -164,6 +165,8 @@ PK_TARGET_AVX2 static void multiply_unpacked_avx2(const pk_zgemm_problem *p, con
 
 __attribute__((unused)) static const block_kernel kernel_avx2 = {
     .height = HEIGHT_AVX2, .width = WIDTH_AVX2, .multiply = multiply_block_avx2};
+__attribute__((unused)) static const block_kernel unpacked_avx2 = {
+    .height = HEIGHT_AVX2, .width = 1, .multiply = multiply_unpacked_avx2};
 
 //% endcall
 #if IS_BFLOAT16
@@ -197,13 +200,11 @@ static bool is_thin(const pk_zgemm_problem *p, block_kernel kernel)
 
 static block_kernel kernel_for(const pk_context *ctx, const pk_zgemm_problem *p, __attribute__((unused)) int threads)
 {
-    block_kernel kernel = PK_FOR_ISA(ctx, kernel);
+    const block_kernel kernel = PK_FOR_ISA(ctx, kernel);
     if (p->a.uplo != PK_FULL || p->b.uplo != PK_FULL || is_long(p->k))
         return kernel;
-    if (is_thin(p, kernel)) {
-        kernel.multiply = PK_FOR_ISA(ctx, multiply_unpacked);
-        return kernel;
-    }
+    if (is_thin(p, kernel))
+        return PK_FOR_ISA(ctx, unpacked);
 #if IS_BFLOAT16
     const pk_span steps = {0, p->k};
     const pk_bfloat16_isa isa =

@@ -83,10 +83,11 @@ PK_INLINE int64_t transpose_squares(pk_z_direction direction, pk_z_t *first, int
                                     scalar_part *planes)
 {
     const int64_t step_parts = (int64_t)width * SCALAR_PARTS;
-    int64_t l = 0;
-    for (; STEPS_IN_A_SQUARE > 0 && width >= PK_Z_SIDE && l + STEPS_IN_A_SQUARE <= depth; l += STEPS_IN_A_SQUARE) {
-        for (int next = 0; next < width; next += PK_Z_SIDE) {
-            const int64_t run = pk_min(next, width - PK_Z_SIDE);
+    enum { STEPS = STEPS_IN_A_SQUARE > 0 ? STEPS_IN_A_SQUARE : 1 };
+    const int64_t whole = STEPS_IN_A_SQUARE > 0 && width >= PK_Z_SIDE ? depth / STEPS * STEPS : 0;
+    for (int next = 0; next < width; next += PK_Z_SIDE) {
+        const int64_t run = pk_min(next, width - PK_Z_SIDE);
+        for (int64_t l = 0; l < whole; l += STEPS) {
             void *runs[PK_Z_SIDE];
             PK_UNROLL
             for (int i = 0; i < PK_Z_SIDE; i++)
@@ -94,7 +95,7 @@ PK_INLINE int64_t transpose_squares(pk_z_direction direction, pk_z_t *first, int
             pk_z_interleave_square(direction, runs, (pk_z_part_t *)(planes + l * step_parts + run), width, step_parts);
         }
     }
-    return l;
+    return whole;
 }
 
 /* Any other panel whose steps are contiguous. */

@@ -90,6 +90,12 @@ PK_TARGET_AVX2 static void multiply_avx2(const loops *p, pk_span cols, pk_z_acc_
 }
 
 //% endcall
+static __typeof__(multiply_avx2) *const multiply_for[] = {
+    //% call each(avx2=instruction_sets)
+    [PK_ISA_AVX2] = multiply_avx2,
+    //% endcall
+};
+
 static int64_t column_bytes(int64_t m) { return pk_round_up(m * (int64_t)sizeof(pk_z_acc_t), PK_CACHE_LINE); }
 
 static bool run_loops(void *job)
@@ -126,7 +132,7 @@ static void add_form(test_case *t, loop_form form)
                  .c = c->c.storage->data,
                  .form = form,
                  .threads = threads_of(t),
-                 .run = PK_FOR_ISA(t->ctx, multiply)};
+                 .run = multiply_for[t->ctx->isa]};
     add_competitor(t, (competitor){.name = "loop", .job = p, .run_job = run_loops, .end_job = free});
 }
 
@@ -135,8 +141,7 @@ void pk_z_add_triple_loop(test_case *t)
     const dense_call *const c = &t->call;
     const bool is_plain = c->transa == PK_NO_TRANS && c->transb == PK_NO_TRANS && !t->given.of[OPT_ALPHA].is_set &&
                           !t->given.of[OPT_BETA].is_set && c->c.storage->type == t->type;
-    const bool has_peer = t->competitor_count > 1; /* the first is the BLAS, even if it cannot run */
-    if (!is_plain || BLAS_IS_PEER || has_peer)
+    if (!is_plain || BLAS_IS_PEER || t->competitor_count > 1) /* the first is the BLAS, even if it cannot run */
         return;
     add_form(t, BY_AXPYS);
     if (TRIES_ADD_AND_MUL)
