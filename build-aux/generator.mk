@@ -11,7 +11,8 @@ pk-generate pk-add-type: $(srcdir)/generator/installed.in Makefile
 
 ## These keep the layout of the source tree. The first are what an add-on and the library must agree on.
 files_in = $(sort $(shell cd $(srcdir) && find $1 -path src/generated -prune -o -type f \( $(foreach suffix,$2,-name '[!.]*.$(suffix)' -o) -false \) -print))
-interface_files = $(call files_in,templates,c h cu cuh j2 jinja) $(call files_in,include src/*/,h cuh) $(call files_in,generator/pkgen,py)
+interface_files = $(call files_in,templates,c h cu cuh j2 jinja) $(call files_in,generator/pkgen,py) \
+    $(filter-out src/config.h,$(call files_in,include src,h cuh))
 tester_files = $(call files_in,testing/harness testing/matrices testing/peers testing/reference testing/routines,h) \
     $(filter-out %.h,$(call files_in,testing/routines testing/runtime,c cu j2 jinja))
 installed_files = $(interface_files) $(if $(bin_PROGRAMS),$(tester_files))

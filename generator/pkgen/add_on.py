@@ -135,7 +135,7 @@ class AddOn:
             part = _PART_OF_FOLDER.get(source.parts[0], "")
             rest = [*common, "-fvisibility=hidden", *for_c.get(part, []), "-c", str(source)]
             if source.suffix == ".c":
-                compiler = flags("CC", "LOOP_CFLAGS", "OPENMP_CFLAGS", "CFLAGS")
+                compiler = [*flags("CC", "LOOP_CFLAGS", "OPENMP_CFLAGS", "CFLAGS"), "-Wno-psabi"]
                 yield f"{source}.o", part, Command([*compiler, *rest])
             for gpu in self._gpus if source.suffix == ".cu" else ():
                 advice = "To do without the GPU, pass --no-gpu, or in Python gpu=False."
