@@ -52,7 +52,8 @@ PK_INLINE pk_z_t pk_z_finish(uint64_t sum) { return pk_z_make(sum); }
 /* For pk_convert. A fraction is dropped, and infinity and NaN become 0. */
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x)
 {
-    const double rest = fmod(pk_wide_to_double(x.re), PK_Z_PRIME) + fmod(x.re.lo, PK_Z_PRIME) + 2.0 * PK_Z_PRIME;
+    const double prime = PK_Z_PRIME;
+    const double rest = fmod(pk_wide_to_double(x.re), prime) + fmod(x.re.lo, prime) + 2 * prime;
     return pk_z_make(rest > 0 ? (uint64_t)rest : 0);
 }
 
