@@ -23,9 +23,10 @@ mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate python/b
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
 # The analyser would take most of the time, so its search of each function gets a limit.
 tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \
-    -Xclang -analyzer-config -Xclang max-nodes=30000 -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" \
-    -I"$build/src/generated/tile" "$@" >&2; }
-unbuilt='examples/types/|testing/add_on/|testing/types/' # they need the types beside them
+    -Xclang -analyzer-config -Xclang max-nodes=30000 "$@" -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" \
+    -I"$build/src/generated/tile" >&2; }
+own_types='examples/types/|testing/add_on/|testing/types/' # their programs need the types beside them
+unbuilt=$own_types
 if ! grep -qs 'PK_HAVE_MPI 1' "$build/src/config.h"; then
     echo "lint: StarPU or MPI is missing, so clang-tidy has not seen the tile layer"
     unbuilt="$unbuilt|/tile[/_.]"
@@ -35,6 +36,9 @@ if [ ! -d "$build/src/generated/python" ]; then
     unbuilt="$unbuilt|/python/"
 fi
 sources -name '*.c' | grep -Ev "$unbuilt" | tidy -fopenmp "$@"
+python3 -B generator/pk-generate $(sources -name '*.h' | grep -E "$own_types" | sed 's/^/--type-file /') \
+    -o "$build/own_types" templates/bindings/polykern templates/tile/polykern
+sources -name '*.c' | grep -E "$own_types" | tidy -I"$build/own_types" "$@"
 sources -name '*.cpp' | grep -Ev "$unbuilt" | tidy -std=c++17 "$@"
 if command -v gfortran >/dev/null; then
     gfortran -std=f2018 -Wall -Wextra -Wno-compare-reals -Werror -fsyntax-only -J "$build" \

@@ -15,7 +15,7 @@ AS_IF([test "$with_cuda" != no], [
   pk_problem="nvcc was not found; install NVIDIA's CUDA toolkit (the package nvidia-cuda-toolkit)"])
 
 AS_IF([test "$with_cuda" != no && test -n "$NVCC"], [
-  CUDA_COMPILE="$NVCC -std=c++17"
+  CUDA_COMPILE="$NVCC -std=c++17 --expt-relaxed-constexpr" # else fmod(x, 2) in a type file compiles to nothing
   PK_NVIDIA_TOOLKIT([CUDA], [$NVCC])
   pk_present=`nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | grep -x '[[0-9]]*'`
   PK_GPU_TARGETS([CUDA], [$NVCC], [$NVCCFLAGS], [$with_cuda_arch], [${pk_present:-75,80,90}], [PK_CUBLAS_SOURCE])])
