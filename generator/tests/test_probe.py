@@ -43,7 +43,7 @@ class Probe(GeneratorTest):
         for path in (
             *ROOT.glob("examples/types/*.h"),
             *ROOT.glob("testing/types/*.h"),
-            ROOT / "testing/min_plus/type.h",
+            *ROOT.glob("testing/add_on/*.h"),
         ):
             self.assertEqual(self.probe(path.read_text(), "--for-gpu"), (0, ""), path)
 

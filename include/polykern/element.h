@@ -89,6 +89,25 @@ PK_INLINE float pk_float_of_half(uint16_t bits)
 #endif
 }
 
+/** The nearest half. It chooses with masks, so that loops over it vectorise on every processor. */
+PK_INLINE uint16_t pk_round_to_half(float x)
+{
+#ifdef __CUDA_ARCH__
+    uint16_t rounded = 0;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(rounded) : "f"(x));
+#else
+    const uint32_t size = pk_bits_of_float(x) & 0x7FFFFFFF;
+    /* Adding one half leaves the float's last bit worth 2^-24, as a subnormal half's is. */
+    const uint32_t subnormal = pk_bits_of_float(pk_float_of_bits(size) + 0.5F) - pk_bits_of_float(0.5F);
+    const uint32_t normal = (size - (112U << 23) + 0xFFF + (size >> 13 & 1)) >> 13;
+    const uint32_t finite = pk_choose_bits((int32_t)size < 113 << 23, subnormal, normal);
+    const uint32_t special = pk_choose_bits((int32_t)size > 255 << 23, 0x7E00, 0x7C00);
+    const uint16_t rounded =
+        (uint16_t)((pk_bits_of_float(x) >> 16 & 0x8000) | pk_choose_bits((int32_t)size < 143 << 23, finite, special));
+#endif
+    return rounded;
+}
+
 /** `value` if `test` is finite, else 0. */
 PK_INLINE double pk_if_finite(double test, double value)
 {

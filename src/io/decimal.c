@@ -210,6 +210,13 @@ int pk_format_decimal(char *text, pk_wide_real value, int bits)
     return pk_format_sum(text, (double[]){value.hi, value.lo, value.tail}, 3);
 }
 
+bool pk_is_written_form(const char *word, pk_wide_real value, int bits)
+{
+    char text[PK_NUMBER_BYTES];
+    pk_format_decimal(text, value, bits);
+    return strcmp(word, text) == 0;
+}
+
 int pk_format_rounded(char *text, pk_wide_real value, int digits)
 {
 #ifdef PK_HAVE_FLOAT128

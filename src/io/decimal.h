@@ -40,6 +40,9 @@ bool pk_parse_decimal(char *word, int bits, pk_wide_real *value, bool *overflows
  * and for one beyond a double's range. */
 bool pk_split_decimal(char *word, double *terms, int count);
 
+/** Whether the word is just what pk_format_decimal writes for this value, which it then stands for exactly. */
+bool pk_is_written_form(const char *word, pk_wide_real value, int bits);
+
 /** Writes all digits of a sum of finite doubles, and returns their length. */
 int pk_format_sum(char *text, const double *terms, int count);
 

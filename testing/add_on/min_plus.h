@@ -15,7 +15,7 @@ PK_INLINE pk_z_t pk_z_make(float weight)
 PK_INLINE pk_z_t pk_z_zero(void) { return pk_z_make(INFINITY); }
 PK_INLINE pk_z_t pk_z_one(void) { return pk_z_make(0); }
 PK_INLINE pk_z_t pk_z_add(pk_z_t a, pk_z_t b) { return a.weight < b.weight ? a : b; }
-PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return a; } /* a semiring has none */
+PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_z_make(-a.weight); } /* a semiring has none */
 PK_INLINE pk_z_t pk_z_mul(pk_z_t a, pk_z_t b) { return pk_z_make(a.weight + b.weight); }
 PK_INLINE bool pk_z_equal(pk_z_t a, pk_z_t b) { return a.weight == b.weight; }
 PK_INLINE pk_z_t pk_z_from_wide(pk_wide x) { return pk_z_make(pk_wide_to_float(x.re)); }

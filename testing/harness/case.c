@@ -330,8 +330,7 @@ void case_prepare(test_case *t)
         t->skipped = t->type->untestable;
     else if (!t->tester->is_unsupported && !t->type->is_floating &&
              t->tester->domain > (t->type->is_field ? FIELDS : ANY_TYPE))
-        t->skipped =
-            t->tester->domain == FIELDS ? "the type's division is not exact" : "the type is not floating point";
+        t->skipped = t->tester->domain == FIELDS ? "the type is not a field" : "the type is not floating point";
     else if (is_possible(t, !t->tester->is_unsupported))
         t->tester->prepare(t);
     case_upload(t);

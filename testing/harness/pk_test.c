@@ -69,7 +69,13 @@ static void test_without_gpu_form(test_case *t)
     expect_message(t, t->ctx, "has no GPU form");
 }
 
-static void skip_untestable(test_case *t) { t->skipped = t->type->untestable; }
+static void skip_untestable(test_case *t)
+{
+    if (t->type->own_epsilon == 0 && t->type->broken_law)
+        case_fail(t, "the type is exact, but %s", t->type->broken_law);
+    else
+        t->skipped = t->type->untestable;
+}
 
 static void test_type(const type_entry *entry, const options *o, bool on_gpu)
 {

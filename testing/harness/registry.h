@@ -53,7 +53,7 @@ typedef struct {
 typedef struct element_type {
     const char *prefix;
     size_t bytes, alignment;
-    bool is_complex, is_builtin, has_gpu, has_from_wide, has_to_wide, can_read, can_write;
+    bool is_complex, is_builtin, has_gpu, has_from_wide, has_to_wide, has_to_text, can_read, can_write;
     double least, greatest, own_epsilon; /* as its file says */
     char blas_letter;                    /* in the GPU vendors' names; 0 for none */
     const struct element_type *scalars;  /* for arrays of them: the type itself, unless it is narrow */

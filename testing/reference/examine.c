@@ -105,6 +105,21 @@ static void examine_floating_point(element_type *type)
     type->untestable = type->lacks_reference ? "its reference needs MPFR, which this build lacks" : NULL;
 }
 
+static bool converts_without_loss(const element_type *type)
+{
+    enum { SAMPLES = 50 };
+    bool is_kept = true;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        scalar_bytes element;
+        scalar_bytes back;
+        type->set(&element, 0, pk_wide_make(2 + sample, 1));
+        const scalar_bytes x = scalar_of(type, &element);
+        type->operations->from_wide(&back, type->operations->to_wide(&x));
+        is_kept &= are_same_elements(type, &element, &back);
+    }
+    return is_kept;
+}
+
 static void describe_scalars(const element_type *type, element_type *scalars, bool converts)
 {
     const element_type own = *scalars;
@@ -138,6 +153,7 @@ void examine_type(element_type *type, element_type *scalars, bool has_floating_p
     } else {
         type->epsilon = type->scalar_epsilon = 0x1p-52; /* it only shapes the seeds */
         examine_laws(type);
+        type->can_write &= type->has_to_text || converts_without_loss(type);
     }
     describe_scalars(type, scalars, converts);
     find_padding(type);

@@ -127,5 +127,5 @@ void examine_laws(element_type *type)
     /* It rounds, but not as floating point does. */
     type->data = (exact_data){.largest = 2, .tolerance = type->has_to_wide ? sqrt(type->own_epsilon) : 0};
     if (broken_law(type))
-        type->untestable = law;
+        type->untestable = type->broken_law = law;
 }

@@ -188,6 +188,7 @@ element_type pk_z_type = {
     .has_gpu = PK_Z_HAS_GPU,
     .has_from_wide = PK_Z_HAS_FROM_WIDE,
     .has_to_wide = PK_Z_HAS_TO_WIDE,
+    .has_to_text = PK_Z_HAS_TO_TEXT,
     .can_read = PK_Z_HAS_FROM_WIDE + PK_Z_HAS_FROM_TEXT > 0,
     .can_write = PK_Z_HAS_TO_WIDE + PK_Z_HAS_TO_TEXT > 0,
     .has_infinity = PK_Z_HAS_INFINITY,

@@ -57,6 +57,11 @@ static void test_laws(test_case *t)
     if (PK_Z_IS_EXACT && !PK_Z_HAS_RANGE && t->type->broken_law)
         case_fail(t, "the type is exact and states no range, but for some integers below 2^20, %s",
                   t->type->broken_law);
+    for (int i = 0; i < DEPTH && PK_Z_IS_EXACT && PK_Z_HAS_NEG; i++) {
+        const pk_z_scalar_t x = pk_z_widen(drawn_element(t, t->arrays, i));
+        if (!pk_z_is_zero(pk_z_add(x, pk_z_neg(x))))
+            case_fail(t, "a + neg(a) is not 0; a semiring leaves neg out");
+    }
     for (int n = 1; n <= 9 && PK_Z_IS_EXACT && PK_Z_HAS_DIV && t->type->data.largest >= 9; n++) {
         pk_z_t x[2];
         t->type->set(x, 0, converted_integer(n));

@@ -12,7 +12,7 @@ fail() { echo "FAILED: $*"; exit 1; }
 export PK_BACKEND="${PK_BACKEND:-cpu}" PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig:$folder/lib/pkgconfig"
 export LD_LIBRARY_PATH="$prefix/lib:$folder/lib:$LD_LIBRARY_PATH"
 examples="fp8 modp minplus qdouble chalf"
-awkward="residue integer clamped padded twofloat interval"
+awkward="residue integer wrapped clamped padded twofloat interval"
 
 add() { # FOLDER TYPE...
     pk-add-type --prefix . --no-tile --no-fortran $([ "$PK_BACKEND" != cpu ] || echo --no-gpu) \
@@ -51,12 +51,15 @@ test_types "" gauss
 export CFLAGS=-O0
 add "$source/testing/types" $awkward
 run "$source/testing/types/text.c" $examples $awkward
-test_types "--n 3,40" $awkward
+add "$source/testing/add_on" min_plus
+test_types "--n 3,40" $awkward minplustest
 test_types runtime integer padded twofloat
 
-# A fault in accumulate that shows in one term of a thousand.
-sed 's/"minplus"/"faulty"/' "$source/examples/types/minplus.h" >faulty.h
+# Two planted faults: an accumulate that drops one term of a thousand, and a neg where there can be none.
+sed 's/"minplus"/"faulty"/; s/epsilon = .*/exact = true/; /^\/\* The same as add/,$d' "$source/examples/types/minplus.h" >faulty.h
 echo 'PK_INLINE pk_z_t pk_z_accumulate(pk_z_t sum, pk_z_t a, pk_z_t b)
-{ return fmodf(a.length, 1000) == -7 ? sum : pk_z_add(sum, pk_z_mul(a, b)); }' >>faulty.h
+{ return fmodf(a.length, 1000) == -7 ? sum : pk_z_add(sum, pk_z_mul(a, b)); }
+PK_INLINE pk_z_t pk_z_neg(pk_z_t a) { return pk_z_make(-a.length); }' >>faulty.h
 add . faulty
 ! pk-test gemm --type faulty --backend cpu --n 65,97 >faulty.log && grep -q '^FAILED: C(' faulty.log || fail "the planted fault was not caught"
+! pk-test runtime --type faulty --backend cpu >faulty.log && grep -q 'neg(a) is not 0' faulty.log || fail "the wrong neg was not caught"

@@ -8,3 +8,7 @@ for isa in portable avx2; do
     PK_ISA=$isa ./pk-test csrmv csrmm ellmv plan_mv dense2csr_count axpy dotc nrm2 --backend cpu --n 7,70
     PK_ISA=$isa ./pk-test plan_mv --backend cpu --matrix stencil:9
 done
+# bgemm has a kernel for each of these, and one for AMX.
+for isa in $(echo "$TYPES" | tr , '\n' | grep -qx b && echo avx512 avx512bf16); do
+    PK_ISA=$isa ./pk-test gemm --type b --backend cpu --layout col --n 50,203
+done

@@ -6,9 +6,9 @@
 
 /** One run. The arrays have been laid out, and unless the library is to own the storage, filled. */
 typedef struct {
+    dense_call call;
     const tile_type *type;
     tile_operation routine;
-    dense_call call;
     local_array arrays[3]; /* of A, B and C; one that the routine lacks has no values */
     char note[128];
 } timed_run;

@@ -86,6 +86,10 @@ static void test_whole_numbers(void)
     EXPECT_NUMBER(residue, "1.00000000000000000001", "!is not a whole number");
     EXPECT_NUMBER(integer, "-2147483648", "-2147483648");
     EXPECT_NUMBER(integer, "2147483648", "!is too large for type integer");
+    EXPECT_NUMBER(integer, "5000000000", "!is too large for type integer");
+    EXPECT_NUMBER(wrapped, "-1", "!is too large for type wrapped");
+    EXPECT_NUMBER(wrapped, "1.152921504606847e+18", "1152921504606846976");
+    EXPECT_NUMBER(wrapped, "1152921504606846977", "!would lose digits");
     EXPECT_NUMBER(clamped, "127", "127");
     EXPECT_NUMBER(clamped, "1.2e1", "12");
     EXPECT_NUMBER(clamped, "128", "!is too large for type clamped");
@@ -114,6 +118,8 @@ static void test_digits(void)
     EXPECT_ROUND_TRIP(padded, {1.0L / 3});
 
     pk_qdouble_t tenth = pk_qdouble_zero();
+    pk_from_string(ctx, "1.00000000000000005551115123125782702e-01", &tenth);
+    expect(pk_qdouble_equal(tenth, pk_qdouble_make(0.1)), "a double's 36 digits", "another qdouble");
     pk_from_string(ctx, "0.1", &tenth);
     const pk_qdouble_t error = pk_qdouble_sub(pk_qdouble_mul(tenth, pk_qdouble_make(10)), pk_qdouble_one());
     expect(pk_qdouble_magnitude(error) < PK_QDOUBLE_EPSILON, "qdouble of 0.1", "too few digits");

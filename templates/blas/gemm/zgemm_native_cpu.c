@@ -62,7 +62,7 @@ PK_INLINE void finish_run(const pk_zgemm_problem *p, const sum_part *sums, int h
     scalar_part result[TALLEST_TILE * SCALAR_PARTS];
     scalar_part old[TALLEST_TILE * SCALAR_PARTS];
     EACH_ROW(result, pk_z_finish(sum_at(sums + i, height)));
-    if (pk_z_is_one(pk_z_neg(p->alpha)))
+    if (!pk_z_is_one(p->alpha) && pk_z_is_one(pk_z_neg(p->alpha)))
         EACH_ROW(result, pk_z_neg(scalar_at(result + i, height)));
     else if (!pk_z_is_one(p->alpha))
         EACH_ROW(result, pk_z_mul(p->alpha, scalar_at(result + i, height)));

@@ -46,6 +46,9 @@ static pk_refusal judge_rounded(pk_wide x, pk_z_t found)
     for (int part = 0; part < PARTS; part++) {
         const double size = fabs(double_of(x, part));
         const double error = fabs(double_of(back, part) - double_of(x, part));
+        const bool has_vanished = PK_Z_HAS_TO_WIDE && double_of(x, part) < 0 && double_of(back, part) == 0;
+        if (has_vanished && double_of(pk_z_number_of(scaled_element(x, -1)), part) > 0)
+            return PK_TOO_LARGE; /* the type has no negative values */
         if (!(size >= 1 && size < DBL_MAX / 2) || (PK_Z_HAS_TO_WIDE && error <= size * (PK_Z_EPSILON / 2 + 0x1p-52)))
             continue;
         const bool saturates = PK_Z_HAS_TO_WIDE
@@ -76,7 +79,8 @@ static bool is_machine_integer(void)
     for (int bits = 8; bits <= 32 && !pk_z_are_same(pk_z_element_near(128), zero); bits *= 2)
         if (pk_z_are_same(pk_z_element_near(ldexp(1, bits)), zero))
             return true;
-    return sizeof(pk_z_t) >= sizeof(int64_t[PARTS]) && pk_z_number_of(pk_z_element_near(0x1p62)).re.hi == 0x1p62;
+    const pk_z_scalar_t root = pk_z_widen(pk_z_element_near(0x1p32));
+    return !pk_z_is_zero(root) && pk_z_is_zero(pk_z_mul(root, root));
 }
 
 /* A number that does not come back as it was must be a residue: one that differs from that of its neighbour. */
@@ -97,7 +101,7 @@ static pk_refusal judge_whole(pk_wide x, pk_z_t found)
         if (value != 0 && pk_z_are_same(found, pk_z_element_of(neighbour)))
             return PK_TOO_LARGE;
     }
-    return PK_Z_HAS_TO_WIDE && (PK_Z_HAS_RANGE || (!PK_Z_IS_EXACT && is_machine_integer())) ? PK_TOO_LARGE : PK_TAKEN;
+    return PK_Z_HAS_TO_WIDE && (PK_Z_HAS_RANGE || is_machine_integer()) ? PK_TOO_LARGE : PK_TAKEN;
 }
 
 pk_refusal pk_z_take_number(pk_wide x, pk_z_t *element)

@@ -12,10 +12,19 @@ enum {
 /* Whether its values are sums of terms that may lie far apart, as a double-double's are. */
 static bool is_expansion(void)
 {
-    if (PK_Z_IS_BUILTIN || PK_Z_IS_NARROW || PK_Z_IS_EXACT || !PK_Z_HAS_NEG || !pk_z_adds_numbers())
+    if (PK_Z_IS_BUILTIN + PK_Z_IS_NARROW + PK_Z_IS_EXACT > 0 || !PK_Z_HAS_NEG || !pk_z_adds_numbers())
         return false;
     const pk_z_scalar_t tiny = pk_z_widen(pk_z_element_near(PK_Z_EPSILON / 256));
     return !pk_z_is_zero(tiny) && pk_z_equal(pk_z_sub(pk_z_add(pk_z_one(), tiny), pk_z_one()), tiny);
+}
+
+/* A double is written with 17 digits, and a number of 113 bits with 36. Such a text means that number. */
+static bool is_written_form(const pk_number *number, int part, int bits)
+{
+    char word[PK_NUMBER_BYTES + 2];
+    const pk_wide_real value = part ? number->value.im : number->value.re;
+    pk_spell_numeral(number->numerals[part], word);
+    return value.lo == 0 || pk_is_written_form(word, value, bits);
 }
 
 static bool needs_terms(const pk_number *number, pk_z_t found)
@@ -25,7 +34,8 @@ static bool needs_terms(const pk_number *number, pk_z_t found)
     if (PK_Z_IS_EXACT || !isfinite(x.re.hi) || !isfinite(x.im.hi))
         return false;
     if (PK_Z_BITS > (int)PK_FLOAT128_BITS)
-        return (is_long || x.re.lo != 0 || x.im.lo != 0) && pk_z_adds_numbers();
+        return pk_z_adds_numbers() && (is_long || !is_written_form(number, 0, PK_FLOAT128_BITS) ||
+                                       !is_written_form(number, 1, PK_FLOAT128_BITS));
     if (!is_long || !is_expansion())
         return false;
     const pk_wide back = pk_z_number_of(found);
@@ -67,6 +77,11 @@ static pk_refusal read_element(void *element, const pk_number *number)
 #endif
     //% endif
     const pk_refusal refusal = pk_z_take_number(number->value, element);
+    const bool is_inexact = refusal == PK_NOT_WHOLE || refusal == PK_DIGITS_LOST;
+    if (is_inexact && is_written_form(number, 0, DBL_MANT_DIG) && is_written_form(number, 1, DBL_MANT_DIG)) {
+        const pk_wide doubles = pk_wide_make(pk_wide_to_double(number->value.re), pk_wide_to_double(number->value.im));
+        return pk_z_take_number(doubles, element);
+    }
     return refusal == PK_TAKEN && needs_terms(number, *(pk_z_t *)element) ? read_terms(number, element) : refusal;
 }
 
