@@ -139,7 +139,8 @@ static inline pk_status read_part(reader *r, const char *what, pk_numeral *numer
 
 static inline pk_status read_value(reader *r, pk_number *number)
 {
-    *number = (pk_number){.value = pk_wide_make(1, 0)};
+    number->value = pk_wide_make(1, 0);
+    number->numerals[0] = number->numerals[1] = (pk_numeral){NULL, 0, false};
     if (r->field != PATTERN)
         PK_TRY(read_part(r, r->field == COMPLEX ? "real part" : "value", &number->numerals[0], &number->value.re));
     if (r->field == COMPLEX)

@@ -62,7 +62,20 @@ static pk_refusal read_terms(const pk_number *number, pk_z_t *element)
     return PK_TAKEN;
 }
 
-static pk_refusal read_element(void *element, const pk_number *number)
+static bool is_rounding_of(double found, double x)
+{
+    return fabs(found - x) <= fabs(x) * (PK_Z_EPSILON / 2) && isfinite(x);
+}
+
+/* Nearly every number is, in a built-in type, and then needs no more checks. */
+static inline bool is_plainly_rounded(const pk_wide *x, pk_z_t *element)
+{
+    *element = pk_z_element_of(*x);
+    const pk_wide back = pk_z_number_of(*element);
+    return is_rounding_of(back.re.hi, x->re.hi) && (!PK_Z_IS_COMPLEX || is_rounding_of(back.im.hi, x->im.hi));
+}
+
+__attribute__((noinline)) static pk_refusal read_with_checks(void *element, const pk_number *number)
 {
     //% if type.has("from_text")
 #if PK_Z_HAS_FROM_TEXT
@@ -83,6 +96,12 @@ static pk_refusal read_element(void *element, const pk_number *number)
         return pk_z_take_number(doubles, element);
     }
     return refusal == PK_TAKEN && needs_terms(number, *(pk_z_t *)element) ? read_terms(number, element) : refusal;
+}
+
+static pk_refusal read_element(void *element, const pk_number *number)
+{
+    const bool is_plain = PK_Z_IS_BUILTIN + PK_Z_HAS_TO_WIDE == 2 && PK_Z_HAS_RANGE + PK_Z_HAS_FROM_TEXT == 0;
+    return is_plain && is_plainly_rounded(&number->value, element) ? PK_TAKEN : read_with_checks(element, number);
 }
 
 /* The ways to write a part, each of which keeps more than the one before. */
@@ -112,6 +131,11 @@ static bool reads_back(const char *text, pk_z_t x)
     pk_z_t back = x;
     if (PK_Z_IS_BUILTIN || !(PK_Z_HAS_FROM_WIDE + PK_Z_HAS_FROM_TEXT) || !pk_z_are_same(x, x))
         return true;
+    const pk_wide wide = pk_z_number_of(x);
+    const bool is_written_whole =
+        PK_Z_BITS > DBL_MANT_DIG && PK_Z_BITS < (int)PK_FLOAT128_BITS && PK_Z_HAS_FROM_TEXT + PK_Z_HAS_TO_TEXT == 0;
+    if (is_written_whole && wide.re.exponent == 0 && wide.im.exponent == 0 && pk_z_are_same(x, pk_z_element_of(wide)))
+        return true; /* without the cost of parsing */
     return pk_read_words(&pk_z_text_type, text, &back) == PK_TAKEN && pk_z_are_same(x, back);
 }
 
