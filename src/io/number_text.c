@@ -29,6 +29,14 @@ int pk_spell_numeral(pk_numeral numeral, char *word)
                    numeral.start + sign);
 }
 
+bool pk_is_long_numeral(pk_numeral numeral)
+{
+    int64_t length = 0;
+    while (length < numeral.length && !strchr("eEdD", numeral.start[length]))
+        length++;
+    return length >= PK_EXACT_FROM_DIGITS;
+}
+
 pk_refusal pk_evaluate_numeral(const pk_text_type *type, pk_numeral numeral, pk_wide_real *value)
 {
     char word[PK_NUMBER_BYTES + 2];

@@ -47,6 +47,9 @@ typedef struct {
 /** Copies a numeral with its sign, into PK_NUMBER_BYTES + 1 bytes. Returns the length. */
 int pk_spell_numeral(pk_numeral numeral, char *word);
 
+/** Whether it has so many digits before its exponent that it means every one of them. */
+bool pk_is_long_numeral(pk_numeral numeral);
+
 /** Sets one part of the value from its numeral, which is shorter than PK_NUMBER_BYTES. */
 pk_refusal pk_evaluate_numeral(const pk_text_type *type, pk_numeral numeral, pk_wide_real *value);
 

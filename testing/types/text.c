@@ -115,6 +115,8 @@ static void test_digits(void)
     EXPECT_ROUND_TRIP(qdouble, {{1, 0x1.8p-200, -0x1.23p-500, 0x1p-1000}});
     EXPECT_ROUND_TRIP(twofloat, {1, 0x1.234568p-100F});
     EXPECT_ROUND_TRIP(twofloat, {0x1.555556p-2F, -0x1.555556p-27F});
+    EXPECT_ROUND_TRIP(dd, {1e300, 0});
+    EXPECT_ROUND_TRIP(dd, {0x1.5555555555555p-700, 0x1.5p-755});
     EXPECT_ROUND_TRIP(padded, {1.0L / 3});
 
     pk_qdouble_t tenth = pk_qdouble_zero();

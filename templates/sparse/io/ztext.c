@@ -30,7 +30,7 @@ static bool is_written_form(const pk_number *number, int part, int bits)
 static bool needs_terms(const pk_number *number, pk_z_t found)
 {
     const pk_wide x = number->value;
-    const bool is_long = pk_max(number->numerals[0].length, number->numerals[1].length) >= PK_EXACT_FROM_DIGITS;
+    const bool is_long = pk_is_long_numeral(number->numerals[0]) || pk_is_long_numeral(number->numerals[1]);
     if (PK_Z_IS_EXACT || !isfinite(x.re.hi) || !isfinite(x.im.hi))
         return false;
     if (PK_Z_BITS > (int)PK_FLOAT128_BITS)

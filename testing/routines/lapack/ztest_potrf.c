@@ -55,7 +55,8 @@ static void fill_single(test_case *t)
         fill_from_matrix(t, &c->a, 1);
         c->expected_info = t->given.of[OPT_INFO].is_set ? t->given.of[OPT_INFO].number : -1;
     } else if (t->given.of[OPT_DATA].number == KERNEL) {
-        fill_gaussian_kernel(t, &c->a);
+        if (has_room(t))
+            fill_gaussian_kernel(t, &c->a);
     } else {
         fill_definite(t, &c->a);
         c->expected_info = plant_failure(t, &c->a);
