@@ -58,7 +58,7 @@ PK_INLINE pk_z_scalar_t pk_z_root_of(pk_z_partial squares)
 /* Whether squares that underflowed are negligible in this sum, and many such sums can be added. */
 PK_INLINE bool pk_z_is_moderate(pk_z_scalar_t sum)
 {
-    const int margin = PK_Z_EPSILON < 0x1p-30 ? 180 : 64;
+    const int margin = PK_Z_EPSILON < 0x1p-120 ? 300 : PK_Z_EPSILON < 0x1p-30 ? 180 : 64;
     return !pk_z_is_zero(pk_z_mul(sum, pk_z_power_of_two(-margin))) &&
            pk_z_is_finite(pk_z_mul(sum, pk_z_power_of_two(margin)));
 }

@@ -24,7 +24,14 @@ PK_INLINE FINE(scalar_t) to_fine(pk_z_t x)
     return FINE(widen)(FINE(from_wide)(pk_z_to_wide(x)));
 }
 
-PK_INLINE pk_z_t from_fine(FINE(scalar_t) x) { return pk_z_from_wide(FINE(to_wide)(x)); }
+PK_INLINE pk_z_t from_fine(FINE(scalar_t) x)
+{
+    //% if type.residual_type == type.prefix
+    if (FINE_EPSILON == PK_Z_EPSILON)
+        return x;
+    //% endif
+    return pk_z_from_wide(FINE(to_wide)(x));
+}
 
 /** b - sum, rounded to an element. */
 PK_INLINE pk_z_t residual_of(pk_z_t b, FINE(scalar_t) sum) { return from_fine(FINE(add)(to_fine(b), FINE(neg)(sum))); }
