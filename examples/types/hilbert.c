@@ -13,8 +13,9 @@ typedef struct {
 int main(void)
 {
     static problem host;
-    for (int i = 0; i < N * N; i++)
-        host.a[i] = pk_qdouble_div(pk_qdouble_one(), pk_qdouble_make(1 + i / N + i % N));
+    for (int j = 0; j < N; j++)
+        for (int i = 0; i < N; i++)
+            host.a[i + j * N] = pk_qdouble_div(pk_qdouble_one(), pk_qdouble_make(1 + i + j));
     host.b[N - 1] = pk_qdouble_one();
 
     pk_context *ctx;

@@ -41,7 +41,9 @@ static void expect_caught(test_case *t, const char *routine, char *options, void
 /* Multiplies x by 1 + multiple eps. */
 static pk_wide perturbed(const element_type *type, pk_wide x, double multiple)
 {
-    *(needs_mpfr(type) ? &x.re.lo : &x.re.hi) += x.re.hi * multiple * type->epsilon;
+    *(type->epsilon < 0x1p-120 ? &x.re.tail
+      : needs_mpfr(type)       ? &x.re.lo
+                               : &x.re.hi) += x.re.hi * multiple * type->epsilon;
     return x;
 }
 

@@ -27,7 +27,8 @@ static void expect_within_bound(test_case *t, const small_system *s, int i, doub
     const pk_wide factor = pk_wide_make(denominator, 0);
     const expression product = {.count = 1, .x = s->x + i, .y = &factor, .alpha.re.hi = 1};
     const double error = absolute_error(t->type, &product, pk_wide_make(numerator, 0)) / denominator / size;
-    if (!(error <= s->report.error_bound))
+    const double unseen = t->type->own_epsilon < t->type->epsilon ? 0x1p-158 : 0; /* beyond a pk_wide's digits */
+    if (!(error <= s->report.error_bound + unseen))
         case_fail(t, "the error is %g, and its bound %g", error, s->report.error_bound);
 }
 

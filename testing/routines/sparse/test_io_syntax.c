@@ -201,7 +201,7 @@ static void test_rounding(test_case *t)
     fesetround(FE_DOWNWARD); /* the caller's mode is neither used nor changed */
     const pk_wide_real tie = read_lone_entry(t, lines, 0).value.re;
     const pk_wide_real pi =
-        read_lone_entry(t, "1 1 1\n1 1 3.14159265358979323846264338327950288419716939\n", 0).value.re;
+        read_lone_entry(t, "1 1 1\n1 1 3.14159265358979323846264338327950288419716939937510582\n", 0).value.re;
     EXPECT(fegetround() == FE_DOWNWARD);
     fesetround(FE_TONEAREST);
     if (t->type->epsilon >= 0x1p-52 && !t->type->is_expansion)
