@@ -2,7 +2,7 @@
  * of steps. Those of A are [pair][row] and those of B [row][pair], which suits both instruction sets. */
 #include "cpu/bfloat16.h"
 
-#include "cpu/lanes.h"
+#include "cpu/intrinsics.h"
 
 #if PK_HAVE_BFLOAT16_ISA
 #define TARGET_BFLOAT16 __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,avx512bf16")))

@@ -35,20 +35,4 @@ PK_INLINE void pk_transpose_square(void *const *to, void *const *from, int side)
 /* AVX-512 can load and store just some of a vector's 4-byte lanes, which a mask names. The others take them all. */
 PK_INLINE uint16_t pk_mask_of(int64_t bytes) { return (uint16_t)((1U << pk_min(bytes / 4, 16)) - 1); }
 
-/* `loose` is the vector's type without its alignment. */
-#define PK_LOAD_LANES_PORTABLE(loose, from, mask) ((void)(mask), *(const loose *)(from))
-#define PK_STORE_LANES_PORTABLE(loose, to, mask, value) ((void)(mask), *(loose *)(to) = (value))
-#define PK_LOAD_LANES_AVX2 PK_LOAD_LANES_PORTABLE
-#define PK_STORE_LANES_AVX2 PK_STORE_LANES_PORTABLE
-
-#ifdef __x86_64__
-#include <immintrin.h>
-
-#define PK_LOAD_LANES_AVX512(loose, from, mask) ((loose)_mm512_maskz_loadu_ps(mask, from))
-#define PK_STORE_LANES_AVX512(loose, to, mask, value) _mm512_mask_storeu_ps(to, mask, (__m512)(value))
-#else
-#define PK_LOAD_LANES_AVX512 PK_LOAD_LANES_PORTABLE
-#define PK_STORE_LANES_AVX512 PK_STORE_LANES_PORTABLE
-#endif
-
 #endif

@@ -5,6 +5,8 @@
 
 //% if type.builtin
 #if PK_Z_IS_BUILTIN
+#include "cpu/intrinsics.h"
+
 PK_INLINE void prefetch_and_stream(round_of_items *r, int64_t item, int64_t tile)
 {
     const int64_t line = tile * r->lines;
