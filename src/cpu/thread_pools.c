@@ -1,5 +1,9 @@
 #include "cpu/thread_pools.h"
 
+#include "cpu/contention.h"
+
+#include <time.h>
+
 int openblas_get_parallel(void) __attribute__((weak));
 int openblas_get_num_threads(void) __attribute__((weak));
 int gotoblas_pthread(int threads, void (*run)(void *), void *arguments, int bytes_each) __attribute__((weak));
@@ -35,16 +39,26 @@ bool pk_blas_survives_fork(void)
 
 bool pk_blas_has_lapack(void) { return openblas_build() >= 0; }
 
+static int64_t nanoseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 typedef struct {
     pk_part_function *run;
     const void *job;
     int part, parts;
+    int64_t nanoseconds;
 } assignment;
 
 static void run_assignment(void *argument)
 {
-    const assignment *const mine = argument;
+    assignment *const mine = argument;
+    const int64_t start = nanoseconds_now();
     mine->run(mine->job, mine->part, mine->parts);
+    mine->nanoseconds = nanoseconds_now() - start;
 }
 
 static bool can_borrow_pool(const pk_context *ctx)
@@ -53,17 +67,46 @@ static bool can_borrow_pool(const pk_context *ctx)
            gotoblas_pthread && !pk_openmp_is_busy();
 }
 
-void pk_run_team_beside_blas(const pk_context *ctx, int threads, pk_part_function *run, const void *job)
+static void run_side_by_side(bool borrows, int threads, assignment *assignments, int count)
 {
-    if (!can_borrow_pool(ctx)) {
-        PK_OPENMP(parallel for num_threads(threads) schedule(static))
-        for (int part = 0; part < threads; part++)
-            run(job, part, threads);
+    if (borrows) {
+        gotoblas_pthread(count, run_assignment, assignments, sizeof *assignments);
         return;
     }
-    const int parts = (int)pk_min(threads, openblas_get_num_threads());
+    (void)threads; /* without OpenMP */
+    PK_OPENMP(parallel for num_threads(threads) schedule(static))
+    for (int i = 0; i < count; i++)
+        run_assignment(&assignments[i]);
+}
+
+void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int threads, pk_part_function *run,
+                 const void *job)
+{
+    static pk_contention seen;
+    const bool borrows = has_blas && can_borrow_pool(ctx);
+    const int parts = borrows ? (int)pk_min(threads, openblas_get_num_threads()) : threads;
     assignment assignments[parts];
     for (int part = 0; part < parts; part++)
-        assignments[part] = (assignment){run, job, part, parts};
-    gotoblas_pthread(parts, run_assignment, assignments, sizeof *assignments);
+        assignments[part] = (assignment){.run = run, .job = job, .part = part, .parts = parts};
+
+    /* While a stall is likely, each part shows whether the rest is short. */
+    int done = 0;
+    int64_t start = nanoseconds_now();
+    for (int64_t stall = independent ? pk_expected_stall(&seen, start) : 0; stall > 0 && done < parts; done++) {
+        run_assignment(&assignments[done]);
+        start += assignments[done].nanoseconds;
+        stall = assignments[done].nanoseconds * (parts - done - 2) > stall ? 0 : stall;
+    }
+    if (done == parts)
+        return;
+    if (!has_blas)
+        pk_note_team(threads);
+    run_side_by_side(borrows, threads, assignments + done, parts - done);
+    if (!independent)
+        return;
+    int64_t alone = 0;
+    for (int part = done; part < parts; part++)
+        alone += assignments[part].nanoseconds;
+    const int64_t end = nanoseconds_now();
+    pk_note_team_time(&seen, end, end - start, alone);
 }

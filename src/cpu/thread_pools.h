@@ -20,17 +20,21 @@ bool pk_blas_has_lapack(void);
 
 typedef void pk_part_function(const void *job, int part, int parts);
 
-void pk_run_team_beside_blas(const pk_context *ctx, int threads, pk_part_function *run, const void *job);
+/** As pk_run_parts, for more than one thread. Parts that are not `independent` wait for each other, or take each
+ *  other's work, so their times say nothing of stalls. */
+void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int threads, pk_part_function *run,
+                 const void *job);
 
 /** Runs the parts of a job side by side, on at most so many threads; its result must not depend on their number.
  *  Copies and sums in a type that the BLAS has come between calls to the BLAS, so they borrow OpenBLAS's pool if it has
- *  one. They stay with OpenMP while other kernels use that, as in a sparse solver. */
+ *  one. They stay with OpenMP while other kernels use that, as in a sparse solver. A short job
+ *  gets no team while other programs hold the cores. */
 PK_INLINE void pk_run_parts(const pk_context *ctx, bool has_blas, int threads, pk_part_function *run, const void *job)
 {
-    if (threads > 1 && has_blas)
-        pk_run_team_beside_blas(ctx, threads, run, job);
+    if (threads > 1)
+        pk_run_team(ctx, has_blas, true, threads, run, job);
     else /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the callers' tables */
-        PK_EACH_PART(ctx, threads, run(job, part, threads));
+        run(job, 0, 1);
 }
 
 static inline bool pk_can_call_blas(const pk_context *ctx)
