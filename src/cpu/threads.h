@@ -44,19 +44,25 @@ static inline int pk_threads_for_parts(const pk_context *ctx, int64_t parts)
     return parts > 1 ? pk_most_threads(ctx) : 1;
 }
 
-/** Makes `call` for each `part` below `parts`, side by side. A single part needs no team, which even of one thread
- * costs a system call. */
-#define PK_EACH_PART(ctx, parts, call)                                                                                 \
+/** Runs a statement for each `index` below `count`, as a parallel loop with these clauses. One thread needs no team,
+ *  which even then costs a system call; so the statement must not ask for its thread's index. */
+#define PK_FOR_EACH(index, count, threads, clauses, ...)                                                               \
     do {                                                                                                               \
-        if ((parts) == 1) {                                                                                            \
-            const int part = 0;                                                                                        \
-            (call);                                                                                                    \
+        const __typeof__((count) + 0) pk_count = (count);                                                              \
+        const int pk_team = (threads);                                                                                 \
+        if (pk_team == 1) {                                                                                            \
+            for (__typeof__((count) + 0) index = 0; index < pk_count; index++)                                         \
+                __VA_ARGS__;                                                                                           \
         } else {                                                                                                       \
-            PK_PARALLEL_FOR(pk_threads_for_parts(ctx, parts), schedule(static))                                        \
-            for (int part = 0; part < (parts); part++)                                                                 \
-                (call);                                                                                                \
+            PK_PARALLEL_FOR(pk_team, clauses)                                                                          \
+            for (__typeof__((count) + 0) index = 0; index < pk_count; index++)                                         \
+                __VA_ARGS__;                                                                                           \
         }                                                                                                              \
     } while (0)
+
+/** Makes `call` for each `part` below `parts`, side by side. */
+#define PK_EACH_PART(ctx, parts, call)                                                                                 \
+    PK_FOR_EACH(part, parts, pk_threads_for_parts(ctx, parts), schedule(static), call)
 
 /** Whether work that one thread would do in this many nanoseconds gains from a team, which takes longer to wake the
  *  larger it is. */

@@ -48,8 +48,7 @@ pk_status pk_rank_positions_cpu(pk_context *ctx, const pk_sparse *a, pk_ranking 
     for (int64_t position = 0; position < a->length; position++)
         if (ranks[position] < used)
             out->positions[ranks[position]] = (int32_t)position;
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)a->nnz), schedule(static))
-    for (int64_t entry = 0; entry < a->nnz; entry++)
-        pk_set(a->indices, entry, ranks[pk_position(a, entry)] + a->base);
+    PK_FOR_EACH(entry, a->nnz, pk_threads_for_time(ctx, (double)a->nnz), schedule(static),
+                pk_set(a->indices, entry, ranks[pk_position(a, entry)] + a->base));
     return PK_SUCCESS;
 }

@@ -33,9 +33,7 @@ static pk_slice measure(pk_sparse a, int64_t first)
 
 pk_status pk_measure_slices_cpu(pk_context *ctx, const pk_sparse *a, const pk_slices *out)
 {
-    PK_PARALLEL_FOR(threads_for(ctx, a), schedule(dynamic, 1024))
-    for (int64_t s = 0; s < out->count; s++)
-        out->slices[s] = measure(*a, s * HEIGHT);
+    PK_FOR_EACH(s, out->count, threads_for(ctx, a), schedule(dynamic, 1024), out->slices[s] = measure(*a, s * HEIGHT));
     return PK_SUCCESS;
 }
 

@@ -100,9 +100,7 @@ static pk_status cut(pk_context *ctx, const pk_sparse *a, int64_t steps, pk_cut 
 
 static pk_status number(pk_context *ctx, pk_integers out, int64_t count)
 {
-    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 8 * (double)count), schedule(static))
-    for (int64_t i = 0; i < count; i++)
-        pk_set(out, i, i);
+    PK_FOR_EACH(i, count, pk_threads_for_bytes(ctx, 8 * (double)count), schedule(static), pk_set(out, i, i));
     return PK_SUCCESS;
 }
 

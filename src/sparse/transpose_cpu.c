@@ -87,21 +87,23 @@ static void count_to_cursors(const sorting *s, pk_span buckets, int64_t first_en
         pk_set(s->out.offsets, s->out.lines, first_entry + s->out.base);
 }
 
+static int64_t count_in(const sorting *s, pk_span buckets)
+{
+    int64_t sum = 0;
+    for (int part = 0; part < s->parts; part++)
+        for (int64_t bucket = buckets.begin; bucket < buckets.end; bucket++)
+            sum += s->cursors[part * s->buckets + bucket];
+    return sum;
+}
+
 /* Also writes each bucket's first offset. */
 static void find_cursors(pk_context *ctx, const sorting *s)
 {
     enum { MOST_STRETCHES = 64 };
     const int stretches = (int)pk_min(pk_threads_for_bytes(ctx, 32.0 * s->parts * (double)s->buckets), MOST_STRETCHES);
     int64_t starts[MOST_STRETCHES] = {0};
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, stretches), schedule(static))
-    for (int stretch = 1; stretch < stretches; stretch++) {
-        const pk_span buckets = pk_part_of(s->buckets, stretch - 1, stretches);
-        int64_t sum = 0;
-        for (int part = 0; part < s->parts; part++)
-            for (int64_t bucket = buckets.begin; bucket < buckets.end; bucket++)
-                sum += s->cursors[part * s->buckets + bucket];
-        starts[stretch] = sum;
-    }
+    PK_FOR_EACH(stretch, stretches - 1, pk_threads_for_parts(ctx, stretches), schedule(static),
+                starts[stretch + 1] = count_in(s, pk_part_of(s->buckets, stretch, stretches)));
     for (int stretch = 1; stretch < stretches; stretch++)
         starts[stretch] += starts[stretch - 1];
     PK_EACH_PART(ctx, stretches, count_to_cursors(s, pk_part_of(s->buckets, part, stretches), starts[part]));
@@ -110,13 +112,16 @@ static void find_cursors(pk_context *ctx, const sorting *s)
 PK_INLINE void move_to_output(sorting s, const pk_entry_chunk *restrict chunk, int64_t *restrict cursors, size_t bytes)
 {
     const char *const values = pk_value_address(&s.a, chunk->first);
-    const int64_t ahead = AHEAD * pk_divide_up(s.a.nnz, s.a.length);
+    const bool is_cached = s.a.nnz * (int64_t)(8 + bytes) <= 4 * (int64_t)BUCKET_BYTES;
+    const int64_t ahead = is_cached ? 0 : AHEAD * pk_divide_up(s.a.nnz, s.a.length);
     for (int64_t i = 0, count = chunk->count; i < count; i++) {
         if (chunk->positions[i] < 0) /* padding */
             continue;
         const int64_t to = cursors[chunk->positions[i]]++;
         pk_set(s.out.indices, to, (int64_t)((uint64_t)chunk->lines[i] + s.out.base));
         memcpy((char *)s.out.values + to * bytes, values + i * bytes, bytes);
+        if (is_cached)
+            continue;
         __builtin_prefetch(pk_integer_address(s.out.indices, to + ahead), 1);
         __builtin_prefetch((char *)s.out.values + (to + ahead) * bytes, 1);
     }
@@ -208,20 +213,16 @@ pk_status pk_transpose_cpu(pk_context *ctx, const pk_sparse *a, const pk_sparse 
     sorting s = {.a = *a, .out = *out, .shift = choose_shift(a)};
     s.buckets = pk_divide_up(a->length, INT64_C(1) << s.shift);
     /* The parts' counters together stay within the entries' number. */
-    s.parts = (int)pk_clamp(a->nnz / (s.buckets + 1), 1, pk_threads_for_time(ctx, 3 * (double)a->nnz));
+    s.parts = (int)pk_clamp(a->nnz / (s.buckets + 1), 1, pk_threads_for_time(ctx, (double)a->nnz / 4));
     PK_TAKE_WORKSPACE({&s.cursors, s.buckets + 1, s.parts * sizeof *s.cursors},
                       {&s.records, s.shift ? a->nnz : 0, 8 + a->value_bytes},
                       {&s.inner, s.shift ? INT64_C(1) << s.shift : 0, s.parts * sizeof *s.inner});
 
     pk_fault fault = PK_NO_FAULT;
-    PK_PARALLEL_FOR(s.parts, reduction(min : fault))
-    for (int part = 0; part < s.parts; part++)
-        fault = pk_least_fault(fault, count_part(&s, part));
+    PK_FOR_EACH(part, s.parts, s.parts, reduction(min : fault), fault = pk_least_fault(fault, count_part(&s, part)));
     PK_TRY(pk_report_fault(ctx, fault));
     find_cursors(ctx, &s);
-    PK_PARALLEL_FOR(s.parts, reduction(min : fault))
-    for (int part = 0; part < s.parts; part++)
-        fault = pk_least_fault(fault, move_part(&s, part));
+    PK_FOR_EACH(part, s.parts, s.parts, reduction(min : fault), fault = pk_least_fault(fault, move_part(&s, part)));
     if (s.shift > 0) {
         PK_PARALLEL_FOR(s.parts, schedule(dynamic))
         for (int64_t bucket = 0; bucket < s.buckets; bucket++)

@@ -38,9 +38,12 @@ pk_status pk_longest_line_cpu(pk_context *ctx, const pk_sparse *a, int64_t *resu
     enum { BAND = 8192 };
     pk_fault fault = PK_NO_FAULT;
     int64_t longest = 0;
-    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 8 * (double)a->lines), reduction(min : fault) reduction(max : longest))
-    for (int64_t first = 0; first < a->lines; first += BAND)
-        fault = pk_least_fault(fault, scan_lines(a, (pk_span){first, pk_min(first + BAND, a->lines)}, &longest));
+    PK_FOR_EACH(band, pk_divide_up(a->lines, BAND), pk_threads_for_bytes(ctx, 8 * (double)a->lines),
+                reduction(min
+                          : fault) reduction(max
+                                             : longest),
+                fault = pk_least_fault(
+                    fault, scan_lines(a, (pk_span){band * BAND, pk_min((band + 1) * BAND, a->lines)}, &longest)));
     PK_TRY(pk_report_fault(ctx, fault));
     *result = longest;
     return PK_SUCCESS;

@@ -11,12 +11,13 @@ static pk_fault first_fault(pk_pivots pivots, int64_t order, int64_t index)
 
 pk_status pk_z_check_pivots_cpu(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count)
 {
-    if (pivots.stride == 0) /* even a team of one would take longer than a small solve */
+    if (pivots.stride == 0)
         return pk_report_fault(ctx, first_fault(pivots, order, 0));
     pk_fault fault = PK_NO_FAULT;
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)count * (double)order / 2), reduction(min : fault))
-    for (int64_t index = 0; index < count; index++)
-        fault = pk_least_fault(fault, first_fault(pivots, order, index));
+    PK_FOR_EACH(index, count, pk_threads_for_time(ctx, (double)count * (double)order / 2),
+                reduction(min
+                          : fault),
+                fault = pk_least_fault(fault, first_fault(pivots, order, index)));
     return pk_report_fault(ctx, fault);
 }
 

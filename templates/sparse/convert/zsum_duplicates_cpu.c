@@ -19,8 +19,6 @@ pk_status pk_zsum_duplicates_cpu(pk_context *ctx, const pk_zsum_duplicates_probl
 
 pk_status pk_zsum_runs_cpu(pk_context *ctx, const pk_sparse *p)
 {
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->nnz), schedule(static))
-    for (int64_t entry = 0; entry < p->nnz; entry++)
-        pk_z_sum_run_at(p, entry);
+    PK_FOR_EACH(entry, p->nnz, pk_threads_for_time(ctx, (double)p->nnz), schedule(static), pk_z_sum_run_at(p, entry));
     return PK_SUCCESS;
 }

@@ -33,6 +33,14 @@ PK_KERNEL(pk_zspmv_scatter, pk_zsparse_product);
  */
 enum { PK_Z_CPU_TILE_STEPS = 16384, PK_Z_GPU_TILE_STEPS = sizeof(pk_z_scalar_t) <= 8 ? 1792 : 768 };
 
+/** Whether each of the CPU's threads could keep its part of the matrix from one product to the next. It should then get
+ *  the same part each time, rather than whatever is left when it comes free. */
+PK_INLINE bool pk_z_stays_in_caches(const pk_zsparse_product *p, int threads)
+{
+    enum { BYTES_PER_THREAD = 4 << 20 };
+    return (p->a.lines + p->a.nnz) / threads <= (int64_t)(BYTES_PER_THREAD / (sizeof(pk_z_t) + sizeof(int32_t)));
+}
+
 /** a x, or conj(a) x. */
 PK_INLINE pk_z_scalar_t pk_z_term(pk_z_t a, bool conjugate, pk_z_t x)
 {

@@ -1,4 +1,4 @@
-/* Products with a compressed matrix on the CPU, by the tiles of spmv_formats.h. Threads take tiles as they come free. A
+/* Products with a compressed matrix on the CPU, by the tiles of spmv_formats.h. Threads share out the tiles. A
  * line that spans tiles leaves a sum in each, and these are added in order at the end; so the number of threads does
  * not change a bit of the result. */
 #include "cpu/isa.h"
@@ -8,9 +8,11 @@
 enum {
     STEPS = PK_Z_CPU_TILE_STEPS,
     PANEL = sizeof(pk_z_acc_t) < 128 ? 128 / sizeof(pk_z_acc_t) : 1, /* columns whose sums stay in registers */
+    STRIDED_PANEL = 4,                                               /* likewise, where X is column-major */
     MOST_COLUMNS = 256,                                              /* in a pass, which bounds the workspace */
-    FAR_AHEAD = 64, /* entries whose elements of x are fetched early; measured on Zen 3 */
-    AHEAD = 16,     /* entries whose rows of X are fetched early */
+    FAR_AHEAD = 64,         /* entries whose elements of x are fetched early; measured on Zen 3 */
+    AHEAD = 16,             /* entries whose rows of X are fetched early */
+    NEAR_BYTES = 512 << 10, /* of X, within which nothing needs fetching */
 };
 
 /* For each tile, n sums of the line that it finds begun, and n of the one that it leaves open. */
@@ -19,38 +21,55 @@ typedef struct {
     pk_z_scalar_t *heads, *tails;
 } tiling;
 
-/* Without this, each mispredicted end of a line would also end the loads that are under way. */
-PK_INLINE void fetch_ahead(const pk_zsparse_product *p, int64_t entry, int64_t last)
+/* Samples whether a tile's entries refer to rows of X that lie far apart. */
+PK_INLINE bool reaches_far(const pk_zsparse_product *p, pk_span entries, int64_t row_bytes)
 {
-    if (entry < last)
-        __builtin_prefetch(p->x + pk_position(&p->a, entry + FAR_AHEAD));
+    enum { SAMPLES = 8 };
+    if (p->a.length <= NEAR_BYTES / row_bytes || entries.end - entries.begin <= FAR_AHEAD)
+        return false;
+    pk_span reach = {p->a.length, 0};
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        const int64_t position =
+            pk_position(&p->a, entries.begin + (entries.end - entries.begin - SAMPLES) / SAMPLES * sample + sample);
+        reach = (pk_span){pk_min(reach.begin, position), pk_max(reach.end, position)};
+    }
+    return reach.end - reach.begin > NEAR_BYTES / row_bytes;
 }
 
-PK_INLINE pk_z_scalar_t line_sum(const pk_zsparse_product *p, int64_t entry, int64_t end, int64_t last)
+/* Without fetching ahead, each mispredicted end of a line would also end the loads that are under way. */
+PK_INLINE pk_z_acc_t with_entry(const pk_zsparse_product *p, pk_z_acc_t sum, int64_t entry, int64_t fetch_end)
 {
-    const pk_z_t *const values = pk_z_values(&p->a);
+    if (fetch_end > 0 && entry < fetch_end)
+        __builtin_prefetch(p->x + pk_position(&p->a, entry + FAR_AHEAD));
+    return pk_z_add_term(sum, pk_z_values(&p->a)[entry], p->conjugate, p->x[pk_position(&p->a, entry)]);
+}
+
+PK_INLINE pk_z_scalar_t line_sum(const pk_zsparse_product *p, int64_t entry, int64_t end, int64_t fetch_end)
+{
+    enum { UNROLLS = sizeof(pk_z_acc_t) <= 8 && !PK_Z_IS_COMPLEX };
     pk_z_acc_t even = pk_z_acc_zero();
     pk_z_acc_t odd = pk_z_acc_zero();
+    for (; UNROLLS && entry + 3 < end; entry += 4) {
+        even = with_entry(p, with_entry(p, even, entry, fetch_end), entry + 2, fetch_end);
+        odd = with_entry(p, with_entry(p, odd, entry + 1, fetch_end), entry + 3, fetch_end);
+    }
     for (; entry + 1 < end; entry += 2) {
-        fetch_ahead(p, entry, last);
-        fetch_ahead(p, entry + 1, last);
-        even = pk_z_add_term(even, values[entry], p->conjugate, p->x[pk_position(&p->a, entry)]);
-        odd = pk_z_add_term(odd, values[entry + 1], p->conjugate, p->x[pk_position(&p->a, entry + 1)]);
+        even = with_entry(p, even, entry, fetch_end);
+        odd = with_entry(p, odd, entry + 1, fetch_end);
     }
-    if (entry < end) {
-        fetch_ahead(p, entry, last);
-        even = pk_z_add_term(even, values[entry], p->conjugate, p->x[pk_position(&p->a, entry)]);
-    }
+    if (entry < end)
+        even = with_entry(p, even, entry, fetch_end);
     return pk_z_add(pk_z_finish(even), pk_z_finish(odd));
 }
 
-PK_INLINE void vector_tile(pk_zsparse_product p, tiling t, int64_t tile)
+PK_INLINE void vector_tile(pk_zsparse_product p, tiling t, int64_t tile, bool fetches)
 {
     const pk_cut last = t.cuts[tile + 1];
+    const int64_t fetch_end = fetches ? last.entry - FAR_AHEAD : 0;
     pk_cut at = t.cuts[tile];
     for (bool is_begun = at.line < last.line && pk_offset(&p.a, at.line) < at.entry; at.line < last.line; at.line++) {
         const int64_t end = pk_offset(&p.a, at.line + 1);
-        const pk_z_scalar_t sum = line_sum(&p, at.entry, end, last.entry - FAR_AHEAD);
+        const pk_z_scalar_t sum = line_sum(&p, at.entry, end, fetch_end);
         if (is_begun)
             t.heads[tile] = sum;
         else
@@ -58,13 +77,14 @@ PK_INLINE void vector_tile(pk_zsparse_product p, tiling t, int64_t tile)
         at.entry = end;
         is_begun = false;
     }
-    t.tails[tile] = line_sum(&p, at.entry, last.entry, last.entry - FAR_AHEAD);
+    t.tails[tile] = line_sum(&p, at.entry, last.entry, fetch_end);
 }
 
 /* Into `kept` if there is one, else into Y. */
-PK_INLINE void panel_sums(const pk_zsparse_product *p, pk_cut at, int64_t end, int64_t col, int width, int64_t stride,
-                          pk_z_scalar_t *kept)
+PK_INLINE void panel_sums(const pk_zsparse_product *p, pk_cut at, int64_t end, int64_t col, int width, bool by_rows,
+                          bool fetches, pk_z_scalar_t *kept)
 {
+    const int64_t stride = by_rows ? 1 : p->x_strides.col;
     const pk_z_t *const x = p->x + col * stride;
     pk_z_acc_t sums[PANEL];
     for (int j = 0; j < width; j++)
@@ -72,36 +92,42 @@ PK_INLINE void panel_sums(const pk_zsparse_product *p, pk_cut at, int64_t end, i
     for (int64_t entry = at.entry; entry < end; entry++) {
         const pk_z_t *const row = x + pk_position(&p->a, entry) * p->x_strides.row;
         const pk_z_t value = pk_z_values(&p->a)[entry];
-        __builtin_prefetch(x + pk_position(&p->a, pk_min(entry + AHEAD, end - 1)) * p->x_strides.row);
+        if (fetches)
+            __builtin_prefetch(x + pk_position(&p->a, pk_min(entry + AHEAD, end - 1)) * p->x_strides.row);
         for (int j = 0; j < width; j++)
             sums[j] = pk_z_add_term(sums[j], value, p->conjugate, row[j * stride]);
     }
-    for (int j = 0; j < width; j++) {
-        if (kept)
-            kept[col + j] = pk_z_finish(sums[j]);
-        else
-            pk_z_conclude(p, p->y + at.line * p->y_strides.row + (col + j) * p->y_strides.col, pk_z_finish(sums[j]));
-    }
+    const int64_t y_stride = by_rows ? 1 : p->y_strides.col;
+    pk_z_t *const y = p->y + at.line * p->y_strides.row + col * y_stride;
+    for (int j = 0; kept && j < width; j++)
+        kept[col + j] = pk_z_finish(sums[j]);
+    for (int j = 0; !kept && j < width; j++)
+        pk_z_store(y + j * y_stride,
+                   pk_z_narrow(pk_z_updated(y + j * y_stride, p->alpha, pk_z_finish(sums[j]), p->beta)));
 }
 
-PK_INLINE void matrix_tile(pk_zsparse_product p, tiling t, int64_t tile)
+PK_INLINE bool has_rows(const pk_zsparse_product *p) { return p->x_strides.col == 1 && p->y_strides.col == 1; }
+
+PK_INLINE void matrix_tile(pk_zsparse_product p, tiling t, int64_t tile, pk_span cols)
 {
     const pk_cut first = t.cuts[tile];
     const pk_cut last = t.cuts[tile + 1];
+    const bool fetches =
+        reaches_far(&p, (pk_span){first.entry, last.entry}, (cols.end - cols.begin) * (int64_t)sizeof *p.x);
     for (pk_cut at = first; at.line <= pk_min(last.line, p.a.lines - 1); at.line++) {
         const int64_t end = at.line < last.line ? pk_offset(&p.a, at.line + 1) : last.entry;
         pk_z_scalar_t *const kept = at.line == last.line                  ? t.tails + tile * p.n
                                     : pk_offset(&p.a, at.line) < at.entry ? t.heads + tile * p.n
                                                                           : NULL;
-        int64_t col = 0;
-        for (; p.x_strides.col == 1 && col + PANEL <= p.n; col += PANEL)
-            panel_sums(&p, at, end, col, PANEL, 1, kept);
-        for (; p.x_strides.col == 1 && PANEL > 1 && col + PANEL / 2 <= p.n; col += PANEL / 2)
-            panel_sums(&p, at, end, col, PANEL / 2, 1, kept);
-        for (; PANEL > 3 && col + PANEL / 4 <= p.n; col += PANEL / 4)
-            panel_sums(&p, at, end, col, PANEL / 4, p.x_strides.col, kept);
-        for (; col < p.n; col++)
-            panel_sums(&p, at, end, col, 1, p.x_strides.col, kept);
+        int64_t col = cols.begin;
+        for (; has_rows(&p) && col + PANEL <= cols.end; col += PANEL)
+            panel_sums(&p, at, end, col, PANEL, true, fetches, kept);
+        for (; has_rows(&p) && PANEL > 1 && col + PANEL / 2 <= cols.end; col += PANEL / 2)
+            panel_sums(&p, at, end, col, PANEL / 2, true, fetches, kept);
+        for (; PANEL >= STRIDED_PANEL && col + STRIDED_PANEL <= cols.end; col += STRIDED_PANEL)
+            panel_sums(&p, at, end, col, STRIDED_PANEL, false, fetches, kept);
+        for (; col < cols.end; col++)
+            panel_sums(&p, at, end, col, 1, false, fetches, kept);
         at.entry = end;
     }
 }
@@ -112,21 +138,25 @@ PK_INLINE pk_zsparse_product plain(pk_zsparse_product p)
     return p;
 }
 
-typedef void tile_kernel(const pk_zsparse_product *p, tiling t, int64_t tile);
+typedef void tile_kernel(const pk_zsparse_product *p, tiling t, int64_t tile, pk_span cols);
 
 //% call each(avx2=instruction_sets)
-PK_TARGET_AVX2 static void vector_tile_avx2(const pk_zsparse_product *p, tiling t, int64_t tile)
+PK_TARGET_AVX2 static void vector_tile_avx2(const pk_zsparse_product *p, tiling t, int64_t tile, pk_span cols)
 {
-    /* The same call twice: in the second, the compiler knows more. */
+    (void)cols;
+    const bool fetches = reaches_far(p, (pk_span){t.cuts[tile].entry, t.cuts[tile + 1].entry}, sizeof *p->x);
+    /* The same call three times: in the last two, the compiler knows more. */
     if (p->a.indices.wide || p->conjugate)
-        vector_tile(*p, t, tile);
+        vector_tile(*p, t, tile, fetches);
+    else if (fetches)
+        vector_tile(plain(*p), t, tile, true);
     else
-        vector_tile(plain(*p), t, tile);
+        vector_tile(plain(*p), t, tile, false);
 }
 
-PK_TARGET_AVX2 static void matrix_tile_avx2(const pk_zsparse_product *p, tiling t, int64_t tile)
+PK_TARGET_AVX2 static void matrix_tile_avx2(const pk_zsparse_product *p, tiling t, int64_t tile, pk_span cols)
 {
-    matrix_tile(*p, t, tile);
+    matrix_tile(*p, t, tile, cols);
 }
 
 //% endcall
@@ -155,9 +185,14 @@ static void join_tiles(const pk_zsparse_product *p, tiling t, int64_t tiles)
     }
 }
 
-static int threads_for(const pk_context *ctx, const pk_zsparse_product *p, int64_t tiles)
+/* Column-major operands go a few columns at a time, which then stay in the cache. Row-major ones are cut only to give
+ * the threads enough to share. */
+static int64_t columns_at_once(const pk_zsparse_product *p, int64_t tiles, int threads)
 {
-    return (int)pk_min(tiles, pk_threads_for_time(ctx, (double)(p->a.lines + p->a.nnz) * (double)p->n));
+    enum { TINY = 64 }; /* lines and entries, which take less time than starting on a tile */
+    if (!has_rows(p))
+        return STRIDED_PANEL * (1 + TINY / (p->a.lines + p->a.nnz));
+    return tiles >= 4 * (int64_t)threads || threads == 1 ? p->n : pk_round_up(pk_divide_up(p->n, threads), PANEL);
 }
 
 static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_kernel *kernel)
@@ -170,10 +205,16 @@ static pk_status multiply(pk_context *ctx, const pk_zsparse_product *p, tile_ker
     t.cuts = p->cuts ? p->cuts : cuts;
     if (!p->cuts)
         PK_TRY(pk_sparse_ops(ctx)->cut(ctx, &p->a, STEPS, cuts));
-    PK_PARALLEL_FOR(threads_for(ctx, p, tiles),
-                    schedule(dynamic, pk_clamp(tiles / threads_for(ctx, p, tiles) / 32, 1, 8)))
-    for (int64_t tile = 0; tile < tiles; tile++)
-        kernel(p, t, tile);
+    const int most_threads = pk_threads_for_time(ctx, (double)(p->a.lines + p->a.nnz) * (double)(p->n + 1) / 4);
+    const int64_t width = columns_at_once(p, tiles, most_threads);
+    const int64_t items = tiles * pk_divide_up(p->n, width);
+    const int threads = pk_threads_for_parts(ctx, pk_min(most_threads, items));
+#define RUN_ITEM kernel(p, t, item % tiles, (pk_span){item / tiles * width, pk_min((item / tiles + 1) * width, p->n)})
+    if (pk_z_stays_in_caches(p, threads))
+        PK_FOR_EACH(item, items, threads, schedule(static), RUN_ITEM);
+    else
+        PK_FOR_EACH(item, items, threads, schedule(dynamic, pk_clamp(items / threads / 32, 1, 8)), RUN_ITEM);
+#undef RUN_ITEM
     join_tiles(p, t, tiles);
     return PK_SUCCESS;
 }
@@ -184,9 +225,8 @@ pk_status pk_zspmv_merge_path_cpu(pk_context *ctx, const pk_zsparse_product *p)
         return multiply(ctx, p, vector_tile_for[ctx->isa]);
     pk_z_t *ranked = NULL;
     PK_TAKE_WORKSPACE({&ranked, p->ranking.count, sizeof *ranked});
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, (double)p->ranking.count), schedule(static))
-    for (int64_t rank = 0; rank < p->ranking.count; rank++)
-        ranked[rank] = p->x[p->ranking.positions[rank]];
+    PK_FOR_EACH(rank, p->ranking.count, pk_threads_for_time(ctx, (double)p->ranking.count), schedule(static),
+                ranked[rank] = p->x[p->ranking.positions[rank]]);
     pk_zsparse_product reordered = *p;
     reordered.x = ranked;
     return multiply(ctx, &reordered, vector_tile_for[ctx->isa]);

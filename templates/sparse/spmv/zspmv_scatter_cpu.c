@@ -80,7 +80,7 @@ static void conclude_band(const pk_zsparse_product *p, pk_span band, const part 
                           const pk_z_scalar_t *sums)
 {
     pk_z_scalar_t totals[BAND];
-    for (int64_t i = 0; i < BAND; i++)
+    for (int64_t i = 0; i < band.end - band.begin; i++)
         totals[i] = pk_z_zero();
     for (const part *one = parts; one < parts + count; one++)
         for (int64_t i = pk_max(band.begin, one->positions.begin); i < pk_min(band.end, one->positions.end); i++)
@@ -98,21 +98,19 @@ pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
     /* A few whole vectors cost less than finding out that less would do. */
     const bool measures = count * length > pk_max(length, p->a.nnz / 8);
     part parts[MOST_PARTS];
-    PK_PARALLEL_FOR(measures ? pk_threads_for_parts(ctx, count) : 1, schedule(static))
-    for (int i = 0; i < count; i++) {
-        parts[i].entries = pk_part_of(p->a.nnz, i, count);
-        parts[i].positions = measures ? positions_in_for[ctx->isa](p->a, parts[i].entries) : (pk_span){0, length};
-    }
+    for (int i = 0; i < count; i++)
+        parts[i] = (part){pk_part_of(p->a.nnz, i, count), {0, length}, 0};
+    if (measures)
+        PK_FOR_EACH(i, count, pk_threads_for_parts(ctx, count), schedule(static),
+                    parts[i].positions = positions_in_for[ctx->isa](p->a, parts[i].entries));
     while (place_sums(parts, count) > length + 2 * p->a.nnz) /* the workspace's bound */
         count = join_pairs(parts, count);
 
     pk_z_scalar_t *sums = NULL;
     PK_TAKE_WORKSPACE({&sums, place_sums(parts, count) + 1, sizeof *sums});
-    PK_PARALLEL_FOR(pk_threads_for_parts(ctx, count), schedule(static))
-    for (int i = 0; i < count; i++)
-        scatter_for[ctx->isa](*p, parts[i], sums + parts[i].first_sum);
-    PK_PARALLEL_FOR(pk_threads_for_time(ctx, 2 * (double)length), schedule(static))
-    for (int64_t first = 0; first < length; first += BAND)
-        conclude_band(p, (pk_span){first, pk_min(first + BAND, length)}, parts, count, sums);
+    PK_FOR_EACH(i, count, pk_threads_for_parts(ctx, count), schedule(static),
+                scatter_for[ctx->isa](*p, parts[i], sums + parts[i].first_sum));
+    PK_FOR_EACH(band, pk_divide_up(length, BAND), pk_threads_for_time(ctx, 2 * (double)length), schedule(static),
+                conclude_band(p, (pk_span){band * BAND, pk_min((band + 1) * BAND, length)}, parts, count, sums));
     return PK_SUCCESS;
 }

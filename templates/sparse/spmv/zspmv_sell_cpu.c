@@ -95,9 +95,12 @@ static __typeof__(multiply_avx2) *const multiply_for[] = {
 pk_status pk_zspmv_sell_cpu(pk_context *ctx, const pk_zsparse_product *p)
 {
     const int threads = pk_threads_for_time(ctx, (double)p->a.nnz / 2);
-    const int64_t band = pk_clamp(p->slices.count / threads / 8, 1, BAND);
-    PK_PARALLEL_FOR(threads, schedule(dynamic))
-    for (int64_t first = 0; first < p->slices.count; first += band)
-        multiply_for[ctx->isa](p, (pk_span){first, pk_min(first + band, p->slices.count)});
+    const int64_t count = p->slices.count;
+    if (pk_z_stays_in_caches(p, threads)) {
+        PK_EACH_PART(ctx, threads, multiply_for[ctx->isa](p, pk_part_of(count, part, threads)));
+        return PK_SUCCESS;
+    }
+    const int64_t bands = pk_divide_up(count, pk_clamp(count / threads / 8, 1, BAND));
+    PK_FOR_EACH(band, bands, threads, schedule(dynamic), multiply_for[ctx->isa](p, pk_part_of(count, band, bands)));
     return PK_SUCCESS;
 }
