@@ -14,6 +14,7 @@ LD_LIBRARY_PATH=.libs:$LD_LIBRARY_PATH "$folder/pools"
 on_two_threads() { ./pk-test "$@" --backend cpu --threads 2 --vendor 1; }
 on_two_threads trsm potrs posv geam lacpy laset lange --m 310 --n 70,330
 on_two_threads potrf --n 200,330,790 --uplo all --info 0,1,150 --seed 1,2
+on_two_threads gemm --m 9000 --n 3 --k 300
 on_two_threads axpy dotc nrm2 --n 200000
 on_two_threads gemm_batch_strided potrf_batch_strided getrf_batch_strided --n 140 --count 3,9
 

@@ -17,10 +17,7 @@ static double nanoseconds_each(const pk_zgemm_problem *p)
     return 2 + pk_z_product_nanoseconds(m, n, k) + (m * k + k * n + m * n) * sizeof(pk_z_t) / 16;
 }
 
-static bool is_small(const pk_context *ctx, const pk_zgemm_problem *p)
-{
-    return pk_z_is_small(ctx, PK_CPU_BATCH, p->m, p->n, p->k);
-}
+static bool is_small(const pk_context *ctx, const pk_zgemm_problem *p) { return pk_z_is_small(ctx, PK_CPU_BATCH, p); }
 static bool is_large(const pk_context *ctx, const pk_zgemm_problem *p)
 {
     return !is_small(ctx, p) && nanoseconds_each(p) >= LARGE_NANOSECONDS;

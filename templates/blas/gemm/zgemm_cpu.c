@@ -11,8 +11,54 @@ static void by_cblas(const pk_zgemm_problem *p, pk_z_blas_operand a, pk_z_blas_o
 #endif
 //% endif
 
+/* By their quarters of cycles on Zen 5, roughly. */
+bool pk_z_skinny_beats_small(const pk_context *ctx, const pk_zgemm_problem *p)
+{
+    enum { PARTS = PK_Z_IS_COMPLEX ? 2 : 1, START = 400, LATENCY = 16, FOLDING = 14 };
+#define VECTORS(count) ((((count) * (int64_t)sizeof(pk_z_scalar_t) - 1) >> (4 + ctx->isa)) + 1)
+    const int64_t outputs = p->m * p->n;
+    const int64_t a_copy = p->a.row_stride != 1 && p->m > 1 ? 5 : p->a.conjugate ? 3 : PK_Z_IS_NARROW;
+    const int64_t b_copy = !PK_Z_IS_NARROW ? 0 : p->b.row_stride == 1 ? 1 : 8;
+    const int64_t small =
+        p->k * (pk_max(2 * PARTS * VECTORS(p->m) * p->n + p->n, LATENCY) + a_copy * p->m + b_copy * p->n) +
+        8 * VECTORS(p->m) * p->n;
+
+    const bool is_wide = p->m < p->n;
+    const int64_t many = pk_max(p->m, p->n);
+    const int64_t few = pk_min(p->m, p->n);
+    const bool by_rows = is_wide ? p->b.row_stride == 1 : p->a.col_stride == 1;
+    const bool gathers_b = (is_wide ? p->a.col_stride : p->b.row_stride) != 1 && (by_rows || PK_Z_IS_NARROW);
+    const int64_t products =
+        by_rows ? outputs * PARTS * (3 * VECTORS(p->k) + FOLDING) : 3 * PARTS * VECTORS(many) * few * p->k;
+    return START + products + 4 * gathers_b * few * p->k + (is_wide && few > 1 ? 4 : 1) * outputs < small;
+#undef VECTORS
+}
+
+/* Against the blocked products; measured on two Zen 5 cores. */
+static bool is_skinny(pk_context *ctx, const pk_zgemm_problem *p)
+{
+    const int64_t few = pk_min(p->m, p->n);
+    if (few > PK_Z_MOST_SKINNY_COLS || p->k == 0)
+        return false;
+    if (!PK_Z_IS_BUILTIN)
+        return few == 1 || pk_z_wastes_tiles(ctx, p->m, p->n);
+    if (!PK_CAN_USE_CBLAS(0))
+        return few <= 4 || p->k >= few;
+    const bool needs_threads_of_blas =
+        ctx->pool == PK_BLAS_POOL && pk_is_work_for_team((double)(p->m + p->n) * (double)p->k / 4, ctx->threads);
+    /* With AVX-512, OpenBLAS has kernels for real products of this size that pack nothing either. */
+    const bool has_dots = p->a.row_stride != 1 && p->b.row_stride == 1 && pk_max(p->m, p->n) >= 4;
+    const bool suits_blas = !PK_Z_IS_COMPLEX && ctx->isa == PK_ISA_AVX512 && few > 1 && !has_dots &&
+                            (double)p->m * (double)p->n * (double)p->k <= 1e6;
+    return !needs_threads_of_blas && !suits_blas && (few == 1 || p->k >= 2 * few);
+}
+
 pk_status pk_z_multiply_blocked(pk_context *ctx, const pk_zgemm_problem *p, void *scratch)
 {
+    if (is_skinny(ctx, p)) {
+        pk_z_multiply_skinny(ctx, p, scratch != NULL);
+        return PK_SUCCESS;
+    }
     const pk_z_blas_operand a = pk_z_for_blas(p->a);
     const pk_z_blas_operand b = pk_z_for_blas(p->b);
     if (p->k > 0 && a.exists && b.exists)
@@ -25,7 +71,7 @@ pk_status pk_z_multiply_blocked(pk_context *ctx, const pk_zgemm_problem *p, void
 
 pk_status pk_zgemm_cpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
-    if (PK_Z_IS_BUILTIN && pk_z_is_small(ctx, PK_CPU_SINGLE, p->m, p->n, p->k))
+    if (PK_Z_IS_BUILTIN && pk_z_is_small(ctx, PK_CPU_SINGLE, p))
         return pk_z_multiply_one_small(ctx, p);
     return pk_z_multiply_blocked(ctx, p, NULL);
 }

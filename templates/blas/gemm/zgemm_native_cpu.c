@@ -104,27 +104,6 @@ PK_INLINE void write_sums(const pk_zgemm_problem *p, const block *at, int height
         write_sums_as(*p, at, height, width, false);
 }
 
-/* Column j of a block, straight from the factors. */
-PK_INLINE void multiply_column(const pk_zgemm_problem *p, const block *at, int64_t j, pk_z_matrix a)
-{
-    const int64_t rows = at->rows.end - at->rows.begin;
-    pk_z_acc_t *restrict const sums = (pk_z_acc_t *)at->sums;
-    for (int64_t i = 0; i < rows; i++)
-        sums[i] = pk_z_acc_zero();
-    for (int64_t l = 0; l < p->k; l++) {
-        const pk_z_t *const left = pk_z_element(&a, at->rows.begin, l);
-        const pk_z_scalar_t right = packed_value(&p->b, pk_z_element(&p->b, l, j));
-        for (int64_t i = 0; i < rows; i++)
-            sums[i] = pk_z_accumulate(sums[i], packed_value(&a, left + i * a.row_stride), right);
-        for (int64_t i = 0; l % SLICE == SLICE - 1 && i < rows; i++)
-            sums[i] = pk_z_tidy(sums[i]);
-    }
-    for (int64_t i = 0; i < rows; i++) {
-        pk_z_t *const c = pk_z_element(&p->c, at->rows.begin + i, j);
-        *c = pk_z_narrow(pk_z_updated(c, p->alpha, pk_z_finish(sums[i]), p->beta));
-    }
-}
-
 typedef struct {
     int height, width; /* of a tile */
     void (*multiply)(const pk_zgemm_problem *p, const block *at);
@@ -132,7 +111,6 @@ typedef struct {
 } block_kernel;
 
 static const block_kernel kernel_portable, kernel_avx2, kernel_avx512;
-static const block_kernel unpacked_portable, unpacked_avx2, unpacked_avx512;
 
 //% call each(avx2=instruction_sets)
 PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const block *at)
@@ -154,19 +132,8 @@ PK_TARGET_AVX2 static void multiply_block_avx2(const pk_zgemm_problem *p, const 
     write_sums(p, at, HEIGHT_AVX2, WIDTH_AVX2);
 }
 
-PK_TARGET_AVX2 static void multiply_unpacked_avx2(const pk_zgemm_problem *p, const block *at)
-{
-    pk_z_matrix a = p->a;
-    a.row_stride = 1;
-    a.conjugate = false;
-    for (int64_t j = at->cols.begin; j < at->cols.end; j++)
-        multiply_column(p, at, j, a);
-}
-
 __attribute__((unused)) static const block_kernel kernel_avx2 = {
     .height = HEIGHT_AVX2, .width = WIDTH_AVX2, .multiply = multiply_block_avx2};
-__attribute__((unused)) static const block_kernel unpacked_avx2 = {
-    .height = HEIGHT_AVX2, .width = 1, .multiply = multiply_unpacked_avx2};
 
 //% endcall
 #if IS_BFLOAT16
@@ -190,12 +157,10 @@ PK_TARGET_AVX512 static void multiply_bfloat16(const pk_zgemm_problem *p, const 
 }
 #endif
 
-/* Whether most of every tile would be padding, and a loop down A's own columns can take its place. */
-static bool is_thin(const pk_zgemm_problem *p, block_kernel kernel)
+bool pk_z_wastes_tiles(const pk_context *ctx, int64_t m, int64_t n)
 {
-    const bool has_columns = (p->a.row_stride == 1 || p->m == 1) && !(PK_Z_IS_COMPLEX && p->a.conjugate);
-    return has_columns && !p->c.holds_scalars &&
-           (p->n == 1 || 6 * p->n <= kernel.width || 8 * p->m * p->n <= kernel.height * kernel.width);
+    const block_kernel kernel = PK_FOR_ISA(ctx, kernel);
+    return 2 * m * n <= pk_round_up(m, kernel.height) * pk_round_up(n, kernel.width);
 }
 
 static block_kernel kernel_for(const pk_context *ctx, const pk_zgemm_problem *p, __attribute__((unused)) int threads)
@@ -203,8 +168,6 @@ static block_kernel kernel_for(const pk_context *ctx, const pk_zgemm_problem *p,
     const block_kernel kernel = PK_FOR_ISA(ctx, kernel);
     if (p->a.uplo != PK_FULL || p->b.uplo != PK_FULL || is_long(p->k))
         return kernel;
-    if (is_thin(p, kernel))
-        return PK_FOR_ISA(ctx, unpacked);
 #if IS_BFLOAT16
     const pk_span steps = {0, p->k};
     const pk_bfloat16_isa isa =

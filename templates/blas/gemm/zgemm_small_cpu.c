@@ -2,6 +2,7 @@
  * Meanwhile, each tile prefetches its share of the next round. */
 #include "blas/gemm/zgemm_cpu.h"
 #include "microkernels/cpu/zsmall_gemm.h"
+#include "microkernels/cpu/zwiden.h"
 
 //% if type.builtin
 #if PK_Z_IS_BUILTIN
@@ -136,11 +137,9 @@ PK_TARGET_AVX2 static void copy_avx2(const operand *o, char *const *matrices, in
         for (int64_t j = 0; j < cols; j++, scratch += rows) {
             pk_z_t *const column = (pk_z_t *)matrices[item] + j * x.col_stride;
             if (PK_Z_IS_NARROW && !inward)
-                for (int64_t i = 0; i < rows; i++)
-                    column[i] = pk_z_narrow(scratch[i]);
+                pk_z_narrow_run_avx2(scratch, column, rows);
             else if (PK_Z_IS_NARROW && x.row_stride == 1 && !(PK_Z_IS_COMPLEX && x.conjugate))
-                for (int64_t i = 0; i < rows; i++)
-                    scratch[i] = pk_z_widen(column[i]);
+                pk_z_widen_run_avx2(column, scratch, rows);
             else
                 for (int64_t i = 0; i < rows; i++)
                     scratch[i] = x.conjugate ? pk_z_conj(pk_z_widen(column[i * x.row_stride]))

@@ -9,7 +9,6 @@ enum {
     SHORTEST_VECTORISED = 12,
     SUMS = sizeof(pk_z_acc_t) < 256 ? 256 / sizeof(pk_z_acc_t) : 1, /* that advance together, as vectors */
     FEW_SUMS = (SUMS + 3) / 4,                                      /* for what is left over */
-    MOST_HALVINGS = 8,                                              /* that bring SUMS down to one */
     BLOCK = 1024 * SUMS,                                            /* whose sums start from zero */
 };
 
@@ -44,16 +43,7 @@ PK_INLINE pk_z_scalar_t sum_in_vectors(const pk_z_t *x, int64_t incx, bool conju
         }
     }
     scalar_part totals[SUMS * SCALAR_PARTS];
-    EACH_ROW(totals, pk_z_finish(sum_at(sums + i, height)));
-    PK_UNROLL
-    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) { /* a loop that the compiler can count */
-        const int left = ((height - 1) >> halvings) + 1;
-        PK_VECTORIZE
-        for (int i = 0; i < left / 2; i++)
-            put_scalar(totals + i, height,
-                       pk_z_add(scalar_at(totals + i, height), scalar_at(totals + i + (left + 1) / 2, height)));
-    }
-    return scalar_at(totals, height);
+    return joined_lanes(sums, totals, height);
 }
 
 /* Every loop over the sums has a constant length, which keeps them in registers. */

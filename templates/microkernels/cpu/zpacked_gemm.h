@@ -43,6 +43,19 @@ PK_INLINE pk_z_scalar_t packed_value(const pk_z_matrix *x, const pk_z_t *element
 __attribute__((unused)) static void pack_ragged(const pk_z_matrix *x, int64_t first, int64_t end, pk_span steps,
                                                 int width, scalar_part *out)
 {
+    if (x->uplo == PK_FULL) { /* in loops without a branch */
+        const pk_z_matrix full = *x;
+        const int64_t depth = steps.end - steps.begin;
+        const int64_t rows = pk_min(end - first, width);
+        const pk_z_t *const corner = pk_z_element(x, first, steps.begin);
+        for (int64_t l = 0; l < depth; l++, out += (int64_t)SCALAR_PARTS * width) {
+            for (int64_t i = 0; i < rows; i++)
+                put_scalar(out + i, width, packed_value(&full, corner + i * full.row_stride + l * full.col_stride));
+            for (int64_t i = rows; i < width; i++)
+                put_scalar(out + i, width, pk_z_zero());
+        }
+        return;
+    }
     for (int64_t l = steps.begin; l < steps.end; l++, out += (int64_t)SCALAR_PARTS * width) {
         for (int64_t i = first; i < first + width; i++) {
             const pk_z_scalar_t implied = i < end && i == l ? pk_z_one() : pk_z_zero();

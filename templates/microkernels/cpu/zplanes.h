@@ -89,6 +89,23 @@ PK_INLINE void accumulate_step(sum_part *sums, const scalar_part *x, pk_z_scalar
         put_sum(sums + i, height, pk_z_accumulate(sum_at(sums + i, height), scalar_at(x + i, height), factor));
 }
 
+/** The total of a column of at most 256 sums, which are joined in pairs. `totals` is scratch for a column of scalars.
+ */
+PK_INLINE pk_z_scalar_t joined_lanes(const sum_part *sums, scalar_part *totals, int height)
+{
+    enum { MOST_HALVINGS = 8 };
+    EACH_ROW(totals, pk_z_finish(sum_at(sums + i, height)));
+    PK_UNROLL
+    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) { /* a loop that the compiler can count */
+        const int left = ((height - 1) >> halvings) + 1;
+        PK_VECTORIZE
+        for (int i = 0; i < left / 2; i++)
+            put_scalar(totals + i, height,
+                       pk_z_add(scalar_at(totals + i, height), scalar_at(totals + i + (left + 1) / 2, height)));
+    }
+    return scalar_at(totals, height);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): only some types write them */
 PK_INLINE void tidy_sums(sum_part *sums, int64_t count, int height)
 {

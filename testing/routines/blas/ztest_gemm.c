@@ -285,6 +285,10 @@ static const sweep sweeps[] = {
     /* many cache blocks */
     {"--m 400 --n 800 --k 9 --vendor 0 --layout col --transa n,c --transb n,c --alpha 1", 1, false},
     {"--m 9 --n 7 --k 3,64,1000 --vendor all --data cancelling,spread --alpha 1 --beta 0", 2, false},
+    /* skinny products: down long and short columns, and along long and short rows, with and without staging */
+    {"--m 1,3,13,150 --n 2,9 --k 29,1100 --layout col --transa n,c --transb n,c --alpha 0.75-1.25i", 1, false},
+    {"--m 5000 --n 1,3 --k 21 --layout all --transa n,c --alpha 0.75-1.25i", 1, false}, /* several blocks of rows */
+    {"--m 70 --n 2 --k 9000 --layout col --transa n,t --alpha -1", 1, false},           /* k is cut into shares */
     /* a GPU uses its large tiles */
     {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1, true},
     /* cuBLAS would round a narrow product before it adds it */
