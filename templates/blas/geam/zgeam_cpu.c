@@ -1,10 +1,17 @@
 /* Threads share out patches of C. Where an input is transposed, a patch goes in panels of a few rows: those are few
- * enough streams for the cache to hold, whatever the leading dimension. */
+ * enough streams for the cache to hold, whatever the leading dimension. A C with very short columns is
+ * taken along its rows. */
 #include "blas/geam/zgeam_element.h"
 #include "cpu/isa.h"
 #include "cpu/thread_pools.h"
 
-enum { PATCH_ROWS = 4096, PATCH_COLS = 64, PANEL_ROWS = sizeof(pk_z_t) < 8 ? 16 : 8 };
+enum {
+    PATCH_ROWS = 4096,
+    PATCH_COLS = 64,
+    PANEL_ROWS = sizeof(pk_z_t) < 8 ? 16 : 8,
+    SHORT = 8,
+    SKINNY_PANEL_ROWS = 256
+};
 
 /* What happens off the diagonal. Each has its own loop, which then vectorises. */
 typedef enum { COPYING, FILLING, ADDING } operation;
@@ -12,17 +19,18 @@ typedef enum { COPYING, FILLING, ADDING } operation;
 PK_INLINE void combine_run(const pk_zgeam_problem *p, operation what, pk_span rows, const pk_z_t *a, const pk_z_t *b,
                            pk_z_t *c)
 {
-    if (what == COPYING && p->a.row_stride == 1)
+    const int64_t step = p->c.row_stride;
+    if (what == COPYING && p->a.row_stride == 1 && step == 1)
         memmove(c + rows.begin, a + rows.begin, (rows.end - rows.begin) * sizeof *c);
     else if (what == COPYING)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            c[i] = a[i * p->a.row_stride];
+            c[i * step] = a[i * p->a.row_stride];
     else if (what == FILLING)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            pk_z_store(c + i, pk_z_narrow(p->alpha));
+            pk_z_store(c + i * step, pk_z_narrow(p->alpha));
     else
         for (int64_t i = rows.begin; i < rows.end; i++)
-            pk_z_store(c + i, pk_z_combined(p, false, a + i * p->a.row_stride, b + i * p->b.row_stride));
+            pk_z_store(c + i * step, pk_z_combined(p, false, a + i * p->a.row_stride, b + i * p->b.row_stride));
 }
 
 PK_INLINE void combine_panel(const pk_zgeam_problem *p, operation what, int64_t item, pk_span panel, pk_span cols)
@@ -40,13 +48,16 @@ PK_INLINE void combine_panel(const pk_zgeam_problem *p, operation what, int64_t 
                                              : pk_z_narrow(p->beta);
         combine_run(p, what, rows, a, b, c);
         if (has_diagonal)
-            c[j] = diagonal;
+            c[j * p->c.row_stride] = diagonal;
     }
 }
 
-PK_INLINE void combine_patch(pk_zgeam_problem p, int64_t item, pk_span rows, pk_span cols)
+PK_INLINE void combine_patch(pk_zgeam_problem p, int64_t item, pk_span rows, pk_span cols, int64_t c_step)
 {
-    const int64_t height = p.a.row_stride == 1 && p.b.row_stride == 1 ? PATCH_ROWS : PANEL_ROWS;
+    p.c.row_stride = c_step;
+    const int64_t height = p.a.row_stride == 1 && p.b.row_stride == 1 && c_step == 1 ? PATCH_ROWS
+                           : p.c.cols < SHORT                                        ? SKINNY_PANEL_ROWS
+                                                                                     : PANEL_ROWS;
     for (int64_t first = rows.begin; first < rows.end; first += height) {
         const pk_span panel = {first, pk_min(first + height, rows.end)};
         if (p.kind == PK_Z_CONSTANTS)
@@ -69,9 +80,13 @@ PK_TARGET_AVX2 static void combine_avx2(const void *problem, int part, int parts
         const int64_t row =
             patch == 0 ? 0 : patch % row_tiles * PATCH_ROWS; /* a small matrix is spared the divisions */
         const int64_t col = patch == 0 ? 0 : patch / row_tiles % col_tiles * PATCH_COLS;
-        combine_patch(*p, patch == 0 ? 0 : patch / row_tiles / col_tiles,
-                      (pk_span){row, pk_min(row + PATCH_ROWS, p->c.rows)},
-                      (pk_span){col, pk_min(col + PATCH_COLS, p->c.cols)});
+        const int64_t item = patch == 0 ? 0 : patch / row_tiles / col_tiles;
+        const pk_span rows = {row, pk_min(row + PATCH_ROWS, p->c.rows)};
+        const pk_span cols = {col, pk_min(col + PATCH_COLS, p->c.cols)};
+        if (p->c.row_stride == 1) /* the same call twice: in the first, the compiler knows more */
+            combine_patch(*p, item, rows, cols, 1);
+        else
+            combine_patch(*p, item, rows, cols, p->c.row_stride);
     }
 }
 
@@ -82,8 +97,19 @@ static pk_part_function *const combine_for[] = {
     //% endcall
 };
 
-pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *p)
+pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *given)
 {
+    pk_zgeam_problem used = *given;
+    const pk_zgeam_problem *const p = &used;
+    if (used.c.uplo == PK_LOWER)
+        used.c.cols = pk_min(used.c.cols, used.c.rows);
+    if (used.c.uplo == PK_UPPER)
+        used.c.rows = pk_min(used.c.rows, used.c.cols);
+    if (used.c.rows < SHORT && used.c.cols > used.c.rows) {
+        used.a = pk_z_transposed(used.a);
+        used.b = pk_z_transposed(used.b);
+        used.c = pk_z_transposed(used.c);
+    }
     const int threads =
         pk_threads_for_bytes(ctx, (double)p->c.count * (double)p->c.rows * (double)p->c.cols * sizeof(pk_z_t));
     pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, combine_for[pk_min(ctx->isa, PK_ISA_AVX2)], p);

@@ -15,9 +15,11 @@ PK_TARGET_AVX2 static void update_avx2(const void *problem, int part, int parts)
     const pk_span cols = !by_rows && parts > 1 ? pk_part_of(p.a.cols, part, parts) : (pk_span){0, p.a.cols};
     for (int64_t first = rows.begin; first < rows.end; first += BLOCK_ROWS) {
         const int64_t height = pk_min(BLOCK_ROWS, rows.end - first);
-        pk_z_scalar_t x[BLOCK_ROWS];
-        for (int64_t i = 0; i < height; i++)
-            x[i] = pk_z_ger_element(p.x, first + i);
+        const bool is_ready = !PK_Z_IS_NARROW && p.x.inc == 1 && !p.x.conjugate;
+        pk_z_scalar_t widened[BLOCK_ROWS];
+        for (int64_t i = 0; !is_ready && i < height; i++)
+            widened[i] = pk_z_ger_element(p.x, first + i);
+        const pk_z_scalar_t *restrict const x = is_ready ? (const void *)(p.x.data + first) : widened;
         for (int64_t j = cols.begin; j < cols.end; j++) {
             const pk_z_scalar_t factor = pk_z_times(p.alpha, pk_z_ger_element(p.y, j));
             pk_z_t *const column = p.a.data + first + j * p.a.col_stride;

@@ -118,12 +118,14 @@ static const sweep geam_sweeps[] = {
     {"--n 5 --alpha 0,1,-2.5 --beta 0,1,-2.5", 2, false},
     /* the CPU cuts C into four blocks */
     {"--m 4200 --n 70 --layout col --transa n,c --transb t --alpha 0.75-1.25i --beta -1", 1, false},
+    {"--m 3 --n 4200 --layout all --transa n,c --transb n,t --alpha 0.75-1.25i --beta -1", 1, false}, /* by rows */
     {0},
 };
 
 static const sweep part_sweeps[] = {
     {"--n 0:2,9,33,70 --layout all --part all", 2, false},
     {"--m 4200 --n 70 --layout all --part all", 1, false},
+    {"--m 3 --n 300 --layout all --part all", 1, false},
     {0},
 };
 
