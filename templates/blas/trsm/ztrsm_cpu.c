@@ -3,9 +3,8 @@
 
 enum {
     /* Measured on two Zen 4 cores, against OpenBLAS's AVX2 and AVX-512 kernels. */
-    LEAF_ORDER = 256,     /* which stays in the second-level cache */
-    OWN_FROM_COLS = 32,   /* packing a leaf then pays, and the recursion beats the BLAS */
-    TRSV_FROM_ORDER = 80, /* the BLAS's trsv then beats its trsm with one column */
+    LEAF_ORDER = 256,   /* which stays in the second-level cache */
+    OWN_FROM_COLS = 32, /* packing a leaf then pays, and the recursion beats the BLAS */
     OWN_FROM_ISA = sizeof(pk_z_scalar_t) == 4 ? PK_ISA_AVX512 : PK_ISA_AVX2,
     /* Measured on 2 to 16 Xeon cores. */
     COLS_PER_THREAD = 32,            /* from which a team gains, though each thread packs the whole triangle */
@@ -23,18 +22,6 @@ pk_need pk_ztrsm_need_cpu(const pk_context *ctx, int64_t size)
         pk_need_either(pk_ztrsm_leaf_need(ctx, pk_min(size, LEAF_ORDER)), pk_ztrsm_batch_leaf_need(ctx));
     return pk_need_either(leaves, pk_z_gemm_need(ctx, size));
 }
-
-//% if type.cblas
-#ifdef PK_USES_CBLAS
-/* For alpha = 1. Any A is the transpose of a matrix in one of the layouts, and then it may be conjugated too. */
-static void trsv_by_cblas(const pk_ztrsm_problem *p)
-{
-    cblas_ztrsv(pk_z_is_col_major(p->a) ? CblasRowMajor : CblasColMajor, (int)pk_z_other_triangle(p->a.uplo),
-                p->a.conjugate ? CblasConjTrans : CblasTrans, p->a.unit ? CblasUnit : CblasNonUnit, (int)p->a.rows,
-                p->a.data, (int)pk_z_oriented(p->a, p->a).col_stride, p->b.data, (int)p->b.row_stride);
-}
-#endif
-//% endif
 
 /* Where our leaf would have one thread. OpenBLAS's threads gain early with a column-major B, but late with a row-major
  * one, whose columns share cache lines. */
@@ -78,15 +65,13 @@ static pk_status solve_as_team(pk_context *ctx, const pk_ztrsm_problem *p, int t
 
 pk_status pk_ztrsm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
+    if (pk_z_has_skinny_b(p))
+        return pk_z_apply_skinny(ctx, false, p);
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->b);
     const pk_z_blas_operand b = pk_z_for_blas_beside(p->b, p->b);
     const int64_t sizes = b.m | b.n | a.ld | b.ld;
-    if (PK_CAN_USE_CBLAS(sizes) && a.exists && suits_the_blas(ctx, p)) {
-        /* The BLAS may find a vector's far end in 32 bits. */
-        if (p->b.cols == 1 && p->a.rows >= TRSV_FROM_ORDER && pk_z_is_one(p->alpha))
-            PK_TRY_CBLAS(trsv_by_cblas(p), b.ld * b.n);
+    if (PK_CAN_USE_CBLAS(sizes) && a.exists && suits_the_blas(ctx, p))
         PK_TRY_CBLAS(triangular_by_cblas(false, p, a, b), sizes);
-    }
     pk_z_keeps_to_pool_of_blas(ctx);
     if (p->a.rows <= LEAF_ORDER)
         return pk_ztrsm_leaf_cpu(ctx, p);

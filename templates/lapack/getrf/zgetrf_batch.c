@@ -1,4 +1,5 @@
 /* The entries of the batched LU factorisation, and of the solves with it. */
+#include "core/zbatch_loop.h"
 #include "lapack/auxiliary/zwidened.h"
 #include "lapack/getrf/zgetrf.h"
 
@@ -19,6 +20,50 @@ static pk_status check_factors(pk_context *ctx, pk_z_matrix a, const int32_t *ip
     PK_REQUIRE_APART("info", PK_VECTOR(info, a.count, 1), "ipiv",
                      PK_MATRIX(ipiv, true, pk_min(a.rows, a.cols), a.count, stride_ipiv));
     return PK_SUCCESS;
+}
+
+/* A batch for the CPU's loop. With `info` it is factored, and with a B it is solved. */
+typedef struct {
+    pk_z_matrix a;
+    pk_pivots pivots;
+    int32_t *info;
+    pk_trans trans;
+    pk_z_matrix b;
+} systems;
+
+static pk_status finish_one(pk_context *ctx, const void *job, int64_t index)
+{
+    const systems *const s = job;
+    const pk_z_matrix a = pk_z_matrix_of_batch(s->a, index);
+    int32_t *const ipiv = s->pivots.first + index * s->pivots.stride;
+    //% if not type.scalar_type
+    if (s->info) {
+        PK_TRY(pk_z_getrf(ctx, a, ipiv));
+        s->info[index] = 0;
+        for (int64_t j = pk_min(a.rows, a.cols); j > 0; j--)
+            if (pk_z_is_zero(pk_z_widen(*pk_z_element(&a, j - 1, j - 1))))
+                s->info[index] = (int32_t)j;
+    }
+    //% endif
+    return s->b.cols == 0 ? PK_SUCCESS
+                          : pk_z_getrs(ctx, s->trans, a, (pk_pivots){ipiv, 0}, pk_z_matrix_of_batch(s->b, index));
+}
+
+static pk_need need_of_one(const pk_context *ctx, const void *job)
+{
+    const systems *const s = job;
+    const pk_need for_blas = pk_z_trsm_need(ctx, pk_max(pk_max(s->a.rows, s->a.cols), s->b.cols));
+    //% if not type.scalar_type
+    if (s->info)
+        return pk_need_either(for_blas, pk_zgetrf_panel_need_cpu(ctx, s->a.rows));
+    //% endif
+    return for_blas;
+}
+
+static pk_status loop_over(pk_context *ctx, const systems *s)
+{
+    const pk_z_matrix both = pk_z_block(s->a, 0, 0, s->a.rows, (s->info ? s->a.cols : 0) + s->b.cols);
+    return pk_z_loop_over_batch(ctx, both, pk_min(s->a.rows, s->a.cols), finish_one, need_of_one, s);
 }
 
 /**
@@ -44,6 +89,8 @@ PK_API pk_status pk_zgetrf_batch_strided(pk_context *ctx, pk_layout layout, int6
     PK_TRY(check_factors(ctx, p.a, ipiv, stride_ipiv, info));
     if (pk_z_is_empty(p.a))
         return pk_z_clear_info(ctx, info, count);
+    if (pk_z_suits_batch_loop(ctx, p.a, pk_min(m, n)))
+        return loop_over(ctx, &(systems){.a = p.a, .pivots = p.pivots, .info = info});
     return PK_Z_ON_BACKEND(pk_zgetrf_batch)(ctx, &p);
 }
 
@@ -71,6 +118,8 @@ PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_t
     const pk_pivots pivots = {(int32_t *)ipiv, stride_ipiv};
     PK_TRY(pk_z_check_system(ctx, factors, x));
     PK_TRY(pk_z_check_pivots(ctx, pivots, n, count));
+    if (pk_z_suits_batch_loop(ctx, x, n))
+        return loop_over(ctx, &(systems){.a = factors, .pivots = pivots, .trans = trans, .b = x});
     return pk_z_getrs(ctx, trans, factors, pivots, x);
 }
 
@@ -95,6 +144,9 @@ PK_API pk_status pk_zgesv_batch_strided(pk_context *ctx, pk_layout layout, int64
     PK_TRY(pk_z_check_system(ctx, factors, x));
     if (pk_z_is_empty(factors))
         return pk_z_clear_info(ctx, info, count);
+    if (pk_z_suits_batch_loop(ctx, nrhs > n ? x : factors, n))
+        return loop_over(
+            ctx, &(systems){.a = factors, .pivots = {ipiv, stride_ipiv}, .info = info, .trans = PK_NO_TRANS, .b = x});
     WIDEN(OPERAND(UPDATED, factors), OPERAND(UPDATED, x));
     return ROUNDED(IN_SCALARS(gesv_batch)(ctx, wide[0], (pk_pivots){ipiv, stride_ipiv}, wide[1], info));
 }

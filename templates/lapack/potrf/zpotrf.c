@@ -1,6 +1,30 @@
 /* The entries of potrf, potrs and posv. */
 #include "lapack/potrf/zpotrf.h"
+#include "core/zbatch_loop.h"
 #include "core/zentry.h"
+
+static pk_status factor_one(pk_context *ctx, const void *job, int64_t index)
+{
+    const pk_zpotrf_problem *const p = job;
+    return pk_z_potrf(ctx, pk_z_matrix_of_batch(p->a, index), p->info + index);
+}
+
+static pk_need need_to_factor_one(const pk_context *ctx, const void *job)
+{
+    return pk_z_potrf_need(ctx, ((const pk_zpotrf_problem *)job)->a.rows);
+}
+
+static pk_status solve_one(pk_context *ctx, const void *job, int64_t index)
+{
+    const pk_ztrsm_problem *const p = job;
+    return pk_z_potrs(ctx, pk_z_matrix_of_batch(p->a, index), pk_z_matrix_of_batch(p->b, index));
+}
+
+static pk_need need_to_solve_one(const pk_context *ctx, const void *job)
+{
+    const pk_ztrsm_problem *const p = job;
+    return pk_z_trsm_need(ctx, pk_max(p->b.rows, p->b.cols));
+}
 
 static pk_status factor(pk_context *ctx, pk_z_matrix a, int32_t *info)
 {
@@ -9,6 +33,9 @@ static pk_status factor(pk_context *ctx, pk_z_matrix a, int32_t *info)
     PK_REQUIRE_DATA(a);
     if (PK_Z_IS_NARROW && pk_z_is_single(a))
         return pk_z_posv_narrow(ctx, a, pk_z_cols(a, 0, 0), info);
+    if (a.count > 1 && pk_z_suits_batch_loop(ctx, a, a.rows))
+        return pk_z_loop_over_batch(ctx, a, a.rows / 3, factor_one, need_to_factor_one,
+                                    &(pk_zpotrf_problem){.a = pk_z_as_lower(a), .info = info});
     return pk_z_potrf(ctx, pk_z_as_lower(a), info);
 }
 
@@ -32,6 +59,9 @@ pk_status pk_z_potrf_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
 PK_INLINE pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
 {
     PK_TRY(pk_z_check_system(ctx, a, b));
+    if (a.count > 1 && pk_z_suits_batch_loop(ctx, b, a.rows))
+        return pk_z_loop_over_batch(ctx, b, 2 * a.rows, solve_one, need_to_solve_one,
+                                    &(pk_ztrsm_problem){.a = a, .b = b});
     return pk_z_potrs(ctx, a, b);
 }
 

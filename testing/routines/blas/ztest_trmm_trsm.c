@@ -1,7 +1,12 @@
-/* trmm and trsm, single and batched. A solve is judged by its residual. */
+/* trmm and trsm, single and batched, and trmv and trsv, whose x is B. A solve is judged by its residual. */
 #include "routines/ztester.h"
 
-enum { TRMM, TRSM };
+#include "matrices/vectors.h"
+
+enum { TRMM, TRSM, TRMV, TRSV };
+
+static bool is_solve(const test_case *t) { return t->tester->variant == TRSM || t->tester->variant == TRSV; }
+static bool is_vector(const test_case *t) { return t->tester->variant >= TRMV; }
 
 /* pk-bench applies A to its own results. With signs on the diagonal and small elements elsewhere, they stay in range.
  */
@@ -68,27 +73,32 @@ static void make_b_from_solution(test_case *t, const dense_call *c)
 
 static void prepare(test_case *t)
 {
-    const bool solves = t->tester->variant == TRSM;
+    const bool solves = is_solve(t);
     dense_call *const c = begin_call(t);
-    resolve_from_matrix(t, OPT_M, OPT_N);
-    c->side = resolve_choice(t, OPT_SIDE);
+    if (!is_vector(t))
+        resolve_from_matrix(t, OPT_M, OPT_N);
+    c->side = is_vector(t) ? PK_LEFT : resolve_choice(t, OPT_SIDE);
     c->uplo = resolve_choice(t, OPT_UPLO);
     c->transa = resolve_choice(t, OPT_TRANS);
     c->diag = resolve_choice(t, OPT_DIAG);
-    c->m = resolve_size(t, OPT_M);
-    c->n = resolve_size(t, OPT_N);
+    c->m = resolve_size(t, is_vector(t) ? OPT_N : OPT_M);
+    c->n = is_vector(t) ? 1 : resolve_size(t, OPT_N);
     c->k = c->side == PK_LEFT ? c->m : c->n;
-    c->alpha = resolve_scalar(t, OPT_ALPHA, "1");
+    c->alpha = is_vector(t) ? t->type->scalar(pk_wide_make(1, 0), false) : resolve_scalar(t, OPT_ALPHA, "1");
     resolve_count(t, pk_max(c->k * c->k, c->m * c->n));
 
     c->a = add_dense(t, "A", INPUT, c->k, c->k, c->transa, OPT_LDA);
     c->a.triangle = c->transa == PK_NO_TRANS ? triangle_of(c->uplo) : -triangle_of(c->uplo);
     c->a.unit = c->diag == PK_UNIT;
-    c->b = add_dense(t, "B", UPDATE, c->m, c->n, PK_NO_TRANS, OPT_LDB);
-    if (!solves && !is_batch(t) && t->timing && t->backend != PK_BACKEND_CPU)
+    c->b = is_vector(t) ? add_vector(t, "x", UPDATE, c->m, OPT_INCX)
+                        : add_dense(t, "B", UPDATE, c->m, c->n, PK_NO_TRANS, OPT_LDB);
+    if (t->tester->variant == TRMM && !is_batch(t) && t->timing && t->backend != PK_BACKEND_CPU)
         c->c = (dense){.storage = add_elements(t, "cuBLAS's result", OUTPUT, dense_extent(&c->b)), .ld = c->b.ld};
-    set_work(t, product_flops(t, c->m, c->n, c->k) / 2,
-             (c->a.stride > 0) * stored_bytes(&c->a) + 2 * stored_bytes(&c->b));
+    if (is_vector(t))
+        t->bytes += stored_bytes(&c->a);
+    else
+        set_work(t, product_flops(t, c->m, c->n, c->k) / 2,
+                 (c->a.stride > 0) * stored_bytes(&c->a) + 2 * stored_bytes(&c->b));
     if (solves)
         allow_bits_to_vary_with_threads(t);
     if (wide_is_zero(c->alpha.value))
@@ -110,7 +120,10 @@ static void prepare(test_case *t)
 static pk_status run(test_case *t)
 {
     const dense_call *const c = &t->call;
-    const bool solves = t->tester->variant == TRSM;
+    const bool solves = is_solve(t);
+    if (is_vector(t))
+        return (solves ? pk_ztrsv : pk_ztrmv)(t->ctx, c->layout, c->uplo, c->transa, c->diag, c->m, MATRIX(a),
+                                              MATRIX(b));
     if (is_batch(t))
         return (solves ? pk_ztrsm_batch_strided : pk_ztrmm_batch_strided)(t->ctx, c->layout, c->side, c->uplo,
                                                                           c->transa, c->diag, c->m, c->n, ALPHA,
@@ -123,14 +136,20 @@ static void check(test_case *t)
 {
     const dense_call *const c = &t->call;
     const bool is_left = c->side == PK_LEFT;
-    const bool solves = t->tester->variant == TRSM && !wide_is_zero(c->alpha.value);
+    const bool solves = is_solve(t) && !wide_is_zero(c->alpha.value);
     const dense x = solves ? result_of(c->b) : c->b;
     product expected = {.alpha = c->alpha.value, .a = is_left ? c->a : x, .b = is_left ? x : c->a, .c = c->b};
     if (solves) { /* the residual is alpha B - op(A) X */
         expected.alpha = pk_wide_make(-1, 0);
         expected.beta = c->alpha.value;
     }
-    check_result(t, expected);
+    if (!is_vector(t)) {
+        check_result(t, expected);
+        return;
+    }
+    check_gaps(t, &c->b);
+    check_written(t, &c->b);
+    check_product(t, expected);
 }
 
 static void call_blas(void *function, const dense_call *c, int64_t index)
@@ -181,6 +200,23 @@ static void add_trsm_peers(test_case *t)
         add_cuda_peer(t, "cublas%ctrsm_v2", call_cublas_trsm);
 }
 
+static void call_blas_on_vector(void *function, const dense_call *c, int64_t index)
+{
+    CALL_FORTRAN(function, UPLO(c->uplo), TRANS(c->transa), DIAG(c->diag), INT(c->m), FORTRAN_MATRIX(a),
+                 FORTRAN_MATRIX(b));
+}
+
+static bool call_cublas_on_vector(const cuda_routine *f, const dense_call *c)
+{
+    return CALL_CUDA(f, CUDA_UPLO(c->uplo), CUDA_TRANS(c->transa), CUDA_DIAG(c->diag), c->m, MATRIX(a), MATRIX(b));
+}
+
+static void add_vector_peers(test_case *t)
+{
+    add_blas_and_mkl_peers(t, is_solve(t) ? "trsv" : "trmv", call_blas_on_vector);
+    add_cuda_peer(t, is_solve(t) ? "cublas%ctrsv_v2" : "cublas%ctrmv_v2", call_cublas_on_vector);
+}
+
 #define EVERY_TRIANGLE "--layout all --side all --uplo all --trans all --diag all"
 
 static const sweep trmm_sweeps[] = {
@@ -215,8 +251,8 @@ static const sweep trsm_sweeps[] = {
     {"--m 9 --n 5,70 --side all --diag non-unit --vendor all --data tiny --alpha 1", 1, false},
     /* the recursion splits A twice */
     {"--m 530 --n 70 --side left --layout all --uplo all --vendor all --alpha 0.75-1.25i", 1, false},
-    /* one right-hand side goes to trsv */
-    {"--m 16,79,80,200 --n 1 --side left --layout all --uplo all --trans all --vendor 1 --alpha 1", 1, false},
+    /* a few right-hand sides take skinny products */
+    {"--m 16,79,200 --n 1,2 --side left --layout all --uplo all --trans n,c --alpha 0.75-1.25i", 1, false},
     {"--m 260 --n 2060 --side left --layout all --alpha -1", 1, false}, /* a narrow type takes several panels */
     {"--m 2100 --n 30 --side left --layout all --uplo all --trans n,c --vendor 1 --alpha 0.75-1.25i", 1, true},
     {"--m 1100 --n 1030 --layout col --side all --uplo all --vendor 1 --alpha 0.75-1.25i", 1, true},
@@ -226,14 +262,23 @@ static const sweep trsm_sweeps[] = {
     {0},
 };
 
+static const sweep vector_sweeps[] = {
+    {"--n 0:3,17,33,70 --layout all --uplo all --trans all --diag all", 1, false},
+    {"--n 9,24,150 --diag non-unit --uplo all --data spread,tiny", 1, false},
+    {"--n 600 --layout col --uplo all --trans n,c", 1, false},
+    {"--n 2100 --layout all --uplo all --vendor all", 1, true},
+    {0},
+};
+
 static const sweep batch_sweeps[] = {
     {"--n 0:18,23:25,31:33", 2, false},
     {"--n 6 --layout all --side all --uplo all --trans all --diag all --count 5", 1, false},
     /* the recursion splits A */
     {"--m 70 --n 67 --side all --uplo all --trans all --count 2 --alpha 0.75-1.25i", 1, false},
     {"--n 48,49,65,140 --count 3 --vendor all", 1, false},
-    {"--m 5 --n 131,701 --side left --count 3 --alpha -1", 1, false},        /* B is solved in several slices */
-    {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false}, /* the matrices of B interleave */
+    {"--m 90 --n 50 --side left --count 2,7 --threads 3 --vendor all", 1, false}, /* a thread takes whole matrices */
+    {"--m 5 --n 41,131,701 --side left --count 3 --alpha -1", 1, false},          /* B is solved in several slices */
+    {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false},      /* the matrices of B interleave */
     {"--m 9 --n 9 --data spread,tiny --alpha 1", 3, false},
     {"--m 2 --n 1 --count 70001 --alpha 1", 1, false},
     {0},
@@ -250,3 +295,9 @@ const routine_tester pk_ztrmm_tester = TRMM_TESTER(LEVEL3_DEFAULTS, .sweeps = tr
 const routine_tester pk_ztrsm_tester = TRSM_TESTER(LEVEL3_DEFAULTS, .sweeps = trsm_sweeps, .takes_no_matrix = true);
 const routine_tester pk_ztrmm_batch_strided_tester = TRMM_TESTER(BATCH_DEFAULTS, .sweeps = batch_sweeps);
 const routine_tester pk_ztrsm_batch_strided_tester = TRSM_TESTER(BATCH_DEFAULTS, .sweeps = batch_sweeps);
+
+#define VECTOR_TESTER(...)                                                                                             \
+    TESTER(MEMORY_BOUND_DEFAULTS, .sweeps = vector_sweeps, .add_peers = add_vector_peers, __VA_ARGS__)
+
+const routine_tester pk_ztrmv_tester = VECTOR_TESTER(.variant = TRMV, .gpu_workspace_mib = 128);
+const routine_tester pk_ztrsv_tester = VECTOR_TESTER(.variant = TRSV, IN_FIELDS(PK_Z_HAS_SOLVES));
