@@ -24,6 +24,12 @@ PK_PER_BACKEND(pk_zgeqrf_leaf_need, pk_need, const pk_context *ctx, int64_t rows
 PK_KERNEL(pk_zgeqrf_small, pk_zgeqrf_problem);
 PK_PER_BACKEND(pk_zgeqrf_is_small, bool, int64_t rows, int64_t cols);
 
+/** C = Q C, or Q^H C. With `forms_q`, V is C's first columns, and C becomes Q. */
+typedef struct {
+    pk_z_matrix c, v, tau;
+    bool adjoint, forms_q;
+} pk_zunm2r_problem;
+
 /** T = D and G = D G, where D has tau on its diagonal. */
 typedef struct {
     pk_z_matrix gram, tau, t;
@@ -38,6 +44,9 @@ PK_KERNEL(pk_zlarft_begin, pk_zlarft_problem);
 PK_KERNEL(pk_zadd_batch, pk_zadd_batch_problem);
 
 PK_BEGIN_C
+
+/** Without blocks, and without workspace. */
+pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p);
 
 /** The T of a V that is written out. */
 pk_status pk_z_larft(pk_context *ctx, pk_z_matrix v, pk_z_matrix tau, pk_z_matrix t);

@@ -324,12 +324,15 @@ static const sweep batch_sweeps[] = {
 static const sweep ungqr_sweeps[] = {
     {"--n 0:2,9,40 --layout all", 3, false},
     {"--m 150 --n 130 --k 0,70,130 --vendor all", 1, false},
+    {"--m 90 --n 1,5 --k 1,4 --layout all", 1, false}, /* long columns, without blocks */
     {"--m 700 --n 600 --k 530", 1, true},
     {0},
 };
 
 static const sweep unmqr_sweeps[] = {
     {"--n 0,1,9,70 --side all --trans all --layout all", 1, false},
+    {"--m 3,90 --n 4,300 --k 3 --side left --trans all --layout all", 1, false}, /* without blocks */
+    {"--m 4 --n 90 --k 3 --side right --trans all --layout all", 1, false},
     {"--m 600 --n 550 --k 300 --side all --trans n,c", 1, true},
     {0},
 };
