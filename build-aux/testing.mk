@@ -35,7 +35,8 @@ else
 test_helpers += $(testers)
 check_LTLIBRARIES += $(tester_libraries)
 endif
-pk_bench_SOURCES = testing/bench/pk_bench.c testing/bench/crossovers.c testing/bench/timing.c
+pk_bench_SOURCES = testing/bench/pk_bench.c testing/bench/crossovers.c testing/bench/draw.c testing/bench/report.c \
+    testing/bench/survey.c testing/bench/timing.c testing/bench/twin.c
 pk_test_SOURCES = testing/harness/pk_test.c
 ## Runtime tests register themselves, so nothing refers to them, and the linker would leave them in the archive.
 pk_test_LDADD = $(tester_objects) libtesting.la

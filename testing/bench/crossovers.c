@@ -20,7 +20,7 @@ static double ratio_at(pk_context *ctx, const type_entry *entry, const char *nam
     s.of[OPT_VENDOR] = (setting){true, 0, NULL};
     test_case t = case_begin(ctx, entry->type, find_routine(entry->type, name)->tester, &s, true);
     case_run(&t);
-    const timings times = case_is_alive(&t) ? time_case(&t) : (timings){0};
+    const timings times = case_is_alive(&t) ? time_case(&t, name) : (timings){0};
     if (t.failure[0])
         fatal("%s at n = %d: %s", name, order, t.failure);
     double ratio = 0;
@@ -51,7 +51,7 @@ static void print_row(pk_context *ctx, const type_entry *entry, const measuremen
     fflush(stdout);
 }
 
-static bool has_peer(const element_type *type, bool on_gpu)
+static bool has_vendor(const element_type *type, bool on_gpu)
 {
     return type->blas_letter && (on_gpu || strchr("sdcz", type->blas_letter));
 }
@@ -62,6 +62,6 @@ void measure_crossovers(pk_context *ctx, const options *o, bool on_gpu)
     case_number(o, 0, &s);
     for (const measurement *how = measurements; how < measurements + COUNT_OF(measurements); how++)
         for (const type_entry *const *entry = registry; *entry && how->on_gpu == on_gpu; entry++)
-            if (is_chosen(&o->types, (*entry)->type->prefix) && has_peer((*entry)->type, on_gpu))
+            if (is_chosen(&o->types, (*entry)->type->prefix) && has_vendor((*entry)->type, on_gpu))
                 print_row(ctx, *entry, how, &s);
 }

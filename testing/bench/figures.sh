@@ -42,6 +42,7 @@ elif [ "$backend" = cpu ]; then
     bench dd,zz getrf geqrf --n 2048
     bench d,dd gesv gesv_refined --n 1024 --nrhs 1
     bench d gels --m 4096 --n 512 --nrhs 1
+    bench $blas trsv trmv --n 64,4096
     bench d gesv_batch_strided --n 4,8,16 --nrhs 1
     bench d gemv ger geam lacpy laset lange --n 16,4096
     bench $blas gemm_batch_strided --n 4,8,16,32

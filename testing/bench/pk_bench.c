@@ -1,105 +1,14 @@
 /* pk-bench: checks a result, then times the routine beside its peer and the machine's ceiling. */
-#include "bench/timing.h"
+#include "bench/report.h"
+#include "bench/survey.h"
 #include "harness/driver.h"
-#include "runtime/words.h"
 
 static const char USAGE[] = "usage: pk-bench ROUTINE... [OPTION...] [--csv]\n"
                             "Checks each case, then times it beside its peer and the machine's ceiling.\n"
                             "Without sizes or a matrix, a routine runs on its standard workloads.\n"
+                            "With the name 'survey', it draws --cases N of the routines that follow, or of all,\n"
+                            "from --seed, each with operands of at most --memory MIB, and sums up their ratios.\n"
                             "The name 'crossovers' measures where the small products give way to the vendor's.\n";
-
-typedef struct {
-    const char *name;
-    double value; /* seconds, or for the ceiling its rate; 0 if there is none */
-} figure;
-
-typedef struct {
-    char label[2 * PATH_BYTES];
-    double seconds, rate;
-    figure peer, aside, ceiling;
-} row;
-
-static row make_row(const test_case *t, const timings *times)
-{
-    row r = {.seconds = times->seconds, .rate = 1e-9 * (t->flops + t->bytes) / times->seconds};
-    r.peer = r.aside = r.ceiling = (figure){"", 0};
-    for (int i = 0; i < t->competitor_count; i++) {
-        const competitor *const other = &t->competitors[i];
-        const double seconds = times->others[i];
-        if (seconds > 0 && other->role == PEER && (r.peer.value == 0 || seconds < r.peer.value))
-            r.peer = (figure){other->name, seconds};
-        if (seconds > 0 && other->role == ASIDE)
-            r.aside = (figure){other->name, seconds};
-        if (seconds > 0 && other->work > 0)
-            r.ceiling = (figure){other->name, 1e-9 * other->work / seconds};
-    }
-
-    settings shown = t->given;
-    const char *const slash = shown.of[OPT_MATRIX].is_set ? strrchr(shown.of[OPT_MATRIX].text, '/') : NULL;
-    if (slash)
-        shown.of[OPT_MATRIX].text = slash + 1;
-    append_settings(r.label, sizeof r.label, &shown);
-    if (t->type->lacks_reference)
-        append(r.label, sizeof r.label, " [unchecked: this build lacks MPFR]");
-    const int64_t blocks = t->blocks.emulated + t->blocks.fallen_back;
-    if (blocks > 0)
-        append(r.label, sizeof r.label, " [emulated: %.1f%% of %" PRId64 " blocks fell back]",
-               100.0 * (double)t->blocks.fallen_back / (double)blocks, blocks);
-    if (t->note[0])
-        append(r.label, sizeof r.label, " [%s]", t->note);
-    return r;
-}
-
-static void print_header(bool csv)
-{
-    if (csv)
-        puts("routine,type,backend,error,microseconds,rate,unit,peer,peer_microseconds,over_peer,ceiling,ceiling_rate,"
-             "of_ceiling,aside,aside_microseconds,case");
-    else
-        printf("%-11s %-4s %-4s %11s %12s %17s  %-8s %12s %7s %8s  %s\n", "routine", "type", "on", "error/bound",
-               "time (us)", "rate", "peer", "time (us)", "ratio", "ceiling", "case");
-}
-
-/* As RFC 4180 has it: in quotes if it holds a comma, a quote or a line break, and with its own quotes doubled. */
-static void print_field(const char *text, char after)
-{
-    const char *const quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-    fputs(quote, stdout);
-    for (const char *c = text; *c; c++)
-        printf(*c == '"' ? "\"%c" : "%c", *c);
-    printf("%s%c", quote, after);
-}
-
-static void print_csv(const test_case *t, const row *r, const char *unit)
-{
-    printf(t->type->lacks_reference ? "," : ",%.3g", t->error);
-    printf(",%.4f,%.2f,%s,", 1e6 * r->seconds, r->rate, unit);
-    print_field(r->peer.name, ',');
-    printf(r->peer.value > 0 ? "%.4f,%.4f," : ",,", 1e6 * r->peer.value, r->peer.value / r->seconds);
-    print_field(r->ceiling.name, ',');
-    printf(r->ceiling.value > 0 ? "%.2f,%.4f," : ",,", r->ceiling.value, r->rate / r->ceiling.value);
-    print_field(r->aside.name, ',');
-    printf(r->aside.value > 0 ? "%.4f," : ",", 1e6 * r->aside.value);
-    print_field(r->label + (r->label[0] == ' '), '\n');
-}
-
-static void print_row(const test_case *t, const char *routine, const row *r, bool csv)
-{
-    const char *const unit = t->flops > 0 ? "GFLOP/s" : "GB/s";
-    printf(csv ? "%s,%s,%s" : "%-11s %-4s %-4s", routine, t->type->prefix, pk_word(&pk_backend_words, t->backend));
-    if (csv) {
-        print_csv(t, r, unit);
-        return;
-    }
-    printf(t->type->lacks_reference ? "   unchecked" : " %11.2g", t->error);
-    printf(" %12.3f %9.1f %-7s  ", 1e6 * r->seconds, r->rate, unit);
-    if (r->peer.value > 0)
-        printf("%-8s %12.3f %6.2fx", r->peer.name, 1e6 * r->peer.value, r->peer.value / r->seconds);
-    else
-        printf("%-8s %12s %7s", "-", "-", "-");
-    printf(r->ceiling.value > 0 ? " %7.0f%% " : "        - ", 100 * r->rate / r->ceiling.value);
-    printf(r->aside.value > 0 ? "%s (%s: %.3f us)\n" : "%s\n", r->label, r->aside.name, 1e6 * r->aside.value);
-}
 
 static void bench_case(pk_context *ctx, const element_type *type, const routine_entry *routine, const settings *s,
                        bool csv)
@@ -108,13 +17,11 @@ static void bench_case(pk_context *ctx, const element_type *type, const routine_
     case_run(&t);
     if (case_is_alive(&t) && t.unspecified)
         t.skipped = "the call fails";
-    const timings times = case_is_alive(&t) ? time_case(&t) : (timings){0};
-    if (case_is_alive(&t)) {
-        const row r = make_row(&t, &times);
-        print_row(&t, routine->name, &r, csv);
-    } else if (!t.failure[0]) {
+    const timings times = case_is_alive(&t) ? time_case(&t, routine->name) : (timings){0};
+    if (case_is_alive(&t))
+        print_row(&t, routine->name, &times, csv);
+    else if (!t.failure[0])
         fprintf(stderr, "skipped %s in %s: %s\n", routine->name, type->prefix, t.skipped);
-    }
     fflush(stdout);
     conclude_case(&t, "pk-bench", routine->name);
 }
@@ -145,17 +52,22 @@ static void bench_routine(pk_context *ctx, const options *given, const char *nam
 int main(int argc, char **argv)
 {
     options o = parse_options(argc - 1, argv + 1, USAGE);
-    check_names(&o, "crossovers");
-    if (o.routines.count == 0)
+    const bool surveys = o.routines.count > 0 && strcmp(o.routines.values[0].text, "survey") == 0;
+    if (surveys)
+        memmove(o.routines.values, o.routines.values + 1, --o.routines.count * sizeof *o.routines.values);
+    check_names(&o, surveys ? NULL : "crossovers");
+    if (o.routines.count == 0 && !surveys)
         fatal("name a routine, as in 'pk-bench gemm --n 1024'; see --help");
 
-    if (o.routines.count > 1 || strcmp(o.routines.values[0].text, "crossovers") != 0)
+    if (surveys ? o.csv : o.routines.count > 1 || strcmp(o.routines.values[0].text, "crossovers") != 0)
         print_header(o.csv);
     for (pk_backend backend = PK_BACKEND_CPU; backend <= PK_BACKEND_HIP; backend++) {
         pk_context *const ctx = backend_is_chosen(&o, backend) ? open_backend(&o, backend) : NULL;
         if (!ctx && o.lists[OPT_BACKEND].count > 0 && backend_is_chosen(&o, backend))
             fatal("%s", pk_context_error(NULL));
-        for (int i = 0; ctx && i < o.routines.count; i++)
+        if (ctx && surveys)
+            survey(ctx, &o);
+        for (int i = 0; ctx && !surveys && i < o.routines.count; i++)
             bench_routine(ctx, &o, o.routines.values[i].text, backend != PK_BACKEND_CPU);
         end_timing(ctx);
         pk_context_destroy(ctx);

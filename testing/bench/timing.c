@@ -1,5 +1,6 @@
 #include "bench/timing.h"
 
+#include "bench/twin.h"
 #include "harness/device.h"
 #include "harness/random.h"
 
@@ -105,14 +106,15 @@ typedef struct {
     double samples[MOST_ROUNDS], median;
 } timed_competitor;
 
-/* The seconds of one call; negative on failure. `drift` counts the calls since the outputs were restored. */
-static double take_sample(test_case *t, const timed_competitor *e, int *drift)
+/* The seconds of one call; negative on failure. */
+static double take_sample(test_case *ours, const timed_competitor *e)
 {
+    test_case *const t = e->who.is_of_twin ? ours->twin : ours;
     if (e->who.time_job)
         return e->who.time_job(e->who.job, e->calls) / e->calls;
-    if (t->calls_per_restore && (*drift += e->calls) > t->calls_per_restore) {
+    if (t->calls_per_restore && (t->calls_made += e->calls) > t->calls_per_restore) {
         case_restore(t);
-        *drift = e->calls;
+        t->calls_made = e->calls;
     }
     const device_tools *const gpu = t->tester->waits && !e->who.work ? NULL : tools_of(t->backend);
     bool ran = true;
@@ -127,10 +129,10 @@ static double take_sample(test_case *t, const timed_competitor *e, int *drift)
     return ran ? seconds / e->calls : -1;
 }
 
-static void warm_up(test_case *t, timed_competitor *e, int *drift)
+static void warm_up(test_case *t, timed_competitor *e)
 {
     e->calls = 1;
-    const double seconds = take_sample(t, e, drift) < 0 ? -1 : take_sample(t, e, drift);
+    const double seconds = take_sample(t, e) < 0 ? -1 : take_sample(t, e);
     const int most = t->calls_per_restore ? (int)pk_max(1, t->calls_per_restore / 4) : MOST_CALLS;
     e->calls = seconds < 0 ? 0 : (int)pk_clamp((int64_t)(SAMPLE_SECONDS / (seconds + 1e-9)), 1, most);
 }
@@ -155,9 +157,8 @@ static void time_in_turns(test_case *t, timed_competitor *competitors, int count
 {
     if (count == 0)
         return;
-    int drift = 1;
     for (int i = 0; i < count; i++)
-        warm_up(t, &competitors[i], &drift);
+        warm_up(t, &competitors[i]);
     /* Competitors of similar speed make the same number of calls, so that the cost of starting a sample is equal. */
     for (timed_competitor *e = competitors + 1; e < competitors + count; e++)
         if (2 * e->calls > competitors[0].calls && e->calls < 2 * competitors[0].calls)
@@ -171,35 +172,49 @@ static void time_in_turns(test_case *t, timed_competitor *competitors, int count
         for (int i = 0; i < count; i++) {
             timed_competitor *const e = &competitors[(first + (rounds % 2 ? i : count - i)) % count];
             if (e->calls > 0)
-                e->samples[rounds] = take_sample(t, e, &drift);
+                e->samples[rounds] = take_sample(t, e);
         }
     }
     for (int i = 0; i < count; i++)
         competitors[i].median = median(t, &competitors[i], rounds);
 }
 
-timings time_case(test_case *t)
+/* The first `together` competitors take turns with the routine, and the rest among themselves afterwards. */
+static timings time_competitors(test_case *t, int together, bool only_peers, double seconds)
 {
-    if (t->tester->add_peers)
-        t->tester->add_peers(t);
+    timed_competitor all[MOST_COMPETITORS + 1] = {{.who = {.name = "Polykern", .run = run_ours}}};
+    for (int i = 0; i < t->competitor_count; i++)
+        if (!only_peers || t->competitors[i].role == PEER)
+            all[i + 1].who = t->competitors[i];
+    time_in_turns(t, all, together + 1, seconds);
+    EXPECT(all[0].calls > 0);
+    time_in_turns(t, all + together + 1, t->competitor_count - together, 0);
+
+    timings result = {.seconds = all[0].median, .peer = ""};
+    for (int i = 0; i < t->competitor_count; i++) {
+        const double theirs = result.others[i] = all[i + 1].median;
+        if (theirs > 0 && t->competitors[i].role == PEER && (!*result.peer || theirs < result.peer_seconds)) {
+            result.peer = t->competitors[i].name;
+            result.peer_seconds = theirs;
+        }
+    }
+    return result;
+}
+
+timings time_beside_peers(test_case *t, double seconds)
+{
+    return time_competitors(t, t->competitor_count, true, seconds);
+}
+
+timings time_case(test_case *t, const char *routine)
+{
+    add_peers_in_any_layout(t, routine);
     if (t->flops > 0 && t->competitors[0].work == 0) /* gemm's own peer is its ceiling too */
         add_gemm_ceiling(t);
-    const int count = t->competitor_count + 1;
+    /* The copy comes last. It empties the caches, and leaves OpenMP's threads spinning beside those of a BLAS. */
+    const int before_copy = t->competitor_count;
     if (t->flops == 0)
         add_copy(t);
-    timings result = {0};
-    if (!case_is_alive(t))
-        return result;
-
-    timed_competitor competitors[MOST_COMPETITORS + 1] = {{.who = {.name = "Polykern", .run = run_ours}}};
-    for (int i = 0; i < t->competitor_count; i++)
-        competitors[i + 1].who = t->competitors[i];
-    time_in_turns(t, competitors, count, t->backend == PK_BACKEND_CPU ? 1 : 0.1);
-    EXPECT(competitors[0].calls > 0);
-    /* The copy comes last. It empties the caches, and leaves OpenMP's threads spinning beside those of a BLAS. */
-    time_in_turns(t, competitors + count, t->competitor_count + 1 - count, 0);
-    result.seconds = competitors[0].median;
-    for (int i = 0; i < t->competitor_count; i++)
-        result.others[i] = competitors[i + 1].median;
-    return result;
+    return case_is_alive(t) ? time_competitors(t, before_copy, false, t->backend == PK_BACKEND_CPU ? 1 : 0.1)
+                            : (timings){0};
 }

@@ -7,10 +7,15 @@
 typedef struct {
     double seconds;                  /* of one call */
     double others[MOST_COMPETITORS]; /* of the test case's competitors; 0 for one that cannot run */
+    const char *peer;                /* the fastest, or "" */
+    double peer_seconds;
 } timings;
 
 /** For a test case that has run and passed. Its ceiling is gemm, or a copy if it counts bytes. */
-timings time_case(test_case *t);
+timings time_case(test_case *t, const char *routine);
+
+/** Times it beside the peers that it has been given, and nothing else, for at least so many seconds. */
+timings time_beside_peers(test_case *t, double seconds);
 
 /** Frees the arrays that the copy rate is measured on. */
 void end_timing(pk_context *ctx);

@@ -77,8 +77,11 @@ test_case case_begin(pk_context *ctx, const element_type *type, const routine_te
 void case_end(test_case *t)
 {
     for (const competitor *other = t->competitors; other < t->competitors + t->competitor_count; other++)
-        if (other->job)
+        if (other->job && !other->is_of_twin)
             other->end_job(other->job);
+    if (t->twin)
+        case_end(t->twin);
+    free(t->twin);
     if (t->tester && t->tester->clean_up)
         t->tester->clean_up(t);
     for (array *x = t->arrays; x < t->arrays + t->array_count; x++) {
@@ -345,6 +348,7 @@ void case_run(test_case *t)
         return;
     const block_counts before = count_blocks(t);
     const uint64_t first = case_collect(t, t->tester->run(t));
+    t->calls_made = 1;
     t->blocks = blocks_since(t, before);
     check_workspace(t, workspace);
     if (case_is_alive(t))

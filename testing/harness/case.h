@@ -38,6 +38,7 @@ typedef struct {
     bool (*run_job)(void *job);
     double (*time_job)(void *job, int calls); /* in place of run_job, if it times itself */
     void (*end_job)(void *job);
+    bool is_of_twin; /* it works on that test case, and ends with it */
 } competitor;
 
 /** The blocks of emulated products. */
@@ -77,6 +78,8 @@ struct test_case {
     competitor competitors[MOST_COMPETITORS];
     int competitor_count;
     int calls_per_restore; /* how many calls an UPDATE stays in range for; 0 for any number */
+    int calls_made;        /* since it was restored */
+    test_case *twin;       /* the same work by columns, for peers that lack this layout; or NULL */
     char note[256];        /* for pk-bench to print */
 
     double error; /* the largest ratio of an error to its bound */

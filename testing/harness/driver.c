@@ -4,6 +4,8 @@
 #include "matrices/sparse.h"
 #include "runtime/words.h"
 
+#include <stdlib.h>
+
 case_counts counts;
 
 const device_tools *tools_of(pk_backend backend) { return OF_BACKEND(backend, tools(), NULL); }
@@ -40,6 +42,18 @@ bool has_sizes(const options *o)
         if (o->lists[sizes[i]].count > 0)
             return true;
     return false;
+}
+
+void find_real_matrices(glob_t *files)
+{
+    *files = (glob_t){0};
+    const char *const folder = getenv("PK_TEST_MATRICES");
+    char pattern[PATH_BYTES] = "";
+    if (!folder || !*folder)
+        return;
+    append(pattern, sizeof pattern, "%s/*.mtx", folder);
+    if (glob(pattern, 0, NULL, files) != 0)
+        fatal("PK_TEST_MATRICES=%s holds no .mtx file", folder);
 }
 
 static void print_failure(const test_case *t, const char *program, const char *routine)

@@ -4,6 +4,8 @@
 
 #include "harness/case.h"
 
+#include <glob.h>
+
 /** Whether the command line names this back end, or none at all. */
 bool backend_is_chosen(const options *o, pk_backend backend);
 
@@ -13,6 +15,9 @@ pk_context *open_backend(const options *o, pk_backend backend);
 
 /** Whether the command line gives a size or a matrix. */
 bool has_sizes(const options *o);
+
+/** The .mtx files in the folder $PK_TEST_MATRICES; none if that is not set. End them with globfree. */
+void find_real_matrices(glob_t *files);
 
 typedef struct {
     int64_t passed, failed, skipped;

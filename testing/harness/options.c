@@ -45,6 +45,8 @@ static const char COMMON_USAGE[] =
     "                          for solves: spread (ill-conditioned triangles); for trsm, potrf: tiny\n"
     "                          for LU, QR and their solvers: spread, huge, tiny, deficient or nan\n"
     "  --lengths KIND          of a random matrix's rows: mixed, even, or lone (half of the entries in one)\n"
+    "  --band N                a random sorted matrix's entries lie in so many columns around the diagonal\n"
+    "  --pad N                 what every leading dimension has beyond the least\n"
     "  --deterministic 0,1     0 allows atomics\n"
     "  --shift N               move the arrays off their alignment, by N times their type's\n"
     "  --guard BYTES           guard bands; 0 leaves overruns to a memory checker\n"

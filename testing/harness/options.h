@@ -28,11 +28,15 @@
     X(NNZ, "nnz", NULL, 0)                                                                                             \
     X(WIDTH, "width", NULL, 0)                                                                                         \
     X(OUT_WIDTH, "out-width", NULL, 0)                                                                                 \
+    X(BAND, "band", NULL, 0)                                                                                           \
+    X(PAD, "pad", NULL, 0)                                                                                             \
     X(SHIFT, "shift", NULL, 0)                                                                                         \
     X(THREADS, "threads", NULL, 0)                                                                                     \
     X(SEED, "seed", NULL, 0)
 #define PLACING_OPTIONS(X)                                                                                             \
     X(GUARD, "guard", NULL, 0)                                                                                         \
+    X(CASES, "cases", NULL, 0)                                                                                         \
+    X(MEMORY, "memory", NULL, 0)                                                                                       \
     X(DEVICE, "device", NULL, 0)                                                                                       \
     X(EMULATE, "emulate", &pk_emulation_words, 0) X(WORKSPACE_LIMIT, "workspace-limit", NULL, 0)
 #define TEXT_OPTIONS(X) X(FROM, "from", NULL, 0) X(MATRIX, "matrix", NULL, 0) SCALAR_ARGUMENTS(X)

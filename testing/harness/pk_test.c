@@ -2,9 +2,6 @@
 #include "harness/driver.h"
 #include "runtime/words.h"
 
-#include <glob.h>
-#include <stdlib.h>
-
 static const char USAGE[] = "usage: pk-test [ROUTINE...] [OPTION...]\n"
                             "Tests the routines, and with the name 'runtime' contexts, streams, threads and files.\n"
                             "What the options leave open is swept, or drawn from the seed. Without sizes or a matrix,\n"
@@ -111,13 +108,10 @@ static void test_on_file(const options *given, const char *path)
                 run_sweep((*entry)->type, routine, &o, (sweep){"", 1, false});
 }
 
-static void test_on_files(const options *o, const char *folder)
+static void test_on_files(const options *o)
 {
-    char pattern[PATH_BYTES];
-    snprintf(pattern, sizeof pattern, "%s/*.mtx", folder);
     glob_t files;
-    if (glob(pattern, 0, NULL, &files) != 0)
-        fatal("PK_TEST_MATRICES=%s holds no .mtx file", folder);
+    find_real_matrices(&files);
     for (size_t i = 0; i < files.gl_pathc; i++)
         test_on_file(o, files.gl_pathv[i]);
     globfree(&files);
@@ -137,9 +131,8 @@ static void test_backend(const options *o, pk_backend backend)
     for (const type_entry *const *entry = registry; *entry; entry++)
         if (is_chosen(&o->types, (*entry)->type->prefix))
             test_type(*entry, o, backend != PK_BACKEND_CPU);
-    const char *const folder = getenv("PK_TEST_MATRICES");
-    if (folder && *folder && !has_sizes(o))
-        test_on_files(o, folder);
+    if (!has_sizes(o))
+        test_on_files(o);
     printf("%s: %" PRId64 " right in %.1f s\n", name, counts.passed - before, seconds_now() - start);
     fflush(stdout);
     pk_context_destroy(ctx);

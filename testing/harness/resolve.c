@@ -48,7 +48,9 @@ int64_t resolve_size(test_case *t, option which)
 int64_t resolve_ld(test_case *t, option which, int64_t least)
 {
     static const int paddings[] = {0, 0, 1, 4, 7};
-    const int64_t ld = resolve(t, which, least + (t->timing ? 0 : paddings[draw_below(t, which, COUNT_OF(paddings))]));
+    const setting pad = t->given.of[OPT_PAD];
+    const int64_t drawn = paddings[draw_below(t, which, COUNT_OF(paddings))];
+    const int64_t ld = resolve(t, which, least + (t->timing || pad.is_set ? pk_min(pad.number, INT32_MAX) : drawn));
     if (ld < least)
         fatal("a leading dimension is %" PRId64 ", must be at least %" PRId64, ld, least);
     return ld;

@@ -71,13 +71,16 @@ static int64_t uniform_row(const recipe *r, int64_t row, int32_t *out)
     }
 }
 
-/* The columns are cut into as many equal ranges as the row has entries, and one index is drawn from each. */
+/* The row's columns are a band around the diagonal, as wide as the parameter. That is cut into as many equal ranges as
+ * the row has entries, and one index is drawn from each. */
 static int64_t sorted_row(const recipe *r, int64_t row, int32_t *out)
 {
     const int64_t count = r->lengths[row];
+    const int64_t band = pk_clamp((int64_t)r->parameter, count, r->cols);
+    const int64_t start = pk_clamp(row * r->cols / r->rows - band / 2, 0, r->cols - band);
     for (int64_t i = 0; out && i < count; i++) {
-        const int64_t first = i * r->cols / count;
-        out[i] = (int32_t)(first + random_below(random_bits(r->seed, row), i, (i + 1) * r->cols / count - first));
+        const int64_t first = i * band / count;
+        out[i] = (int32_t)(start + first + random_below(random_bits(r->seed, row), i, (i + 1) * band / count - first));
     }
     return count;
 }
@@ -122,6 +125,7 @@ host_matrix random_matrix(test_case *t, int64_t rows, int64_t cols, bool canonic
     int64_t *const lengths = draw_lengths(t, rows, nnz, longest);
     recipe r = {.rows = rows, .cols = cols, .row = canonical ? sorted_row : unsorted_row, .lengths = lengths};
     r.seed = t->resolved.of[OPT_SEED].number;
+    r.parameter = (double)(t->given.of[OPT_BAND].is_set ? pk_min(t->given.of[OPT_BAND].number, cols) : cols);
     const host_matrix matrix = build(&r);
     free(lengths);
     return matrix;

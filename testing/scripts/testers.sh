@@ -47,3 +47,29 @@ END
 echo '<!-- pk-bench csrmv -->' >"$folder/page.md"
 for machine in here there here; do "$PYTHON" -B "$srcdir/testing/bench/tables.py" $machine "$folder/file.csv" "$folder/page.md"; done
 [ "$(cut -d '|' -f 2 "$folder/page.md" | tail -n +2 | tr -d ' \n')" = Machine---herethere ] || fail "$(cat "$folder/page.md")"
+
+# A survey: its seed decides its cases, they vary and fit the memory, and its summary follows from its rows.
+survey() { ./pk-bench survey gemv trsv $common --cases 24 --memory 1 --csv "$@"; }
+expect_refusal 'takes one --seed' survey --seed 1,2
+expect_refusal 'nothing was timed' ./pk-bench survey gemv $common --m 100000 --n 100000 --memory 1
+grep -q 'PK_HAVE_CBLAS 1' src/config.h || exit 0
+for run in 5 6 5.again; do survey --seed ${run%.again} >"$folder/$run.csv" 2>"$folder/$run.txt"; done
+"$PYTHON" - "$folder" <<'END'
+import csv, math, re, statistics, subprocess, sys
+rows = {run: list(csv.DictReader(open(f"{sys.argv[1]}/{run}.csv", newline=""))) for run in ("5", "6", "5.again")}
+cases = {run: [(row["routine"], row["case"]) for row in rows[run]] for run in rows}
+assert len(cases["5"]) == 24 and cases["5"] == cases["5.again"] != cases["6"], cases
+for routine, case in cases["5"] + cases["6"]:
+    sizes = [int(size) for size in re.findall(r"--[mn] (\d+)", case)]
+    assert 4 * sizes[0] * sizes[-1] <= 2**20 and len(sizes) == (2 if routine == "gemv" else 1), case
+for word in ("--layout row", "--layout col", "--pad", "--uplo upper", "--trans t"):
+    assert any(word in case for _, case in cases["5"] + cases["6"]), word
+
+summary = open(f"{sys.argv[1]}/5.txt").read()
+ratios = sorted(float(row["over_peer"]) for row in rows["5"])
+printed = [float(figure) for figure in re.search(r"mean (\S+)x, fifth percentile (\S+)x", summary).groups()]
+for found, expected in zip(printed, (statistics.geometric_mean(ratios), ratios[1])):
+    assert math.isclose(found, expected, rel_tol=0.01, abs_tol=0.01), summary
+worst = re.search(r"x  (pk-bench .*)", summary)[1]
+assert "BLAS" in subprocess.check_output(f"./{worst}", shell=True, text=True), worst
+END
