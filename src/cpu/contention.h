@@ -13,6 +13,9 @@ typedef struct {
     _Atomic int clean_teams; /* since the last stall */
 } pk_contention;
 
+/** The one that pk_run_team goes by. */
+pk_contention *pk_contention_seen(void);
+
 enum {
     PK_LEAST_STALL = 500000, /* longer than it takes to wake or start a thread */
     PK_MOST_PATIENCE = 64,

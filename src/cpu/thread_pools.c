@@ -79,10 +79,15 @@ static void run_side_by_side(bool borrows, int threads, assignment *assignments,
         run_assignment(&assignments[i]);
 }
 
+pk_contention *pk_contention_seen(void)
+{
+    static pk_contention seen;
+    return &seen;
+}
+
 void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int threads, pk_part_function *run,
                  const void *job)
 {
-    static pk_contention seen;
     const bool borrows = has_blas && can_borrow_pool(ctx);
     const int parts = borrows ? (int)pk_min(threads, openblas_get_num_threads()) : threads;
     assignment assignments[parts];
@@ -92,7 +97,8 @@ void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int thr
     /* While a stall is likely, each part shows whether the rest is short. */
     int done = 0;
     int64_t start = nanoseconds_now();
-    for (int64_t stall = independent ? pk_expected_stall(&seen, start) : 0; stall > 0 && done < parts; done++) {
+    for (int64_t stall = independent ? pk_expected_stall(pk_contention_seen(), start) : 0; stall > 0 && done < parts;
+         done++) {
         run_assignment(&assignments[done]);
         start += assignments[done].nanoseconds;
         stall = assignments[done].nanoseconds * (parts - done - 2) > stall ? 0 : stall;
@@ -108,5 +114,5 @@ void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int thr
     for (int part = done; part < parts; part++)
         alone += assignments[part].nanoseconds;
     const int64_t end = nanoseconds_now();
-    pk_note_team_time(&seen, end, end - start, alone);
+    pk_note_team_time(pk_contention_seen(), end, end - start, alone);
 }

@@ -6,14 +6,20 @@
 #include "core/zgemm_problem.h"
 #include "cpu/batch_loop.h"
 
-/** For a batch whose matrices have a triangle of this order, and are otherwise like x. A narrow type's routines for
- *  one matrix need copies in scalars. Measured on two Zen 5 cores. */
-PK_INLINE bool pk_z_suits_batch_loop(const pk_context *ctx, pk_z_matrix x, int64_t order)
+/** The orders from which the loop wins in a real type; in a complex one, it does from half of them. Measured on two Zen
+ * 5 cores. */
+typedef enum { PK_Z_POTRF_LOOPS_FROM = 80, PK_Z_TRSM_LOOPS_FROM = 112, PK_Z_GETRF_LOOPS_FROM = 160 } pk_z_loop_order;
+
+/** For a batch whose matrices have a triangle of this order, and are otherwise like x. Long matrices and very few take
+ *  the loop too. A narrow type does not, as its routines for one matrix need copies in scalars. */
+PK_INLINE bool pk_z_suits_batch_loop(const pk_context *ctx, pk_z_matrix x, int64_t order, pk_z_loop_order large)
 {
-    enum { LARGE_ORDER = PK_Z_IS_COMPLEX ? 56 : 80, LONG = 128, FEW = 3 };
+    enum { LONG = 128, FEW = 3 };
+    if (ctx->backend != PK_BACKEND_CPU || PK_Z_IS_NARROW || pk_z_is_empty(x))
+        return false;
     const int64_t length = pk_max(x.rows, x.cols);
-    return ctx->backend == PK_BACKEND_CPU && !PK_Z_IS_NARROW && !pk_z_is_empty(x) &&
-           (order >= LARGE_ORDER || length >= LONG || (x.count <= FEW && order * length >= LONG));
+    return order * (1 + PK_Z_IS_COMPLEX) >= large || length >= pk_max(LONG, 2 * order) ||
+           (x.count <= FEW && order * length >= LONG);
 }
 
 /** Runs that loop. `job` is passed to both functions. */

@@ -1,6 +1,9 @@
 /* When short jobs go without a team, judged on made-up times. */
 #include "cpu/contention.h"
+#include "cpu/thread_pools.h"
 #include "harness/case.h"
+
+#include <pthread.h>
 
 static void test_contention(test_case *t)
 {
@@ -36,3 +39,40 @@ static void test_contention(test_case *t)
 }
 
 RUNTIME_TEST("teams on busy cores", test_contention)
+
+enum { PARTS = 4 };
+
+typedef struct {
+    pthread_t caller;
+    int runs[PARTS];
+    bool on_caller[PARTS];
+} visits;
+
+static void visit(const void *job, int part, int parts)
+{
+    visits *const seen = (visits *)job;
+    for (const double end = seconds_now() + 1e-5; seconds_now() < end;) /* longer than any clock's tick */
+        continue;
+    seen->runs[part] += parts == PARTS;
+    seen->on_caller[part] = pthread_equal(pthread_self(), seen->caller);
+}
+
+/* A job that is shorter than the stall stays with the caller. A longer one gives the team all but its first part. */
+static void test_parts_alone(test_case *t)
+{
+    pk_contention *const seen = pk_contention_seen();
+    for (int is_short = 0; is_short < 2; is_short++) {
+        seen->alone_until = INT64_MAX;
+        seen->stall = is_short ? INT64_MAX : 1;
+        visits job = {.caller = pthread_self()};
+        pk_run_parts(t->ctx, false, PARTS, visit, &job);
+        for (int part = 0; part < PARTS; part++)
+            EXPECT(job.runs[part] == 1 && (job.on_caller[part] || (!is_short && part > 0)));
+#ifdef _OPENMP
+        EXPECT(is_short || omp_get_dynamic() || omp_get_thread_limit() < PARTS || !job.on_caller[PARTS - 1]);
+#endif
+    }
+    seen->alone_until = 0;
+}
+
+RUNTIME_TEST("short jobs without a team", test_parts_alone)

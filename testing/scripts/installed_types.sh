@@ -53,6 +53,8 @@ add "$source/testing/types" $awkward
 run "$source/testing/types/text.c" $examples $awkward
 add "$source/testing/add_on" min_plus
 test_types "--n 3,40" $awkward minplustest
+add "$source/testing/types" recoded
+test_types "gemm gemv --m 2,13,150 --n 1,7,37 --k 301" recoded
 test_types runtime integer padded twofloat
 
 # Two planted faults: an accumulate that drops one term of a thousand, and a neg where there can be none.

@@ -97,21 +97,33 @@ static pk_part_function *const combine_for[] = {
     //% endcall
 };
 
-pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *given)
+static void combine(pk_context *ctx, const pk_zgeam_problem *p)
 {
-    pk_zgeam_problem used = *given;
-    const pk_zgeam_problem *const p = &used;
-    if (used.c.uplo == PK_LOWER)
-        used.c.cols = pk_min(used.c.cols, used.c.rows);
-    if (used.c.uplo == PK_UPPER)
-        used.c.rows = pk_min(used.c.rows, used.c.cols);
-    if (used.c.rows < SHORT && used.c.cols > used.c.rows) {
-        used.a = pk_z_transposed(used.a);
-        used.b = pk_z_transposed(used.b);
-        used.c = pk_z_transposed(used.c);
-    }
     const int threads =
         pk_threads_for_bytes(ctx, (double)p->c.count * (double)p->c.rows * (double)p->c.cols * sizeof(pk_z_t));
     pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, combine_for[pk_min(ctx->isa, PK_ISA_AVX2)], p);
+}
+
+/* Leaves out what a triangle does not reach, and turns short columns into rows. */
+static void combine_oblong(pk_context *ctx, pk_zgeam_problem p)
+{
+    if (p.c.uplo == PK_LOWER)
+        p.c.cols = pk_min(p.c.cols, p.c.rows);
+    if (p.c.uplo == PK_UPPER)
+        p.c.rows = pk_min(p.c.rows, p.c.cols);
+    if (p.c.rows < SHORT && p.c.cols > p.c.rows) {
+        p.a = pk_z_transposed(p.a);
+        p.b = pk_z_transposed(p.b);
+        p.c = pk_z_transposed(p.c);
+    }
+    combine(ctx, &p);
+}
+
+pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *p)
+{
+    if (p->c.cols > p->c.rows + SHORT || p->c.rows > PATCH_ROWS)
+        combine_oblong(ctx, *p);
+    else
+        combine(ctx, p);
     return PK_SUCCESS;
 }

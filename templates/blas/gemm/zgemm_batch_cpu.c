@@ -25,9 +25,8 @@ static bool is_large(const pk_context *ctx, const pk_zgemm_problem *p)
 
 static int64_t scratch_bytes(const pk_context *ctx, const pk_zgemm_problem *p)
 {
-    const size_t bytes =
-        PK_Z_IS_BUILTIN && is_small(ctx, p) ? pk_z_small_scratch(p) : pk_z_native_scratch_bytes(ctx, p->m, p->n, p->k);
-    return pk_round_up((int64_t)bytes, PK_CACHE_LINE);
+    return PK_Z_IS_BUILTIN && is_small(ctx, p) ? pk_round_up((int64_t)pk_z_small_scratch(p), PK_CACHE_LINE)
+                                               : pk_z_blocked_scratch_bytes(ctx, p->m, p->n, p->k);
 }
 
 static pk_status multiply_item(pk_context *ctx, const pk_zgemm_problem *p, int64_t item, void *scratch)

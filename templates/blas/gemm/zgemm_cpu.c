@@ -18,6 +18,8 @@ bool pk_z_skinny_beats_small(const pk_context *ctx, const pk_zgemm_problem *p)
 #define VECTORS(count) ((((count) * (int64_t)sizeof(pk_z_scalar_t) - 1) >> (4 + ctx->isa)) + 1)
     const int64_t outputs = p->m * p->n;
     const int64_t a_copy = p->a.row_stride != 1 && p->m > 1 ? 5 : p->a.conjugate ? 3 : PK_Z_IS_NARROW;
+    if (p->count > 1 && a_copy == 0 && p->m >= p->n && p->m * sizeof(pk_z_t) >= 32)
+        return false; /* a batch is then bound by memory, and the small kernels prefetch the next matrices */
     const int64_t b_copy = !PK_Z_IS_NARROW ? 0 : p->b.row_stride == 1 ? 1 : 8;
     const int64_t small =
         p->k * (pk_max(2 * PARTS * VECTORS(p->m) * p->n + p->n, LATENCY) + a_copy * p->m + b_copy * p->n) +
@@ -34,6 +36,15 @@ bool pk_z_skinny_beats_small(const pk_context *ctx, const pk_zgemm_problem *p)
 #undef VECTORS
 }
 
+/* With AVX-512, OpenBLAS has kernels for real products of this size that pack nothing either. */
+static bool suits_small_kernels_of_blas(const pk_context *ctx, const pk_zgemm_problem *p)
+{
+    if (p->a.row_stride != 1 && p->b.row_stride == 1 && pk_max(p->m, p->n) >= 4) /* but for rows times columns */
+        return false;
+    return !PK_Z_IS_COMPLEX && ctx->isa == PK_ISA_AVX512 && pk_min(p->m, p->n) > 1 &&
+           (double)p->m * (double)p->n * (double)p->k <= 1e6;
+}
+
 /* Against the blocked products; measured on two Zen 5 cores. */
 static bool is_skinny(pk_context *ctx, const pk_zgemm_problem *p)
 {
@@ -46,19 +57,13 @@ static bool is_skinny(pk_context *ctx, const pk_zgemm_problem *p)
         return few <= 4 || p->k >= few;
     const bool needs_threads_of_blas =
         ctx->pool == PK_BLAS_POOL && pk_is_work_for_team((double)(p->m + p->n) * (double)p->k / 4, ctx->threads);
-    /* With AVX-512, OpenBLAS has kernels for real products of this size that pack nothing either. */
-    const bool has_dots = p->a.row_stride != 1 && p->b.row_stride == 1 && pk_max(p->m, p->n) >= 4;
-    const bool suits_blas = !PK_Z_IS_COMPLEX && ctx->isa == PK_ISA_AVX512 && few > 1 && !has_dots &&
-                            (double)p->m * (double)p->n * (double)p->k <= 1e6;
-    return !needs_threads_of_blas && !suits_blas && (few == 1 || p->k >= 2 * few);
+    return !needs_threads_of_blas && !suits_small_kernels_of_blas(ctx, p) && (few == 1 || p->k >= 2 * few);
 }
 
 pk_status pk_z_multiply_blocked(pk_context *ctx, const pk_zgemm_problem *p, void *scratch)
 {
-    if (is_skinny(ctx, p)) {
-        pk_z_multiply_skinny(ctx, p, scratch != NULL);
-        return PK_SUCCESS;
-    }
+    if (is_skinny(ctx, p))
+        return pk_z_multiply_skinny(ctx, p, scratch);
     const pk_z_blas_operand a = pk_z_for_blas(p->a);
     const pk_z_blas_operand b = pk_z_for_blas(p->b);
     if (p->k > 0 && a.exists && b.exists)
@@ -76,9 +81,14 @@ pk_status pk_zgemm_cpu(pk_context *ctx, const pk_zgemm_problem *p)
     return pk_z_multiply_blocked(ctx, p, NULL);
 }
 
+int64_t pk_z_blocked_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
+{
+    return pk_max(pk_z_skinny_scratch_bytes(), (int64_t)pk_z_native_scratch_bytes(ctx, m, n, k));
+}
+
 int64_t pk_z_gemm_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
 {
-    return pk_max(PK_Z_IS_BUILTIN ? PK_Z_MOST_SMALL_SCRATCH : 0, (int64_t)pk_z_native_scratch_bytes(ctx, m, n, k));
+    return pk_max(PK_Z_IS_BUILTIN ? PK_Z_MOST_SMALL_SCRATCH : 0, pk_z_blocked_scratch_bytes(ctx, m, n, k));
 }
 
 pk_need pk_zgemm_need_cpu(const pk_context *ctx, int64_t size)

@@ -13,9 +13,10 @@ enum {
     PK_Z_MOST_SMALL_SCRATCH = (6 * 256 + 1) << 10,
 };
 
-/** For a C with a side of at most PK_Z_MOST_SKINNY_COLS. It needs no workspace, and the strides of a vector may be
- * anything. */
-void pk_z_multiply_skinny(const pk_context *ctx, const pk_zgemm_problem *p, bool alone);
+/** For a C with a side of at most PK_Z_MOST_SKINNY_COLS. The strides of a vector may be anything. With scratch it stays
+ *  on the calling thread, and cannot fail. */
+pk_status pk_z_multiply_skinny(pk_context *ctx, const pk_zgemm_problem *p, void *scratch);
+int64_t pk_z_skinny_scratch_bytes(void);
 
 /** Whether the skinny kernels beat the small ones, which may leave most lanes idle, or have to copy A. */
 bool pk_z_skinny_beats_small(const pk_context *ctx, const pk_zgemm_problem *p);
@@ -52,6 +53,9 @@ bool pk_z_wastes_tiles(const pk_context *ctx, int64_t m, int64_t n);
 
 size_t pk_z_native_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k);
 void pk_z_multiply_alone(const pk_context *ctx, const pk_zgemm_problem *p, void *scratch);
+
+/** The scratch of pk_z_multiply_blocked, for any product up to these sizes. */
+int64_t pk_z_blocked_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k);
 
 /** One thread's scratch for any product up to these sizes. */
 int64_t pk_z_gemm_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k);

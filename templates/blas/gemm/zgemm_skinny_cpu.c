@@ -21,7 +21,17 @@ typedef struct {
     void (*update)(const void *job, pk_span rows, pk_z_scalar_t *sums);
     int shares;
     pk_z_scalar_t *shared; /* [share][block of rows][column][row] */
+    char *scratch;         /* for each thread: the sums of a later part of k, and then the kernel's own */
 } job;
+
+enum {
+    SHARED_BYTES = (SHARED_SUMS * sizeof(pk_z_scalar_t) / PK_CACHE_LINE + 1) * PK_CACHE_LINE,
+    PART_BYTES = (PK_Z_MOST_SKINNY_SUMS * sizeof(pk_z_scalar_t) / PK_CACHE_LINE + 1) * PK_CACHE_LINE,
+};
+
+static int64_t bytes_for_a_thread(void) { return PART_BYTES + pk_z_skinny_kernel_bytes(); }
+
+int64_t pk_z_skinny_scratch_bytes(void) { return SHARED_BYTES + bytes_for_a_thread(); }
 
 PK_INLINE void update_scalars(pk_z_scalar_t *restrict c, int64_t apart, pk_z_scalar_t beta, const pk_z_scalar_t *sums,
                               int64_t count)
@@ -79,26 +89,22 @@ static void add_sums(pk_z_scalar_t *restrict to, const pk_z_scalar_t *from, int6
         to[i] = pk_z_add(to[i], from[i]);
 }
 
-PK_INLINE void run_kernel(const job *work, pk_span rows, pk_span steps, pk_z_scalar_t *sums)
-{
-    pk_z_skinny_block at = work->whole;
-    at.m = rows.end - rows.begin;
-    at.k = steps.end - steps.begin;
-    at.a.data += rows.begin * at.a.row_stride + steps.begin * at.a.col_stride;
-    at.b.data += steps.begin * at.b.row_stride;
-    at.sums = sums;
-    work->kernel(&at);
-}
-
 /* A coarse type's long sum is added in parts, so that it does not stall. */
-static void sum_block(const job *work, pk_span rows, pk_span steps, pk_z_scalar_t *sums)
+static void sum_block(const job *work, int thread, pk_span rows, pk_span steps, pk_z_scalar_t *sums)
 {
     const int64_t most = PK_Z_IS_COARSE ? PK_Z_LONGEST_SUM : steps.end;
-    run_kernel(work, rows, (pk_span){steps.begin, pk_min(steps.begin + most, steps.end)}, sums);
-    for (int64_t step = steps.begin + most; PK_Z_IS_COARSE && step < steps.end; step += most) {
-        pk_z_scalar_t more[PK_Z_MOST_SKINNY_SUMS];
-        run_kernel(work, rows, (pk_span){step, pk_min(step + most, steps.end)}, more);
-        add_sums(sums, more, (rows.end - rows.begin) * work->whole.n);
+    char *const mine = work->scratch ? work->scratch + thread * bytes_for_a_thread() : NULL;
+    for (int64_t step = steps.begin; step < steps.end; step += most) {
+        pk_z_skinny_block at = work->whole;
+        at.m = rows.end - rows.begin;
+        at.k = pk_min(most, steps.end - step);
+        at.a.data += rows.begin * at.a.row_stride + step * at.a.col_stride;
+        at.b.data += step * at.b.row_stride;
+        at.sums = step == steps.begin ? sums : (void *)mine;
+        at.scratch = mine ? mine + PART_BYTES : NULL;
+        work->kernel(&at);
+        if (step > steps.begin)
+            add_sums(sums, at.sums, at.m * at.n);
     }
 }
 
@@ -118,7 +124,7 @@ static void multiply_rows(const void *given, int part, int parts)
     _Alignas(PK_CACHE_LINE) pk_z_scalar_t sums[PK_Z_MOST_SKINNY_SUMS];
     for (pk_span rows = {0, chunks.begin * PK_Z_SKINNY_ROWS}; rows.end < end;) {
         rows = block_from(work, rows.end, end);
-        sum_block(work, rows, (pk_span){0, work->whole.k}, sums);
+        sum_block(work, part, rows, (pk_span){0, work->whole.k}, sums);
         work->update(work, rows, sums);
     }
 }
@@ -133,25 +139,34 @@ static void sum_shares(const void *given, int part, int parts)
     for (int64_t share = mine.begin; share < mine.end; share++) {
         for (pk_span rows = {0, 0}; rows.end < whole->m;) {
             rows = block_from(work, rows.end, whole->m);
-            sum_block(work, rows, pk_part_of(whole->k, share, work->shares), sums);
+            sum_block(work, part, rows, pk_part_of(whole->k, share, work->shares), sums);
             memcpy(work->shared + (share * whole->m + rows.begin) * whole->n, sums,
                    (rows.end - rows.begin) * whole->n * sizeof *sums);
         }
     }
 }
 
-__attribute__((noinline)) static void multiply_by_shares(const pk_context *ctx, job work, int threads)
+static void multiply_by_shares(const pk_context *ctx, const job *work, int threads)
 {
-    const int64_t each = work.whole.m * work.whole.n;
-    pk_z_scalar_t shared[SHARED_SUMS];
-    work.shared = shared;
-    pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, sum_shares, &work);
-    for (int share = 1; share < work.shares; share++)
-        add_sums(shared, shared + share * each, each);
-    for (pk_span rows = {0, 0}; rows.end < work.whole.m;) {
-        rows = block_from(&work, rows.end, work.whole.m);
-        work.update(&work, rows, shared + rows.begin * work.whole.n);
+    const int64_t each = work->whole.m * work->whole.n;
+    pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, sum_shares, work);
+    for (int share = 1; share < work->shares; share++)
+        add_sums(work->shared, work->shared + share * each, each);
+    for (pk_span rows = {0, 0}; rows.end < work->whole.m;) {
+        rows = block_from(work, rows.end, work->whole.m);
+        work->update(work, rows, work->shared + rows.begin * work->whole.n);
     }
+}
+
+static pk_status multiply(const pk_context *ctx, job *work, int threads, char *scratch)
+{
+    work->shared = (void *)scratch;
+    work->scratch = scratch ? scratch + SHARED_BYTES : NULL;
+    if (work->shares > 1)
+        multiply_by_shares(ctx, work, threads);
+    else
+        pk_run_parts(ctx, PK_Z_HAS_CBLAS, work->whole.m > PK_Z_SKINNY_ROWS ? threads : 1, multiply_rows, work);
+    return PK_SUCCESS;
 }
 
 /* A power of two, so that most teams get equal parts. They are used if they are more than the chunks of rows. */
@@ -170,7 +185,7 @@ PK_INLINE pk_z_strided strides_of(const pk_z_matrix *x, bool transposes)
                       : (pk_z_strided){x->data, x->row_stride, x->col_stride};
 }
 
-void pk_z_multiply_skinny(const pk_context *ctx, const pk_zgemm_problem *p, bool alone)
+pk_status pk_z_multiply_skinny(pk_context *ctx, const pk_zgemm_problem *p, void *scratch)
 {
     const bool transposes = p->m < p->n;
     const pk_z_matrix *const a = transposes ? &p->b : &p->a;
@@ -182,7 +197,7 @@ void pk_z_multiply_skinny(const pk_context *ctx, const pk_zgemm_problem *p, bool
     work.whole.a = strides_of(a, transposes);
     work.whole.b = strides_of(b, transposes);
     work.whole.conjugates_b = a->conjugate != b->conjugate;
-    work.whole.sums = work.shared = NULL;
+    work.whole.scratch = work.whole.sums = NULL;
     work.c = strides_of(&p->c, transposes);
     work.given = p;
     work.conjugates_sums = a->conjugate;
@@ -192,9 +207,9 @@ void pk_z_multiply_skinny(const pk_context *ctx, const pk_zgemm_problem *p, bool
 
     const double bytes = ((double)(p->m + p->n) * (double)p->k + (double)p->m * (double)p->n) * sizeof(pk_z_t);
     const double nanoseconds = bytes / 64 + pk_z_product_nanoseconds((double)p->m, (double)p->n, (double)p->k) / 2;
-    const int threads = alone ? 1 : pk_threads_for_time(ctx, nanoseconds);
-    if (work.shares > 1)
-        multiply_by_shares(ctx, work, threads);
-    else
-        pk_run_parts(ctx, PK_Z_HAS_CBLAS, work.whole.m > PK_Z_SKINNY_ROWS ? threads : 1, multiply_rows, &work);
+    const int threads = scratch ? 1 : pk_threads_for_time(ctx, nanoseconds);
+    if (scratch || (PK_Z_IS_BUILTIN && work.shares == 1 && p->k <= PK_Z_LONGEST_SUM))
+        return multiply(ctx, &work, threads, scratch);
+    PK_TAKE_WORKSPACE({&scratch, SHARED_BYTES + threads * bytes_for_a_thread(), 1});
+    return multiply(ctx, &work, threads, scratch);
 }

@@ -27,16 +27,15 @@ pk_status pk_zgemv_cpu(pk_context *ctx, const pk_zgemv_problem *p)
     if (p->incx != 0)
         PK_TRY_CBLAS(gemv_by_cblas(p),
                      p->a.row_stride | p->a.col_stride | p->a.cols * llabs(p->incx) | p->a.rows * llabs(p->incy));
-    pk_z_multiply_skinny(ctx,
-                         &(pk_zgemm_problem){.m = p->a.rows,
-                                             .n = 1,
-                                             .k = p->a.cols,
-                                             .count = 1,
-                                             .alpha = p->alpha,
-                                             .beta = p->beta,
-                                             .a = p->a,
-                                             .b = column_of(p->x, p->a.cols, p->incx),
-                                             .c = column_of(p->y, p->a.rows, p->incy)},
-                         false);
-    return PK_SUCCESS;
+    return pk_z_multiply_skinny(ctx,
+                                &(pk_zgemm_problem){.m = p->a.rows,
+                                                    .n = 1,
+                                                    .k = p->a.cols,
+                                                    .count = 1,
+                                                    .alpha = p->alpha,
+                                                    .beta = p->beta,
+                                                    .a = p->a,
+                                                    .b = column_of(p->x, p->a.cols, p->incx),
+                                                    .c = column_of(p->y, p->a.rows, p->incy)},
+                                NULL);
 }

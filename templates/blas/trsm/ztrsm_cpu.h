@@ -4,6 +4,7 @@
 
 #include "blas/trsm/ztrsm.h"
 #include "core/zvendor.h"
+#include "microkernels/cpu/zskinny.h"
 
 pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p);
 pk_need pk_ztrsm_leaf_need(const pk_context *ctx, int64_t order);
@@ -11,11 +12,13 @@ pk_need pk_ztrsm_batch_leaf_need(const pk_context *ctx);
 
 enum { PK_Z_SKINNY_LEAF_ORDER = sizeof(pk_z_scalar_t) > 8 ? 16 : 32 };
 
-/** Whether B has too few columns to pay for packing A. A narrow type would round between the leaves. */
+/** Whether B has too few columns to pay for packing A. A narrow type, or one with a finer accumulator, would round
+ *  between the leaves. */
 PK_INLINE bool pk_z_has_skinny_b(const pk_ztrsm_problem *p)
 {
-    const bool is_leaf = p->a.rows <= PK_Z_SKINNY_LEAF_ORDER;
-    return (is_leaf || !PK_Z_IS_NARROW) && (p->b.cols <= 2 || (is_leaf && p->a.rows * p->b.cols <= 32));
+    if (p->a.rows > PK_Z_SKINNY_LEAF_ORDER)
+        return p->b.cols <= 2 && !PK_Z_IS_NARROW && PK_Z_SPLITS_SUMS;
+    return p->b.cols <= 2 || (!PK_Z_HAS_CBLAS && p->a.rows * p->b.cols <= 32);
 }
 
 pk_status pk_z_apply_skinny(pk_context *ctx, bool multiplies, const pk_ztrsm_problem *p);

@@ -3,6 +3,7 @@
 #include "blas/trmm/ztrmm.h"
 #include "core/zentry.h"
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 static pk_status copy(pk_context *ctx, int64_t n, const pk_z_t *x, int64_t incx, pk_z_t *y, int64_t incy)
 {
     const pk_zaxpy_problem p = {.n = n,

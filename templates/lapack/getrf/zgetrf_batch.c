@@ -89,7 +89,7 @@ PK_API pk_status pk_zgetrf_batch_strided(pk_context *ctx, pk_layout layout, int6
     PK_TRY(check_factors(ctx, p.a, ipiv, stride_ipiv, info));
     if (pk_z_is_empty(p.a))
         return pk_z_clear_info(ctx, info, count);
-    if (pk_z_suits_batch_loop(ctx, p.a, pk_min(m, n)))
+    if (pk_z_suits_batch_loop(ctx, p.a, pk_min(m, n), PK_Z_GETRF_LOOPS_FROM))
         return loop_over(ctx, &(systems){.a = p.a, .pivots = p.pivots, .info = info});
     return PK_Z_ON_BACKEND(pk_zgetrf_batch)(ctx, &p);
 }
@@ -118,7 +118,7 @@ PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_t
     const pk_pivots pivots = {(int32_t *)ipiv, stride_ipiv};
     PK_TRY(pk_z_check_system(ctx, factors, x));
     PK_TRY(pk_z_check_pivots(ctx, pivots, n, count));
-    if (pk_z_suits_batch_loop(ctx, x, n))
+    if (pk_z_suits_batch_loop(ctx, x, n, PK_Z_TRSM_LOOPS_FROM))
         return loop_over(ctx, &(systems){.a = factors, .pivots = pivots, .trans = trans, .b = x});
     return pk_z_getrs(ctx, trans, factors, pivots, x);
 }
@@ -144,7 +144,7 @@ PK_API pk_status pk_zgesv_batch_strided(pk_context *ctx, pk_layout layout, int64
     PK_TRY(pk_z_check_system(ctx, factors, x));
     if (pk_z_is_empty(factors))
         return pk_z_clear_info(ctx, info, count);
-    if (pk_z_suits_batch_loop(ctx, nrhs > n ? x : factors, n))
+    if (pk_z_suits_batch_loop(ctx, nrhs > n ? x : factors, n, PK_Z_GETRF_LOOPS_FROM))
         return loop_over(
             ctx, &(systems){.a = factors, .pivots = {ipiv, stride_ipiv}, .info = info, .trans = PK_NO_TRANS, .b = x});
     WIDEN(OPERAND(UPDATED, factors), OPERAND(UPDATED, x));

@@ -33,7 +33,7 @@ static pk_status factor(pk_context *ctx, pk_z_matrix a, int32_t *info)
     PK_REQUIRE_DATA(a);
     if (PK_Z_IS_NARROW && pk_z_is_single(a))
         return pk_z_posv_narrow(ctx, a, pk_z_cols(a, 0, 0), info);
-    if (a.count > 1 && pk_z_suits_batch_loop(ctx, a, a.rows))
+    if (a.count > 1 && pk_z_suits_batch_loop(ctx, a, a.rows, PK_Z_POTRF_LOOPS_FROM))
         return pk_z_loop_over_batch(ctx, a, a.rows / 3, factor_one, need_to_factor_one,
                                     &(pk_zpotrf_problem){.a = pk_z_as_lower(a), .info = info});
     return pk_z_potrf(ctx, pk_z_as_lower(a), info);
@@ -59,7 +59,7 @@ pk_status pk_z_potrf_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
 PK_INLINE pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
 {
     PK_TRY(pk_z_check_system(ctx, a, b));
-    if (a.count > 1 && pk_z_suits_batch_loop(ctx, b, a.rows))
+    if (a.count > 1 && pk_z_suits_batch_loop(ctx, b, a.rows, PK_Z_TRSM_LOOPS_FROM))
         return pk_z_loop_over_batch(ctx, b, 2 * a.rows, solve_one, need_to_solve_one,
                                     &(pk_ztrsm_problem){.a = a, .b = b});
     return pk_z_potrs(ctx, a, b);

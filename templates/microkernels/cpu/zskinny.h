@@ -17,6 +17,7 @@ typedef struct {
     pk_z_strided a, b;
     bool conjugates_b;
     pk_z_scalar_t *sums; /* by columns, without gaps */
+    void *scratch;       /* aligned to a cache line */
 } pk_z_skinny_block;
 
 enum {
@@ -28,6 +29,9 @@ enum {
 };
 
 typedef void pk_z_skinny_kernel(const pk_z_skinny_block *at);
+
+/** Of its scratch. */
+int64_t pk_z_skinny_kernel_bytes(void);
 
 /** The kernel for all the blocks of a product, which the argument describes. The bits of a sum do not depend on the
  *  block that it is in. */

@@ -18,6 +18,19 @@ enum {
     STAGED_TILES = (24 << 10) / (HEIGHT * sizeof(pk_z_scalar_t)) + PK_Z_MOST_SKINNY_COLS + 1,
 };
 
+typedef struct {
+    _Alignas(PK_CACHE_LINE) sum_part sums[MOST_TILES * TILE_PARTS]; /* [chunk][column][part][row] */
+    pk_z_scalar_t factors[PK_Z_MOST_SKINNY_COLS][2 * STREAMS];
+    pk_z_t gathered[2 * STREAMS * HEIGHT];
+} scratch_for_columns;
+
+typedef struct {
+    _Alignas(PK_CACHE_LINE) sum_part sums[ROW_TILES * TILE_PARTS];
+    _Alignas(PK_CACHE_LINE) scalar_part staged[STAGED_TILES * HEIGHT * SCALAR_PARTS]; /* B's columns, then a row of A */
+} scratch_for_rows;
+
+int64_t pk_z_skinny_kernel_bytes(void) { return pk_max(sizeof(scratch_for_columns), sizeof(scratch_for_rows)); }
+
 PK_INLINE pk_z_scalar_t value_of(pk_z_t element, bool conjugates)
 {
     return PK_Z_IS_COMPLEX && conjugates ? pk_z_conj(pk_z_widen(element)) : pk_z_widen(element);
@@ -41,24 +54,23 @@ PK_INLINE void sum_by_columns(pk_z_skinny_block at, column_kernel *add_columns)
     const int64_t chunks = pk_divide_up(at.m, HEIGHT);
     const int64_t most_depth =
         at.a.row_stride == 1 && chunks > 2 ? STREAMS : pk_min(2 * (int64_t)STREAMS, UNTIDY_STEPS);
-    _Alignas(PK_CACHE_LINE) sum_part sums[MOST_TILES * TILE_PARTS]; /* [chunk][column][part][row] */
+    scratch_for_columns *const own = at.scratch;
+    sum_part *const sums = own->sums;
     clear_sums(sums, chunks * at.n, HEIGHT);
     for (int64_t step = 0; step < at.k; step += most_depth) {
         const int64_t depth = pk_min(most_depth, at.k - step);
-        pk_z_scalar_t factors[PK_Z_MOST_SKINNY_COLS][2 * STREAMS];
         for (int64_t j = 0; j < at.n; j++)
             for (int64_t l = 0; l < depth; l++)
-                factors[j][l] =
+                own->factors[j][l] =
                     value_of(at.b.data[(step + l) * at.b.row_stride + j * at.b.col_stride], at.conjugates_b);
         for (int64_t chunk = 0; chunk < chunks; chunk++) {
-            pk_z_t gathered[2 * STREAMS * HEIGHT];
             const bool is_whole = at.a.row_stride == 1 && (chunk + 1) * HEIGHT <= at.m;
             if (!is_whole)
-                gather(&at, chunk * HEIGHT, step, depth, gathered);
+                gather(&at, chunk * HEIGHT, step, depth, own->gathered);
             for (int64_t j = 0; j < at.n; j++)
                 add_columns(sums + (chunk * at.n + j) * TILE_PARTS,
-                            is_whole ? at.a.data + chunk * HEIGHT + step * at.a.col_stride : gathered,
-                            is_whole ? at.a.col_stride : HEIGHT, factors[j], depth);
+                            is_whole ? at.a.data + chunk * HEIGHT + step * at.a.col_stride : own->gathered,
+                            is_whole ? at.a.col_stride : HEIGHT, own->factors[j], depth);
         }
     }
     for (int64_t chunk = 0; chunk < chunks; chunk++)
@@ -94,8 +106,8 @@ PK_INLINE void sum_by_rows(pk_z_skinny_block at, packer *pack, row_kernel *add_r
 {
     const int64_t most_tiles = pk_min(STAGED_TILES / (at.n + 1), UNTIDY_STEPS);
     const int64_t run = most_tiles * HEIGHT * SCALAR_PARTS;
-    _Alignas(PK_CACHE_LINE) sum_part sums[ROW_TILES * TILE_PARTS];
-    _Alignas(PK_CACHE_LINE) scalar_part staged[STAGED_TILES * HEIGHT * SCALAR_PARTS]; /* B's columns, then a row of A */
+    sum_part *const sums = ((scratch_for_rows *)at.scratch)->sums;
+    scalar_part *const staged = ((scratch_for_rows *)at.scratch)->staged;
     for (int64_t first = 0; first < at.m; first += ROW_TILES / at.n) {
         const int64_t rows = pk_min(ROW_TILES / at.n, at.m - first);
         clear_sums(sums, rows * at.n, HEIGHT);

@@ -5,6 +5,7 @@
 //% if type.builtin
 #if PK_Z_IS_BUILTIN
 #include "cpu/intrinsics.h"
+#include "cpu/stream.h"
 #include "microkernels/cpu/zwiden.h"
 
 typedef pk_z_scalar_t scalar;
@@ -19,6 +20,7 @@ enum {
     STREAMS = 8,                          /* columns of a tall A that are read at once */
     SHORT_DEPTH = 64,                     /* likewise, of one whose columns are short, or that fits the cache */
     SHORT_BYTES = 512,
+    AHEAD = 4096 / sizeof(pk_z_t),
     CACHED_ELEMENTS = (512 << 10) / sizeof(pk_z_t),
 };
 
@@ -55,6 +57,9 @@ PK_INLINE PK_TARGET_AVX2 vector_avx2 load_some_avx2(const pk_z_t *x, int64_t cou
 {
     pk_z_t whole[LANES_AVX2];
     pk_pad_avx2(whole, sizeof whole, x, count * sizeof *x, sizeof *x);
+    const bool is_blank = !PK_Z_IS_NARROW || PK_Z_GPU_BLAS != 0 || pk_z_zero_is_blank();
+    for (int64_t i = count; !is_blank && i < LANES_AVX2; i++)
+        whole[i] = pk_z_narrow(pk_z_zero());
     return load_avx2(whole);
 }
 
@@ -81,8 +86,10 @@ PK_TARGET_AVX2 static factors stage_avx2(const pk_z_skinny_block *at, int64_t st
         pk_z_t *const run = PK_Z_IS_NARROW ? gathered : (pk_z_t *)(place + j * ld);
         for (int64_t l = 0; b.row_stride != 1 && l < depth; l++)
             run[l] = column[l * b.row_stride];
+        if (!PK_Z_IS_NARROW)
+            continue;
         column = b.row_stride != 1 ? run : column;
-        for (int64_t l = 0; PK_Z_IS_NARROW && l < depth; l += LANES_AVX2)
+        for (int64_t l = 0; l < depth; l += LANES_AVX2)
             *(loose_avx2 *)(place + j * ld + l) =
                 l + LANES_AVX2 <= depth ? load_avx2(column + l) : load_some_avx2(column + l, depth - l);
     }
@@ -142,8 +149,10 @@ PK_INLINE PK_TARGET_AVX2 void add_short_tile_avx2(const pk_z_skinny_block *at, c
         sums[e % TILE][e / TILE] = (vector_avx2){0};
     for (; depth >= TILE; depth -= TILE) {
         PK_UNROLL
-        for (int v = 0; v < TILE; v++, a += lda, b.data += b.row_stride)
+        for (int v = 0; v < TILE; v++, a += lda, b.data += b.row_stride) {
+            __builtin_prefetch(a + SHORT_DEPTH * lda); /* the next slice */
             add_multiples_avx2(sums[v], load_some_avx2(a, rows), b.data, b.col_stride, width);
+        }
     }
     for (; depth > 0; depth--, a += lda, b.data += b.row_stride)
         add_multiples_avx2(sums[0], load_some_avx2(a, rows), b.data, b.col_stride, width);
@@ -294,13 +303,18 @@ PK_TARGET_AVX2 static void by_rows_avx2(const pk_z_skinny_block *given)
 {
     const pk_z_skinny_block at = *given;
     const int64_t most_depth = slice_of(at.n);
+    /* The processor does not see that short rows are one stream. */
+    const int64_t ahead = at.a.row_stride * (int64_t)sizeof *at.a.data <= SHORT_BYTES && at.k <= most_depth ? AHEAD : 0;
     _Alignas(PK_CACHE_LINE) scalar staged[STAGED];
     for (int64_t step = 0; step < at.k; step += most_depth) {
         const int64_t depth = pk_min(most_depth, at.k - step);
         const factors b = stage_avx2(given, step, depth, true, staged);
         int64_t i = 0;
-        for (; i + TILE <= at.m; i += TILE)
+        for (; i + TILE <= at.m; i += TILE) {
+            if (ahead > 0)
+                pk_prefetch(at.a.data + i * at.a.row_stride + ahead, TILE * at.a.row_stride * sizeof *at.a.data);
             add_rows_avx2(&at, step, depth, b, i, TILE);
+        }
         for (; i < at.m; i++)
             add_rows_avx2(&at, step, depth, b, i, 1);
     }
@@ -325,6 +339,8 @@ static pk_z_skinny_kernel *const kernels[][METHODS] = {
     [PK_ISA_AVX2] = {by_rows_avx2, by_tall_columns_avx2, by_short_columns_avx2},
     //% endcall
 };
+
+int64_t pk_z_skinny_kernel_bytes(void) { return 0; }
 
 pk_z_skinny_kernel *pk_z_skinny_kernel_for(pk_isa isa, const pk_z_skinny_block *whole)
 {

@@ -276,9 +276,9 @@ static const sweep batch_sweeps[] = {
     /* the recursion splits A */
     {"--m 70 --n 67 --side all --uplo all --trans all --count 2 --alpha 0.75-1.25i", 1, false},
     {"--n 48,49,65,140 --count 3 --vendor all", 1, false},
-    {"--m 90 --n 50 --side left --count 2,7 --threads 3 --vendor all", 1, false}, /* a thread takes whole matrices */
-    {"--m 5 --n 41,131,701 --side left --count 3 --alpha -1", 1, false},          /* B is solved in several slices */
-    {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false},      /* the matrices of B interleave */
+    {"--m 120 --n 50 --side left --count 2,7 --threads 3 --vendor all", 1, false}, /* a thread takes whole matrices */
+    {"--m 5 --n 41,131,701 --side left --count 3 --alpha -1", 1, false},           /* B is solved in several slices */
+    {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false},       /* the matrices of B interleave */
     {"--m 9 --n 9 --data spread,tiny --alpha 1", 3, false},
     {"--m 2 --n 1 --count 70001 --alpha 1", 1, false},
     {0},

@@ -246,7 +246,7 @@ static const sweep sweeps[] = {
 static const sweep gesv_sweeps[] = {{"--n 0:2,9,40,130 --layout all", 3, false}, {0}};
 static const sweep gesv_batch_sweeps[] = {{"--n 0:2,5,16,33,70 --layout all", 1, false},
                                           {"--n 4 --nrhs 1 --count 9001", 1, false},
-                                          {"--n 9,90 --nrhs 130 --count 7 --threads 3", 1, false},
+                                          {"--n 9,60 --nrhs 130 --count 7 --threads 3", 1, false},
                                           {0}};
 
 static const sweep batch_sweeps[] = {
