@@ -31,7 +31,8 @@ PK_INLINE bool pk_z_is_small(const pk_context *ctx, pk_crossover_kind kind, cons
     const int64_t k = p->k;
     /* With AVX-512, OpenBLAS multiplies a real A that is transposed without the copy that the small kernels need. */
     const bool suits_blas = PK_Z_HAS_CBLAS && !PK_Z_IS_COMPLEX && p->a.row_stride != 1 && ctx->isa == PK_ISA_AVX512 &&
-                            (double)m * (double)k >= LEAST_COPIED && m > 1;
+                            (double)m * (double)k >= LEAST_COPIED && m > 1 &&
+                            (kind == PK_CPU_SINGLE || pk_team_can_call_blas(1));
     return PK_Z_IS_BUILTIN && (m | n | k) <= PK_Z_SMALL_ELEMENTS && m * k + k * n + m * n <= 3 * PK_Z_SMALL_ELEMENTS &&
            (kind == PK_CPU_BATCH || m * n * k <= 64 * 64 * 64) &&
            !(pk_min(m, n) <= FEW && (m + n) * k >= LEAST_READ && pk_z_skinny_beats_small(ctx, p)) &&
