@@ -3,6 +3,7 @@
 #include "harness/random.h"
 #include "reference/algebra.h"
 
+#include <complex.h>
 #include <stdlib.h>
 
 /* The elements have so few bits that the product of the two triangles is exact in a double. */
@@ -175,4 +176,35 @@ void check_solve(test_case *t, dense lower, dense upper, bool permutes_x)
     const int64_t terms = t->call.m * t->call.m * t->call.n;
     for (int64_t step = 0, index = 0; terms > 0 && (index = sampled_matrix(t, terms, step)) >= 0; step++)
         check_matrix(t, index, matrix_in_batch(&lower, index), matrix_in_batch(&upper, index), permutes_x);
+}
+
+double largest_of_solution(const test_case *t, const dense *a, const dense *b)
+{
+    const int64_t n = a->rows;
+    const int64_t width = n + b->cols;
+    double _Complex *const rows = allocate(n * width, sizeof *rows); /* [A B], for Gauss-Jordan elimination */
+    for (int64_t at = 0; at < n * width; at++) {
+        const int64_t j = at % width;
+        const pk_wide value = dense_value(t, j < n ? a : b, at / width, j < n ? j : j - n);
+        rows[at] = value.re.hi + I * (t->type->is_complex ? value.im.hi : 0);
+    }
+    for (int64_t step = 0; step < n; step++) {
+        int64_t best = step;
+        for (int64_t i = step; i < n; i++)
+            best = cabs(rows[i * width + step]) > cabs(rows[best * width + step]) ? i : best;
+        const double _Complex pivot = rows[best * width + step];
+        for (int64_t j = width - 1; j >= step; j--) {
+            const double _Complex scaled = rows[best * width + j] / pivot;
+            rows[best * width + j] = rows[step * width + j];
+            rows[step * width + j] = scaled;
+        }
+        for (int64_t i = 0; i < n; i++)
+            for (int64_t j = width - 1; i != step && j >= step; j--)
+                rows[i * width + j] -= rows[i * width + step] * rows[step * width + j];
+    }
+    double largest = 0;
+    for (int64_t at = 0; at < n * width; at++)
+        largest = at % width < n ? largest : isnan(cabs(rows[at])) ? INFINITY : fmax(largest, cabs(rows[at]));
+    free(rows);
+    return largest;
 }

@@ -27,4 +27,7 @@ void check_solve(test_case *t, dense lower, dense upper, bool permutes_x);
 /** For each row after these interchanges, the row that it was before. Free the result with free. */
 int64_t *rows_after(const int32_t *pivots, int64_t steps, int64_t rows);
 
+/** The largest element of A^-1 B before the call, found in double; infinite or huge if A is singular. */
+double largest_of_solution(const test_case *t, const dense *a, const dense *b);
+
 #endif

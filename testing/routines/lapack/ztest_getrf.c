@@ -155,7 +155,21 @@ static void check_multipliers(test_case *t, const dense *l)
                    most);
 }
 
-static bool has_no_solution(const test_case *t, int64_t index) { return has_nan(t, index) || info_of(t, index) != 0; }
+/* Among thousands of matrices of a few bits, one is nearly singular. Without an infinity, its solution overflows to
+ * NaN. */
+static bool outgrows_type(const test_case *t, int64_t index)
+{
+    if (!PK_Z_IS_NARROW || !t->type->is_floating || t->type->has_infinity || !is_batch(t))
+        return false;
+    const dense a = matrix_in_batch(&t->call.a, index);
+    const dense b = matrix_in_batch(&t->call.b, index);
+    return largest_of_solution(t, &a, &b) > greatest_power(t->type);
+}
+
+static bool has_no_solution(const test_case *t, int64_t index)
+{
+    return has_nan(t, index) || info_of(t, index) != 0 || outgrows_type(t, index);
+}
 
 static void check_values(test_case *t, int64_t index)
 {
