@@ -15,6 +15,7 @@ typedef struct {
     const pk_context *ctx;
     const pk_panel_loop *loop;
     int64_t panels, blocks;
+    int64_t outer_width; /* of a block beyond the panels: a multiple of theirs */
     char *workspace;
     progress *of_block;
     _Atomic int64_t factored, unfinished, revisited;
@@ -24,9 +25,9 @@ typedef struct {
 /* The panels, and then the columns beyond them. */
 static pk_span columns_of(const team *t, int64_t block)
 {
-    const int64_t first = t->loop->steps + (block - t->panels) * t->loop->width;
+    const int64_t first = t->loop->steps + (block - t->panels) * t->outer_width;
     return block < t->panels ? pk_panel_at(t->loop, block * t->loop->width)
-                             : (pk_span){first, pk_min(first + t->loop->width, t->loop->cols)};
+                             : (pk_span){first, pk_min(first + t->outer_width, t->loop->cols)};
 }
 
 /* The next panel comes first, since all wait for it; then the block that is furthest behind. Returns -1 for none. */
@@ -55,8 +56,12 @@ static void factor_block(team *t, pk_context *own, int64_t block)
 static void advance_block(team *t, pk_context *own, int64_t block)
 {
     const int64_t panel = t->of_block[block] / 2;
-    if (t->loop->update(own, t->loop->job, columns_of(t, panel), columns_of(t, block)) != PK_SUCCESS)
-        t->failed = true;
+    const pk_span cols = columns_of(t, block);
+    for (int64_t first = cols.begin; first < cols.end; first += t->loop->width) {
+        const pk_span some = {first, pk_min(first + t->loop->width, cols.end)};
+        if (t->loop->update(own, t->loop->job, columns_of(t, panel), some) != PK_SUCCESS)
+            t->failed = true;
+    }
     if (panel + 1 == block && block < t->panels)
         factor_block(t, own, block);
     if (panel + 1 == pk_min(block, t->panels))
@@ -91,7 +96,10 @@ pk_status pk_look_ahead_cpu(pk_context *ctx, const pk_panel_loop *loop)
 {
     const int threads = pk_most_threads(ctx);
     team t = {.ctx = ctx, .loop = loop, .panels = pk_divide_up(loop->steps, loop->width)};
-    t.blocks = t.panels + pk_divide_up(loop->cols - loop->steps, loop->width);
+    /* Each claim looks at every block, so a wide matrix must not have more and more of them. */
+    const int64_t outer_blocks = 8 * (int64_t)threads;
+    t.outer_width = pk_round_up(pk_divide_up(pk_max(loop->cols - loop->steps, 1), outer_blocks), loop->width);
+    t.blocks = t.panels + pk_divide_up(loop->cols - loop->steps, t.outer_width);
     t.unfinished = t.blocks - 1;
     PK_TAKE_WORKSPACE({&t.workspace, threads, loop->each.bytes}, {&t.of_block, t.blocks, sizeof *t.of_block});
     for (int64_t block = 0; block < t.blocks; block++)

@@ -23,7 +23,7 @@ static inline pk_panel_loop pk_z_loop_over(pk_context *ctx, pk_z_matrix a)
     const int threads = pk_threads_for_time(ctx, nanoseconds / 4);
     const int64_t wanted = pk_min(a.cols / (4 * threads + 2), (int64_t)(2.8 * sqrt((double)a.cols)));
     loop.width = pk_clamp(pk_round_up(wanted, MULTIPLE), threads > FEW_THREADS ? MULTIPLE : 2 * MULTIPLE, WIDEST);
-    loop.looks_ahead = threads > 1 && a.cols > 2 * loop.width;
+    loop.looks_ahead = threads > 1 && a.cols > 2 * loop.width && loop.steps >= MULTIPLE;
     if (!loop.looks_ahead)
         pk_z_keeps_to_pool_of_blas(ctx);
     return loop;

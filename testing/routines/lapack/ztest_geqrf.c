@@ -305,6 +305,7 @@ static const sweep geqrf_sweeps[] = {
     {"--n 0:3,8,9,33,70 --layout all", 3, false},
     {"--m 150,37 --n 40,130 --vendor all --threads 1,3", 1, false},
     {"--m 290 --n 270,310 --threads 3", 1, false}, /* a team of threads looks ahead */
+    {"--m 40 --n 3000 --threads 3", 1, false},     /* its blocks beyond the panels are wider than those */
     {"--m 70,1100 --n 45 --data spread,huge,tiny,deficient,nan", 1, false},
     {"--m 1100 --n 3,37 --layout all", 1, false},                    /* several blocks of a GPU share a leaf */
     {"--m 16421 --n 5,37 --data uniform,spread,deficient", 1, true}, /* it is compressed, and its last slice is short */

@@ -108,6 +108,7 @@ static void prepare(test_case *t)
         set_element(t, &c->b, c->m / 2, 0, NAN, 0);
     set_work(t, product_flops(t, c->m, c->m, c->m) / (c->uplo == PK_FULL ? 3 : 6), 0);
     allow_panels_of(t, &c->a);
+    t->workspace_allowance += 32 * (double)nrhs; /* for the sizes and exponents of each column */
     t->workspace_allowance += (double)c->m * (double)(c->m + 6 * (c->b.cols + 5)) * (double)t->type->scalars->bytes;
 }
 
