@@ -76,6 +76,12 @@ PK_INLINE void pk_z_store(pk_z_t *element, pk_z_t value)
         ((pk_z_real_t *)element)[part] = ((const pk_z_real_t *)&value)[part];
 }
 
+/** An element as a scalar, or its conjugate. */
+PK_INLINE pk_z_scalar_t pk_z_entry_of(pk_z_t element, bool conjugate)
+{
+    return conjugate ? pk_z_conj(pk_z_widen(element)) : pk_z_widen(element);
+}
+
 /** sum + a x, or sum + conj(a) x. */
 PK_INLINE pk_z_acc_t pk_z_add_term(pk_z_acc_t sum, pk_z_t a, bool conjugate, pk_z_t x)
 {

@@ -15,11 +15,6 @@ PK_INLINE bool pk_z_only_copies(const pk_zgeam_problem *p)
     return p->kind != PK_Z_CONSTANTS && pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta) && !p->a.conjugate;
 }
 
-PK_INLINE pk_z_scalar_t pk_z_entry_of(pk_z_t element, bool conjugate)
-{
-    return conjugate ? pk_z_conj(pk_z_widen(element)) : pk_z_widen(element);
-}
-
 /** It reads only what it needs, and the caller may pass anything for the rest. */
 PK_INLINE pk_z_t pk_z_combined(const pk_zgeam_problem *p, bool on_diagonal, const pk_z_t *a, const pk_z_t *b)
 {

@@ -13,8 +13,7 @@ enum {
 
 PK_INLINE pk_z_scalar_t value_at(const pk_z_matrix *x, int64_t i, int64_t j)
 {
-    const pk_z_scalar_t value = pk_z_widen(*pk_z_element(x, i, j));
-    return PK_Z_IS_COMPLEX && x->conjugate ? pk_z_conj(value) : value;
+    return pk_z_entry_of(*pk_z_element(x, i, j), x->conjugate);
 }
 
 /* (I - tau v v^H) times `count` columns of C, which are `apart`. v is column `step` of V, from its diagonal on. */

@@ -31,11 +31,6 @@ typedef struct {
 
 int64_t pk_z_skinny_kernel_bytes(void) { return pk_max(sizeof(scratch_for_columns), sizeof(scratch_for_rows)); }
 
-PK_INLINE pk_z_scalar_t value_of(pk_z_t element, bool conjugates)
-{
-    return PK_Z_IS_COMPLEX && conjugates ? pk_z_conj(pk_z_widen(element)) : pk_z_widen(element);
-}
-
 typedef void column_kernel(sum_part *sums, const pk_z_t *a, int64_t lda, const pk_z_scalar_t *factors, int64_t depth);
 
 /* Rows that are not contiguous, or too few, are gathered. The last of them is repeated. */
@@ -62,7 +57,7 @@ PK_INLINE void sum_by_columns(pk_z_skinny_block at, column_kernel *add_columns)
         for (int64_t j = 0; j < at.n; j++)
             for (int64_t l = 0; l < depth; l++)
                 own->factors[j][l] =
-                    value_of(at.b.data[(step + l) * at.b.row_stride + j * at.b.col_stride], at.conjugates_b);
+                    pk_z_entry_of(at.b.data[(step + l) * at.b.row_stride + j * at.b.col_stride], at.conjugates_b);
         for (int64_t chunk = 0; chunk < chunks; chunk++) {
             const bool is_whole = at.a.row_stride == 1 && (chunk + 1) * HEIGHT <= at.m;
             if (!is_whole)
@@ -93,12 +88,12 @@ PK_INLINE void pack_run(const pk_z_t *x, int64_t apart, int64_t count, bool conj
         for (int64_t i = 0; i < HEIGHT; i += in_line)
             __builtin_prefetch(x + next + i * apart, 0, 2);
         if (apart == 1)
-            EACH_ROW(out, value_of(x[i], conjugates));
+            EACH_ROW(out, pk_z_entry_of(x[i], conjugates));
         else
-            EACH_ROW(out, value_of(x[i * apart], conjugates));
+            EACH_ROW(out, pk_z_entry_of(x[i * apart], conjugates));
     }
     for (int i = 0; count > 0 && i < HEIGHT; i++)
-        put_scalar(out + i, HEIGHT, i < count ? value_of(x[i * apart], conjugates) : pk_z_zero());
+        put_scalar(out + i, HEIGHT, i < count ? pk_z_entry_of(x[i * apart], conjugates) : pk_z_zero());
 }
 
 /* Each sum has HEIGHT lanes, which are joined at the end. */
@@ -181,7 +176,7 @@ PK_TARGET_AVX2 static void singly_avx2(const pk_z_skinny_block *given)
             pk_z_acc_t sum = pk_z_acc_zero();
             for (int64_t l = 0; l < at.k; l++)
                 sum = pk_z_tidy(pk_z_accumulate(sum, pk_z_widen(a[l * at.a.col_stride]),
-                                                value_of(b[l * at.b.row_stride], at.conjugates_b)));
+                                                pk_z_entry_of(b[l * at.b.row_stride], at.conjugates_b)));
             at.sums[j * at.m + i] = pk_z_finish(sum);
         }
     }
