@@ -1,4 +1,5 @@
 /* The CUDA or HIP back end: devices, streams, memory, and faults that kernels found. */
+#include "gpu/exchange.cuh"
 #include "gpu/lanes.cuh"
 #include "gpu/modular_gemm.cuh"
 #include "vendor/gpu_blas.cuh"
@@ -195,6 +196,8 @@ pk_status open(pk_context *ctx)
                  "making a stream"));
     PK_TRY(allocate(ctx, reinterpret_cast<void **>(&gpu.mail), sizeof *gpu.mail));
     PK_TRY(clear(ctx, gpu.mail, sizeof *gpu.mail));
+    PK_TRY(allocate(ctx, reinterpret_cast<void **>(&gpu.exchanges), TRACKS * sizeof *gpu.exchanges));
+    PK_TRY(clear(ctx, gpu.exchanges, TRACKS * sizeof *gpu.exchanges));
     PK_TRY(allocate(ctx, reinterpret_cast<void **>(&ctx->block_counts), 2 * sizeof *ctx->block_counts));
     PK_TRY(clear(ctx, ctx->block_counts, 2 * sizeof *ctx->block_counts));
     return clear_faults(ctx);
@@ -219,6 +222,7 @@ pk_status close(pk_context *ctx)
     pk_context quiet = *ctx; /* a second failure must not replace the message */
     const pk_status released = release(synced == PK_SUCCESS ? ctx : &quiet, gpu.device_scratch);
     (void)release(&quiet, gpu.mail);
+    (void)release(&quiet, gpu.exchanges);
     (void)release(&quiet, ctx->block_counts);
     blas::close(&quiet);
     if (gpu.faulted)

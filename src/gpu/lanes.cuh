@@ -18,6 +18,7 @@ __device__ inline int count_lanes(lane_mask lanes) { return __popc(lanes); }
 __device__ inline int last_lane(lane_mask lanes) { return 31 - __clz((int)lanes); }
 __device__ inline int word_from_lane(int word, int lane) { return __shfl_sync(~0U, word, lane); }
 __device__ inline void sync_lanes() { __syncwarp(); }
+__device__ inline void pause_lanes() { __nanosleep(256); }
 #else
 /* Newer compilers lack the macro. They offer the 32-lane ballot only to code of that width, whatever the target's usual
  * width is. */
@@ -41,6 +42,8 @@ __device__ inline void sync_lanes()
     __builtin_amdgcn_wave_barrier();
     __threadfence_block();
 }
+
+__device__ inline void pause_lanes() { __builtin_amdgcn_s_sleep(8); }
 #endif
 
 constexpr int WARPS = THREADS / LANES;

@@ -8,7 +8,7 @@ namespace pk_gpu {
 
 /** Within every GPU's limit. A kernel goes from blockIdx.x through its work in steps of gridDim.x. */
 constexpr int64_t MOST_BLOCKS = 65535;
-constexpr int64_t MOST_SHAPED_BLOCKS = 1 << 22; /* AMD counts threads in 32 bits */
+constexpr int64_t MOST_SHAPED_BLOCKS = 1 << 21; /* AMD counts threads in 32 bits, and a block may have 1024 */
 
 template <typename T> struct exactly {
     using type = T;

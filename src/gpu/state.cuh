@@ -26,6 +26,8 @@ struct mailboxes {
     unsigned rounds;
 };
 
+struct exchange; /* in device memory too; see gpu/exchange.cuh */
+
 /** A vendor's handle serves one stream at a time, since its workspace does. */
 struct blas_state {
     void *handle;
@@ -42,6 +44,7 @@ struct state {
     event handover; /* orders one stream after another */
     scratch *device_scratch;
     mailboxes *mail;
+    exchange *exchanges;   /* one for each track */
     volatile int *faulted; /* mapped host memory, so that a wait copies nothing unless there is a fault */
     int *faulted_on_device;
 
