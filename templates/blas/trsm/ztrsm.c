@@ -12,7 +12,7 @@ pk_status pk_z_trsm_twice(pk_context *ctx, pk_z_matrix first, pk_z_matrix second
 {
     if (pk_z_is_empty(b))
         return PK_SUCCESS;
-    if (!pk_z_is_single(b))
+    if (pk_z_solves_as_batch(ctx, b))
         return PK_Z_ON_BACKEND(pk_ztrsm_batch)(
             ctx,
             &(pk_ztrsm_batch_problem){.alpha = pk_z_one(), .triangle_count = 2, .triangles = {first, second}, .b = b});

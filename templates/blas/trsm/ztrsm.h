@@ -34,6 +34,9 @@ typedef struct {
 
 enum { PK_Z_BATCH_MULTIPLE = 8 }; /* that of a batch, in every recursion */
 
+/** Up to this order, a GPU's batched leaf suits one matrix too: it has a thread for each vector, and one launch. */
+enum { PK_Z_GPU_TINY_ORDER = 16 };
+
 PK_BEGIN_C
 
 pk_status pk_z_trsm(pk_context *ctx, pk_z_scalar_t alpha, pk_z_matrix a, pk_z_matrix b);
@@ -72,6 +75,11 @@ static inline pk_need pk_z_trsm_need(const pk_context *ctx, int64_t size)
 static inline pk_status pk_z_trsm_right(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
 {
     return pk_z_trsm(ctx, pk_z_one(), pk_z_transposed(a), pk_z_transposed(b));
+}
+
+static inline bool pk_z_solves_as_batch(const pk_context *ctx, pk_z_matrix b)
+{
+    return !pk_z_is_single(b) || (ctx->backend != PK_BACKEND_CPU && b.rows <= PK_Z_GPU_TINY_ORDER);
 }
 
 static inline pk_status pk_z_run_as_batch(pk_context *ctx, bool multiplies, const pk_ztrsm_problem *p)

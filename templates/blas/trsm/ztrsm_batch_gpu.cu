@@ -1,6 +1,7 @@
 /* The batched leaf of trsm and trmm on a GPU, with a thread for each column of B. */
 #include "microkernels/gpu/zstaging.cuh"
 
+#include "blas/trsm/ztrsm_gpu.cuh"
 #include "blas/trsm/ztrsm_interleaved.h"
 
 namespace {
@@ -71,12 +72,25 @@ pk_status solve_slices(pk_context *ctx, pk_ztrsm_batch_problem p, int64_t first,
     return launch(ctx, solve, shape, s);
 }
 
+bool suits_skinny_solve(const pk_ztrsm_batch_problem &p)
+{
+    return !p.multiplies && !PK_Z_IS_NARROW && !p.pivots.first && p.b.rows > LEAF_ORDER &&
+           p.b.rows <= pk_z_trsm_skinny_order(p.b);
+}
+
 } // namespace
 
 int64_t pk_ztrsm_batch_leaf_order_gpu(void) { return PK_Z_IS_NARROW ? INT64_MAX : LEAF_ORDER; }
 
 pk_status pk_ztrsm_batch_gpu(pk_context *ctx, const pk_ztrsm_batch_problem *p)
 {
+    if (suits_skinny_solve(*p)) {
+        for (int i = 0; i < p->triangle_count; i++) {
+            const pk_ztrsm_problem one = {p->alpha, p->triangles[i], p->b};
+            PK_TRY(pk_z_trsm_skinny(ctx, &one));
+        }
+        return PK_SUCCESS;
+    }
     if (p->b.rows > pk_ztrsm_batch_leaf_order_gpu())
         return pk_z_trsm_batch_recursively(ctx, p, p->b.count);
     PK_TRY(check_scratch(ctx, p->b.rows, p->b.rows));

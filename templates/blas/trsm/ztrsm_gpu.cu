@@ -5,7 +5,7 @@
 #include "gpu/launch.cuh"
 #include "gpu/tracks.cuh"
 
-#include "blas/trsm/ztrsm.h"
+#include "blas/trsm/ztrsm_gpu.cuh"
 #include "core/zvendor.h"
 #include "microkernels/zinterleaved.h"
 
@@ -23,7 +23,7 @@ constexpr int SHARE = ORDER * TEAM / THREADS;                                   
 constexpr int MOST_VECTORS = PK_Z_IS_BUILTIN + PK_Z_CAN_BE_EMULATED > 0 ? 4 : 1; /* of a team */
 constexpr int TIDY_STEPS = 8;
 
-/* T X = alpha B with a lower T. An upper one is read backwards, by negative steps. */
+/* T X = alpha B with a lower T. */
 struct equations {
     int order;
     int64_t vectors;
@@ -84,13 +84,6 @@ template <typename Sum = pk_z_acc_t> __device__ Sum as_sum(pk_z_scalar_t x)
         return pk_z_accumulate(pk_z_acc_zero(), pk_z_one(), x);
 }
 
-/* Dividing by a sum of doubles takes ten times as long as multiplying by its inverse, which is as safe as a double's.
- */
-__device__ bool has_safe_inverse(pk_z_scalar_t x)
-{
-    return PK_Z_CAN_BE_EMULATED && PK_Z_HAS_MAGNITUDE ? pk_z_is_mid_range(x) : pk_z_has_safe_inverse(x);
-}
-
 /* Finishes x[0], the rows of the panel's own triangle, and subtracts their products from those below. Rows past the
  * matrix's end take part, as skipping them would cost more. */
 template <int VECTORS, typename Divide>
@@ -127,7 +120,7 @@ __device__ void solve_panel(const panel &t, bool unit, int steps, pk_z_acc_t (&x
     const pk_z_scalar_t inverse = pk_z_quotient(pk_z_one(), diagonal);
     if (unit)
         solve_panel(t, steps, x, solved, [](pk_z_scalar_t y) { return y; });
-    else if (lanes_where(!has_safe_inverse(diagonal)) == 0)
+    else if (lanes_where(!pk_z_can_invert_diagonal(diagonal)) == 0)
         solve_panel(t, steps, x, solved, [=](pk_z_scalar_t y) { return pk_z_mul(y, inverse); });
     else
         solve_panel(t, steps, x, solved, [=](pk_z_scalar_t y) { return pk_z_quotient(y, diagonal); });
@@ -170,14 +163,6 @@ __global__ void PK_LAUNCH_BOUNDS(2) solve(const PK_GRID_CONSTANT equations s, in
     }
 }
 
-pk_z_matrix backwards(pk_z_matrix x, int64_t last_row, int64_t last_col)
-{
-    x = pk_z_block(x, last_row, last_col, x.rows, x.cols);
-    x.row_stride = -x.row_stride;
-    x.col_stride = last_col > 0 ? -x.col_stride : x.col_stride;
-    return x;
-}
-
 /* Teams take more vectors only once every multiprocessor has a block. */
 template <int VECTORS> pk_status start(pk_context *ctx, const equations &s)
 {
@@ -190,16 +175,13 @@ template <int VECTORS> pk_status start(pk_context *ctx, const equations &s)
 
 pk_status leaf(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    equations s = {(int)p->a.rows, p->b.cols, p->a.unit, p->alpha, p->a, p->b};
-    if (p->a.uplo == PK_UPPER) {
-        s.t = backwards(s.t, s.order - 1, s.order - 1);
-        s.b = backwards(s.b, s.order - 1, 0);
-    }
-    return start<1>(ctx, s);
+    const pk_ztrsm_problem lower = pk_z_with_lower_triangle(*p);
+    return start<1>(ctx, {(int)p->a.rows, p->b.cols, p->a.unit, p->alpha, lower.a, lower.b});
 }
 
 constexpr pk_z_triangle_blocking BLOCKING = {leaf, ORDER, ORDER / 2, false};
-constexpr int64_t PAIRED_SIZE = 4096; /* from which the halves of B are solved side by side; measured on an H100 */
+constexpr int64_t PAIRED_SIZE = 4096;  /* from which the halves of B are solved side by side; measured on an H100 */
+constexpr int64_t MANY_VECTORS = 8192; /* for which teams would waste too many lanes on a tiny triangle */
 
 } // namespace
 
@@ -210,8 +192,13 @@ pk_need pk_ztrsm_need_gpu(const pk_context *ctx, int64_t size)
 
 pk_status pk_ztrsm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
+    if (p->a.rows <= PK_Z_GPU_TINY_ORDER && p->b.cols >= MANY_VECTORS)
+        return pk_z_run_as_batch(ctx, false, p);
     if (p->a.rows <= ORDER)
         return leaf(ctx, p);
+    const pk_z_triangle_blocking skinny = {pk_z_trsm_skinny, pk_z_trsm_skinny_order(p->b), ORDER / 2, false};
+    if (p->a.rows <= skinny.leaf_order)
+        return pk_z_trsm_skinny(ctx, p);
     if (PK_Z_IS_NARROW)
         return pk_z_trsm_narrow(ctx, p->alpha, &p->a, 1, p->b);
     const pk_need need = pk_z_gemm_need(ctx, pk_max(p->b.rows, p->b.cols));
@@ -220,5 +207,5 @@ pk_status pk_ztrsm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
             return pk_z_trsm_recursively(ctx, pk_z_half_of_columns(*p, track), &BLOCKING);
         });
     PK_TRY(pk_reserve(ctx, need));
-    return pk_z_trsm_recursively(ctx, *p, &BLOCKING);
+    return pk_z_trsm_recursively(ctx, *p, skinny.leaf_order > 0 ? &skinny : &BLOCKING);
 }

@@ -26,6 +26,8 @@ PK_INLINE pk_status apply(pk_context *ctx, __typeof__(pk_ztrsm_cpu) *kernel, pk_
     pk_ztrsm_problem p = {pk_z_one(), a, pk_z_view(PK_COL_MAJOR, n, 1, x, n)};
     if (incx == 1)
         return kernel(ctx, &p);
+    if (incx > 0 && ctx->backend != PK_BACKEND_CPU) /* where copies would cost more than the gaps do */
+        return kernel(ctx, &(pk_ztrsm_problem){p.alpha, a, pk_z_view(PK_ROW_MAJOR, n, 1, x, incx)});
     PK_TAKE_WORKSPACE({&p.b.data, n, sizeof *x});
     PK_TRY(copy(ctx, n, x, incx, p.b.data, 1));
     PK_TRY(kernel(ctx, &p));

@@ -8,7 +8,7 @@ pk_status pk_z_getrs(pk_context *ctx, pk_trans trans, pk_z_matrix a, pk_pivots p
     const pk_z_matrix second = pk_z_op(trans, transposed ? pk_z_unit_lower(a) : pk_z_upper(a));
     if (pk_z_is_empty(b))
         return PK_SUCCESS;
-    if ((b.count > 1 || PK_Z_IS_NARROW) && b.rows <= PK_Z_ON_BACKEND(pk_ztrsm_batch_leaf_order)()) {
+    if ((pk_z_solves_as_batch(ctx, b) || PK_Z_IS_NARROW) && b.rows <= PK_Z_ON_BACKEND(pk_ztrsm_batch_leaf_order)()) {
         const pk_ztrsm_batch_problem p = {.alpha = pk_z_one(),
                                           .triangle_count = 2,
                                           .triangles = {first, second},

@@ -253,6 +253,10 @@ static const sweep trsm_sweeps[] = {
     {"--m 530 --n 70 --side left --layout all --uplo all --vendor all --alpha 0.75-1.25i", 1, false},
     /* a few right-hand sides take skinny products */
     {"--m 16,79,200 --n 1,2 --side left --layout all --uplo all --trans n,c --alpha 0.75-1.25i", 1, false},
+    /* a GPU solves in one kernel; past the room for its messages, in a recursion onto that */
+    {"--m 129,330 --n 1,3,9 --side left --uplo all --diag all --data uniform,spread,tiny --alpha -1", 1, true},
+    {"--m 8300 --n 16 --side left --uplo all --alpha 0.75-1.25i", 1, true},
+    {"--m 1,16 --n 9001 --side left --layout all --uplo all --alpha -1", 1, true}, /* a thread for each vector */
     {"--m 260 --n 2060 --side left --layout all --alpha -1", 1, false}, /* a narrow type takes several panels */
     {"--m 2100 --n 30 --side left --layout all --uplo all --trans n,c --vendor 1 --alpha 0.75-1.25i", 1, true},
     {"--m 1100 --n 1030 --layout col --side all --uplo all --vendor 1 --alpha 0.75-1.25i", 1, true},
@@ -281,6 +285,9 @@ static const sweep batch_sweeps[] = {
     {"--m 3 --n 4 --layout col --ldb 30 --stride_b 3 --count 10", 1, false},       /* the matrices of B interleave */
     {"--m 9 --n 9 --data spread,tiny --alpha 1", 3, false},
     {"--m 2 --n 1 --count 70001 --alpha 1", 1, false},
+    {"--m 50,200 --n 1,5 --side left --layout all --uplo all --trans n,c --count 4", 1,
+     true}, /* a GPU's skinny solve */
+    {"--m 70 --n 2 --side left --count 1100 --alpha -1", 1, true},
     {0},
 };
 
