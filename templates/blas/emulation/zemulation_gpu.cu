@@ -184,7 +184,10 @@ bool is_faster(const pk_context *ctx, double m, double n, double k, double count
 
     constexpr double NATIVE_RATE = PK_Z_IS_BUILTIN ? 57e12 : 9e12 / (TERMS * TERMS);
     constexpr double FULL_GPU = PK_Z_IS_BUILTIN ? 1 : 256 * 512; /* a smaller C takes the native kernel as long */
-    const double native = 2 * PARTS * PARTS * fmax(m * n, FULL_GPU / count) * k / NATIVE_RATE;
+    constexpr double SKINNY_COST = PK_Z_IS_BUILTIN ? 1 : 1.5;    /* unless it is the skinny kernel, which splits k */
+    const bool is_skinny = pk_z_is_skinny(ctx, (int64_t)m, (int64_t)n, (int64_t)k, (int64_t)count);
+    const double elements = is_skinny ? SKINNY_COST * m * n : fmax(m * n, FULL_GPU / count);
+    const double native = 2 * PARTS * PARTS * elements * k / NATIVE_RATE;
 
     constexpr double THROUGH_THE_VENDOR = 1.4;
     constexpr double LEAST_GAIN = PK_Z_IS_BUILTIN ? 1 : 1.3; /* for the risk of falling back */

@@ -251,6 +251,8 @@ pk_status multiply_small(pk_context *ctx, const pk_zgemm_problem &p)
         {pk_divide_up(p.count, how.team.count), how.team.threads(), how.entries * sizeof(pk_z_interleaved)}, how);
 }
 
+constexpr int64_t LONG_SUM = 64; /* measured on an H100 */
+
 } // namespace
 
 /* A batch goes to the first of these that takes it: emulation, the small kernels, the vendor, the native tiles. */
@@ -260,6 +262,10 @@ pk_status pk_zgemm_batch_gpu(pk_context *ctx, const pk_zgemm_problem *p)
         return pk_z_gemm_emulated(ctx, *p);
     const bool is_tiny =
         (p->m | p->n | p->k) < INT16_MAX && pk_small_kernel_wins(PK_GPU_BATCH, PK_Z_GPU_BLAS, p->m, p->n, p->k);
+    const bool has_long_sums =
+        p->k >= LONG_SUM && p->k >= p->m * p->n; /* the small kernels would have too few threads */
+    if (is_tiny ? has_long_sums : pk_z_native_wins(ctx, *p))
+        return pk_z_gemm_batch_native(ctx, *p);
     pk_status status = is_tiny ? multiply_small(ctx, *p) : blas::DECLINED;
     if (status == blas::DECLINED)
         status = pk_z_gemm_by_vendor(ctx, *p);

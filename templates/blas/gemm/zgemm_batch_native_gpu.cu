@@ -118,6 +118,8 @@ __global__ void PK_LAUNCH_BOUNDS(2)
 
 pk_status pk_gpu::pk_z_gemm_batch_native(pk_context *ctx, const pk_zgemm_problem &p)
 {
+    if (pk_z_is_skinny(ctx, p))
+        return pk_z_gemm_skinny(ctx, p);
     const int64_t tiles_each = tiles_of(p.m, p.n);
     if (p.c.pointers || (p.count > 1 && tiles_each < 16 * state_of(ctx).multiprocessors))
         return launch(ctx, multiply_alike, tiles_each * p.count, p, tiles_each);

@@ -51,7 +51,10 @@ pk_status pk_gpu::pk_z_gemm_in_tiles(pk_context *ctx, const pk_zgemm_problem &p,
                                      : launch_tiles<SMALL_EDGE, SMALL_DEPTH>(ctx, p, wanted);
 }
 
-pk_status pk_zgemm_native_gpu(pk_context *ctx, const pk_zgemm_problem *p) { return pk_z_gemm_in_tiles(ctx, *p, {}); }
+pk_status pk_zgemm_native_gpu(pk_context *ctx, const pk_zgemm_problem *p)
+{
+    return pk_z_is_skinny(ctx, *p) ? pk_z_gemm_skinny(ctx, *p) : pk_z_gemm_in_tiles(ctx, *p, {});
+}
 
 pk_status pk_gpu::pk_z_gemm_by_vendor(pk_context *ctx, const pk_zgemm_problem &p)
 {
@@ -67,7 +70,7 @@ pk_status pk_zgemm_gpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
     if (pk_z_emulates(ctx, p->m, p->n, p->k))
         return pk_z_gemm_emulated(ctx, *p);
-    const pk_status status = pk_z_gemm_by_vendor(ctx, *p);
+    const pk_status status = pk_z_native_wins(ctx, *p) ? blas::DECLINED : pk_z_gemm_by_vendor(ctx, *p);
     return status == blas::DECLINED ? pk_zgemm_native_gpu(ctx, p) : status;
 }
 

@@ -8,7 +8,10 @@ using namespace pk_gpu;
 
 constexpr pk_z_syrk_blocking BLOCKING = {256, (64 << 20) / sizeof(pk_z_t)}; /* measured on an H100 */
 constexpr int64_t NARROW_BLOCK = 1024;
-constexpr int64_t LONGEST_SUM = 1 << 20; /* cuBLAS's gemm splits a long sum, but its syrk stalls */
+
+/* cuBLAS's gemm splits a long sum. Its syrk leaves most of the GPU idle, and in the end stalls. */
+constexpr int64_t LONG_SUM = 1024;
+constexpr int64_t LONGEST_SUM = 1 << 20;
 
 pk_need pk_zsyrk_need_gpu(const pk_context *ctx, int64_t size) { return pk_z_syrk_recursion_need(ctx, size, BLOCKING); }
 
@@ -25,6 +28,7 @@ static pk_status by_vendor(pk_context *ctx, const pk_zsyrk_problem *p)
     const pk_z_blas_operand b = pk_z_for_blas(p->b);
     const pk_z_blas_operand c = pk_z_for_blas(p->c);
     if (!a.exists || !b.exists || !pk_z_is_blas_update(p, a.trans, b.trans) ||
+        (c.n < blas::limits_of(PK_Z_GPU_BLAS).syrk_from && p->a.cols >= LONG_SUM) ||
         (PK_Z_IS_COARSE && p->a.cols > LONGEST_SUM))
         return blas::DECLINED;
     if (PK_Z_GPU_BLAS && p->hermitian && !pk_z_is_zero(p->beta)) {

@@ -17,6 +17,7 @@ enum : int64_t {
     PAIRED_LEAF_ORDER = 1024,  /* where both of B's sizes are above LEAF_ORDER */
     EMULATED_LEAF_ORDER = 256, /* where gemm is many times faster than the leaves */
     SQUARE_ORDER = 576,        /* from which a narrow type's gemm wins, though half of its square is zero */
+    SKINNY_COLUMNS = 8,        /* up to which one product with the whole triangle is the fastest */
     ALIGNED_ROWS = 16,
     LEAF_WORKSPACE = 64 << 20,
 };
@@ -38,12 +39,10 @@ static pk_status multiply_copy(pk_context *ctx, const pk_ztrsm_problem &p)
     PK_TAKE_AND_RESERVE(pk_z_vendor_need(), {&memory, pk_z_elements_of_copy(p.b), sizeof *memory});
     const pk_z_matrix copy = pk_z_copy_like(p.b, memory, false);
     PK_TRY(pk_z_lascl(ctx, pk_z_one(), p.b, copy));
-    const pk_status status =
-        p.a.rows >= blas::limits_of(PK_Z_GPU_BLAS).trmm_from ? by_vendor(ctx, p, copy) : blas::DECLINED;
-    if (status != blas::DECLINED)
-        return status;
     const pk_zgemm_problem product = pk_z_product(p.alpha, p.a, copy, pk_z_zero(), p.b);
-    return pk_zgemm_native_gpu(ctx, &product);
+    const bool vendor_wins = p.a.rows >= blas::limits_of(PK_Z_GPU_BLAS).trmm_from && p.b.cols > SKINNY_COLUMNS;
+    const pk_status status = vendor_wins ? by_vendor(ctx, p, copy) : blas::DECLINED;
+    return status == blas::DECLINED ? pk_zgemm_native_gpu(ctx, &product) : status;
 }
 
 static int64_t column_bytes(int64_t order) { return pk_round_up(order, ALIGNED_ROWS) * (int64_t)sizeof(pk_z_t); }
@@ -78,6 +77,10 @@ pk_status pk_ztrmm_gpu(pk_context *ctx, const pk_ztrsm_problem *p)
     const pk_status status = order <= TINY_ORDER ? by_vendor(ctx, *p, p->b) : blas::DECLINED;
     if (status != blas::DECLINED)
         return status;
+    if (order <= PK_Z_GPU_TINY_ORDER)
+        return pk_z_run_as_batch(ctx, true, p);
+    if (p->b.cols <= SKINNY_COLUMNS)
+        return multiply_copy(ctx, *p);
     if (PK_Z_IS_NARROW && (order > LEAF_ORDER || (PK_Z_GPU_BLAS != 0 && ctx->vendor && order >= SQUARE_ORDER)))
         return pk_z_trmm_narrow(ctx, p, order > LEAF_ORDER ? PAIRED_LEAF_ORDER : LEAF_ORDER);
     const bool is_emulated = pk_z_emulates(ctx, order / 2, p->b.cols, order / 2);

@@ -1,4 +1,4 @@
-#include "blas/gemv/zrow_reduction.cuh"
+#include "lapack/lange/zrow_reduction.cuh"
 
 #include "lapack/lange/zlange.h"
 

@@ -10,6 +10,7 @@
 #include "gpu/packet.cuh"
 
 #include "core/zgemm_problem.h"
+#include "microkernels/gpu/zupdate.cuh"
 
 #include <type_traits>
 
@@ -193,16 +194,6 @@ __device__ void add_products(Left from_a, Right from_b, pk_span steps, slices<ED
     }
 }
 
-__device__ inline void update_element(const pk_zgemm_problem &p, int64_t offset, pk_z_scalar_t sum)
-{
-    if (PK_Z_IS_NARROW && p.c.holds_scalars) {
-        pk_z_scalar_t &c = reinterpret_cast<pk_z_scalar_t *>(p.c.data)[offset];
-        c = pk_z_is_zero(p.beta) ? pk_z_times(p.alpha, sum) : pk_z_add(pk_z_times(p.alpha, sum), pk_z_times(p.beta, c));
-    } else {
-        p.c.data[offset] = pk_z_narrow(pk_z_updated(p.c.data + offset, p.alpha, sum, p.beta));
-    }
-}
-
 template <int EDGE> __device__ void clear_sums(pk_z_acc_t (&sums)[EDGE][EDGE])
 {
 #pragma unroll
@@ -257,7 +248,7 @@ template <int EDGE, int DEPTH> __device__ void multiply_tile(const pk_zgemm_prob
         const int64_t i = row + shape::position(own_place().row, e % EDGE);
         const int64_t j = col + shape::position(own_place().col, e / EDGE);
         if (i < p.m && j < p.n && !pk_z_is_implied(&p.c, i, j))
-            update_element(p, i + j * p.c.col_stride, pk_z_finish(sums[e / EDGE][e % EDGE]));
+            pk_z_update_element(p, p.c.data, i + j * p.c.col_stride, pk_z_finish(sums[e / EDGE][e % EDGE]));
     }
 }
 

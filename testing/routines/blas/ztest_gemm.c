@@ -287,8 +287,9 @@ static const sweep sweeps[] = {
     {"--m 9 --n 7 --k 3,64,1000 --vendor all --data cancelling,spread --alpha 1 --beta 0", 2, false},
     /* skinny products: down long and short columns, and along long and short rows, with and without staging */
     {"--m 1,3,13,150 --n 2,9 --k 29,1100 --layout col --transa n,c --transb n,c --alpha 0.75-1.25i", 1, false},
-    {"--m 5000 --n 1,3 --k 21 --layout all --transa n,c --alpha 0.75-1.25i", 1, false}, /* several blocks of rows */
-    {"--m 70 --n 2 --k 9000 --layout col --transa n,t --alpha -1", 1, false},           /* k is cut into shares */
+    {"--m 5000 --n 1,3 --k 21 --layout all --transa n,c --alpha 0.75-1.25i", 1, false},     /* several blocks of rows */
+    {"--m 70 --n 2 --k 9000 --layout col --transa n,t --alpha -1", 1, false},               /* k is cut into shares */
+    {"--m 110 --n 101 --k 120 --vendor 1 --layout all --transa all --transb all", 1, true}, /* it is the vendor's */
     /* a GPU uses its large tiles */
     {"--m 1100 --n 1190 --k 37 --vendor 0 --transa all --transb all --alpha 0.75-1.25i", 1, true},
     /* cuBLAS would round a narrow product before it adds it */
@@ -322,6 +323,7 @@ static const sweep strided_sweeps[] = {
     /* every width of register tile */
     {"--m 2,3,5,9,17,24,50 --n 1:6,13 --k 3 --count 2 --vendor 0 --layout col --alpha -1", 1, false},
     {"--n 40,49,64,65,100,150 --count 3 --vendor all", 1, false},
+    {"--m 70 --n 61 --k 90 --count 3 --vendor 1 --layout all --transa all --transb all", 1, true}, /* the vendor's */
     /* cuBLAS would round a narrow product before it adds it */
     {"--m 64 --n 64 --k 64 --lda 64 --ldb 64 --ldc 64 --stride_a 4096 --stride_b 4096 --stride_c 4096 --count 3 "
      "--shift 0 --vendor 1 --alpha 0.75-1.25i --beta 1",

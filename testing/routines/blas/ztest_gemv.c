@@ -60,7 +60,8 @@ static const sweep sweeps[] = {
     {"--m 1,5 --n 1,5 --lda 5 --vendor 1 --layout all --trans all --alpha 0.75-1.25i", 1, false},
     {"--m 1 --n 1,5 --lda 1 --vendor 1 --layout col --trans all --alpha 0.75-1.25i", 1, false},
     {"--m 4200 --n 9 --vendor 0 --layout all --trans n,c --alpha 0.75-1.25i", 1, false}, /* long and short rows */
-    {"--m 300000 --n 2 --layout all --trans n,c --alpha 1", 1, true}, /* a GPU takes the rows in two parts */
+    {"--m 1100 --n 1000 --vendor 1 --layout all --trans all", 1, true},                  /* it is the vendor's */
+    {"--m 300000 --n 2 --layout all --trans n,c --alpha 1", 1, true},
     {0},
 };
 

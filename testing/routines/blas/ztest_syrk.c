@@ -106,6 +106,8 @@ static const sweep sweeps[] = {
     {"--n 1600 --k 2 --vendor 0 --layout col --uplo all --alpha 1 --beta -2.5", 1, false},
     {"--n 208 --k 208 --lda 208 --ldb 208 --ldc 215 --shift 0 --vendor 1 --alpha 0.75-1.25i --beta 1", 2, true},
     {"--n 2100 --k 70 --vendor 1 --uplo all --alpha 0.75-1.25i", 1, true},
+    {"--n 1,40 --k 1030 --vendor 1 --layout all --trans n,c --alpha 1 --beta -1 --emulate never", 1,
+     true}, /* gemm splits k */
     {"--emulate always --vendor 1 --n 1,290,1100 --k 300 --uplo all --trans n,c", 1, true},
     {0},
 };

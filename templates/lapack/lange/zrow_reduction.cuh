@@ -1,4 +1,4 @@
-/* The reduction of each row or column of a matrix to one value on a GPU, for gemv and lange. Either is called a line.
+/* The reduction of each row or column of a matrix to one value on a GPU, for lange. Either is called a line.
  *
  * A block takes a piece of several lines, with neighbouring threads on neighbouring elements whichever way the lines
  * run. Lines are cut into pieces only if they are too few to fill the GPU. A second kernel joins the pieces in order.
