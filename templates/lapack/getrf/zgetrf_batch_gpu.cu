@@ -1,19 +1,14 @@
 /* The batched LU factorisation on a GPU. */
 #include "gpu/lanes.cuh"
 
-#include "lapack/getrf/zgetrf.h"
-#include "lapack/getrf/zpivot.cuh"
+#include "lapack/getrf/zgetrf_rows.cuh"
 #include "microkernels/gpu/zstaging.cuh"
 
 namespace {
 
-/* A small matrix stays in the registers of TEAM lanes, a row in each. Rows never move: a lane keeps the place that its
- * row has by now, and the pivot's lane publishes its row through shared memory. A taller matrix takes a whole
- * block, where each warp publishes its best row, so that one barrier serves both to choose and to hand over. */
+/* A small matrix stays in the registers of TEAM lanes. */
 
 constexpr int SMALL_THREADS = 128;
-
-__host__ __device__ constexpr int threads_for(int team) { return team == THREADS ? THREADS : SMALL_THREADS; }
 
 struct small_plan {
     pk_zgetrf_problem p;
@@ -21,103 +16,18 @@ struct small_plan {
     staging a;
 };
 
-template <int COLS> struct published {
-    static constexpr int WIDEST_PIECE = packet<pk_z_scalar_t>::COUNT;
-    using piece = packet<pk_z_scalar_t, (WIDEST_PIECE < 4 ? WIDEST_PIECE : 4)>;
-    static_assert(COLS % piece::COUNT == 0, "a row is whole pieces");
-    piece pieces[COLS / piece::COUNT];
-    candidate owner;
-
-    __device__ void write(const pk_z_scalar_t (&row)[COLS], int from)
-    {
-#pragma unroll
-        for (int c = from / piece::COUNT * piece::COUNT; c < COLS; c += piece::COUNT) {
-            piece some;
-#pragma unroll
-            for (int e = 0; e < piece::COUNT; e++)
-                some.element[e] = row[c + e];
-            pieces[c / piece::COUNT] = some;
-        }
-    }
-
-    __device__ void update_row(pk_z_scalar_t (&row)[COLS], int j) const
-    {
-        const pk_z_scalar_t factor = pk_z_neg(row[j]);
-#pragma unroll
-        for (int c = (j + 1) / piece::COUNT * piece::COUNT; c < COLS; c += piece::COUNT) {
-            const piece some = pieces[c / piece::COUNT];
-#pragma unroll
-            for (int e = 0; e < piece::COUNT; e++)
-                if (c + e > j)
-                    row[c + e] = pk_z_multiply_add(row[c + e], factor, some.element[e]);
-        }
-    }
-
-    __device__ pk_z_scalar_t at(int j) const { return pieces[j / piece::COUNT].element[j % piece::COUNT]; }
-};
-
-/* Lane j learns pivot j. */
-struct outcome {
-    int place, pivot, failed;
-};
-
-template <int COLS> __device__ const published<COLS> &best_of_warps(const published<COLS> *boards)
-{
-    __syncthreads();
-    int best = 0;
-#pragma unroll 1
-    for (int warp = 1; warp < (int)blockDim.x / LANES; warp++)
-        best = boards[warp].owner.beats(boards[best].owner) ? warp : best;
-    return boards[best];
-}
-
-template <int TEAM, int COLS> __device__ outcome factor_rows(pk_z_scalar_t (&row)[COLS], int m, int n)
-{
-    constexpr int RIVALS = TEAM == THREADS ? LANES : TEAM;
-    __shared__ published<COLS> boards[2][threads_for(TEAM) / RIVALS];
-    const int rank = (int)threadIdx.x % TEAM;
-    outcome mine = {rank, 0, 0};
-#pragma unroll
-    for (int j = 0; j < COLS; j++) {
-        if (j >= m || j >= n)
-            break;
-        published<COLS> &own = boards[j % 2][threadIdx.x / RIVALS];
-        const candidate bid =
-            mine.place >= j && rank < m ? candidate::of(row[j], mine.place) : candidate{-1, mine.place};
-        if (holds_pivot<RIVALS>(bid)) {
-            own.write(row, j);
-            own.owner = bid;
-        }
-        sync_lanes();
-        const published<COLS> &board = TEAM == THREADS ? best_of_warps(boards[j % 2]) : own;
-        const int from = board.owner.row;
-        const pk_z_scalar_t pivot = board.at(j);
-        mine.pivot = rank == j ? from : mine.pivot;
-        mine.place = mine.place == from ? j : mine.place == j ? from : mine.place;
-        if (pk_z_is_stored_as_zero(pivot))
-            mine.failed = mine.failed ? mine.failed : j + 1;
-        if (!pk_z_is_zero(pivot) && mine.place > j && rank < m) { /* below a zero pivot, all is zero */
-            row[j] = multiplier(row[j], pivot);
-            board.update_row(row, j);
-        }
-    }
-    return mine;
-}
-
 constexpr int small_resident(size_t row_bytes)
 {
-    return !PK_Z_IS_BUILTIN || row_bytes > 384 ? 2 : row_bytes > 256 ? 3 : row_bytes > 128 ? 5 : 8;
+    return !PK_Z_IS_BUILTIN ? 2 : row_bytes > 256 ? 3 : row_bytes > 128 ? 5 : 8;
 }
 
 template <int TEAM, int COLS>
-__global__ void __launch_bounds__(threads_for(TEAM),
-                                  small_resident(COLS * sizeof(pk_z_scalar_t)) * SMALL_THREADS / threads_for(TEAM))
+__global__ void __launch_bounds__(SMALL_THREADS, small_resident(COLS * sizeof(pk_z_scalar_t)))
     factor_small(const PK_GRID_CONSTANT small_plan s, int64_t first_group)
 {
+    __shared__ published<COLS> boards[2 * SMALL_THREADS / TEAM];
     const pk_zgetrf_problem &p = s.p;
-    const int teams = TEAM == THREADS ? 1 : (int)blockDim.x / TEAM;
-    const bool is_staged = TEAM < THREADS && s.is_staged;
-    const int64_t row_stride = TEAM < THREADS ? 1 : p.a.row_stride;
+    const int teams = (int)blockDim.x / TEAM;
     const int64_t first = (first_group + blockIdx.x) * teams;
     const group g = {first, (int)pk_min(teams, p.a.count - first)};
     const int team = (int)threadIdx.x / TEAM;
@@ -127,7 +37,7 @@ __global__ void __launch_bounds__(threads_for(TEAM),
     const pk_z_scratch_matrix staged = s.a.view(shared_scratch(), team);
 
     pk_z_scalar_t row[COLS];
-    if (is_staged) {
+    if (s.is_staged) {
         fetch_group<true>(s.a, g, shared_scratch());
         await_groups();
 #pragma unroll
@@ -136,14 +46,13 @@ __global__ void __launch_bounds__(threads_for(TEAM),
     } else {
 #pragma unroll
         for (int j = 0; j < COLS; j++)
-            row[j] = has_row && j < p.a.cols ? pk_z_widen(matrix[rank * row_stride + j * p.a.col_stride]) : pk_z_zero();
+            row[j] = has_row && j < p.a.cols ? pk_z_widen(matrix[rank + j * p.a.col_stride]) : pk_z_zero();
     }
-    const outcome mine = factor_rows<TEAM>(row, (int)p.a.rows, (int)p.a.cols);
-    if (has_row && rank < p.a.cols)
-        p.pivots.first[(first + team) * p.pivots.stride + p.offset + rank] = (int32_t)p.offset + mine.pivot + 1;
-    if (has_row && rank == 0)
-        pk_record_info(p.info + first + team, p.offset, mine.failed);
-    if (is_staged) {
+    outcome mine = {rank, 0, 0};
+    factor_rows<TEAM>(row, (int)p.a.rows, 0, (int)pk_min(p.a.rows, p.a.cols), boards, mine);
+    if (team < g.items)
+        record(p, first + team, rank, mine);
+    if (s.is_staged) {
 #pragma unroll
         for (int j = 0; j < COLS; j++)
             if (has_row && j < p.a.cols)
@@ -153,7 +62,7 @@ __global__ void __launch_bounds__(threads_for(TEAM),
 #pragma unroll
         for (int j = 0; j < COLS; j++)
             if (has_row && j < p.a.cols)
-                store(matrix + mine.place * row_stride + j * p.a.col_stride, pk_z_narrow(row[j]));
+                store(matrix + mine.place + j * p.a.col_stride, pk_z_narrow(row[j]));
     }
 }
 
@@ -162,22 +71,20 @@ struct small_kernel {
     void (*kernel)(small_plan, int64_t);
 };
 
-/* Written out, a type with costly arithmetic would be too long beyond the first sizes. */
+/* Written out, a type with costly arithmetic would be too long beyond the first sizes. Longer rows than these leave
+ * room for too few threads. */
 template <int TEAM, int COLS> constexpr small_kernel small_of()
 {
-    if constexpr (PK_Z_IS_BUILTIN || COLS * sizeof(pk_z_scalar_t) <= 128)
+    if constexpr (COLS * sizeof(pk_z_scalar_t) <= (PK_Z_IS_BUILTIN ? 384 : 128))
         return {TEAM, COLS, factor_small<TEAM, COLS>};
     return {0, 0, nullptr};
 }
 
-const small_kernel SMALL_KERNELS[] = {small_of<4, 4>(),        small_of<8, 8>(),       small_of<16, 12>(),
-                                      small_of<16, 16>(),      small_of<32, 24>(),     small_of<32, 32>(),
-                                      small_of<THREADS, 16>(), small_of<THREADS, 32>()};
+const small_kernel SMALL_KERNELS[] = {small_of<4, 4>(),   small_of<8, 8>(),   small_of<16, 12>(),
+                                      small_of<16, 16>(), small_of<32, 24>(), small_of<32, 32>()};
 
 pk_status launch_small(pk_context *ctx, const pk_zgetrf_problem &p, small_kernel small)
 {
-    if (small.rows == THREADS) /* whole warps, of either width */
-        return launch_each(ctx, small.kernel, {p.a.count, (int)pk_round_up(p.a.rows, 64), 0}, {p, false, {}});
     const small_plan s = {p, p.a.row_stride != 1, stage(p.a, {small.rows, true})};
     const bool fits = !s.is_staged || s.a.end(SMALL_THREADS / small.rows) <= MOST_ENTRIES * 3 / 4;
     const int threads = fits ? SMALL_THREADS : SMALL_THREADS / 2;
@@ -262,15 +169,15 @@ const small_kernel *small_kernel_for(int64_t m, int64_t n)
 
 bool is_leaf(int64_t m, int64_t n)
 {
-    const bool halves_are_small = PK_Z_IS_BUILTIN && m <= THREADS;
-    return small_kernel_for(m, n) || n <= PK_Z_BATCH_MULTIPLE || PK_Z_IS_NARROW ||
-           (!halves_are_small && entries_of(m, n) <= MOST_ENTRIES);
+    return small_kernel_for(m, n) || pk_z_suits_left_looking(m, n) || n <= PK_Z_BATCH_MULTIPLE || PK_Z_IS_NARROW;
 }
 
 pk_status leaf(pk_context *ctx, const pk_zgetrf_problem *p)
 {
     if (const small_kernel *const small = small_kernel_for(p->a.rows, p->a.cols))
         return launch_small(ctx, *p, *small);
+    if (pk_z_suits_left_looking(p->a.rows, p->a.cols))
+        return pk_z_getrf_left_looking(ctx, *p);
     PK_TRY(check_scratch(ctx, p->a.rows, p->a.cols));
     plan s = {*p, stage(p->a, {1, true}), {}};
     launch_shape shape = {p->a.count, THREADS, 0};

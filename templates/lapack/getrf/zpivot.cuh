@@ -20,11 +20,12 @@ struct candidate {
         return size > other.size || (size == other.size && row < other.row);
     }
 
-    /* NaN would compare as neither better nor worse, and the threads could disagree. */
+    /* NaN would compare as neither better nor worse, and the threads could disagree. The bits of -0 would be the worst.
+     */
     static __device__ candidate of(pk_z_scalar_t value, int row)
     {
         const pk_z_size size = pk_z_magnitude(value);
-        return {size >= 0 ? size : (pk_z_size)INFINITY, row};
+        return {size > 0 ? size : size == 0 ? 0 : (pk_z_size)INFINITY, row};
     }
 };
 

@@ -1,4 +1,4 @@
-/* One matrix on a GPU: a recursion onto a leaf that factors a panel of thousands of columns in one kernel.
+/* Large matrices on a GPU: a recursion onto a leaf that factors a panel of thousands of columns in one kernel.
  *
  * A block takes a tile, and subtracts from it the products of the columns to its left as soon as they are finished.
  * Then it finishes its own, a subpanel at a time. It announces them in stages, so that the blocks which need them
@@ -6,7 +6,7 @@
 #include "gpu/lanes.cuh"
 #include "gpu/wavefront.cuh"
 
-#include "lapack/potrf/zpotrf.h"
+#include "lapack/potrf/zpotrf_gpu.cuh"
 #include "microkernels/gpu/zgemm_tile.cuh"
 
 namespace {
@@ -34,50 +34,19 @@ __device__ int col_of(tile t, int e) { return t.col * TILE + shape::position(own
 /* A thread's part of a tile of L L^H - A, as far as L is known. */
 using excess = pk_z_acc_t[EDGE][EDGE];
 
-/* --- Arithmetic with the real numbers of the diagonal, on which every step waits */
-
-__device__ pk_z_scalar_t inverse_of_root(pk_z_scalar_t pivot)
-{
-    //% if type.builtin
-    if (PK_Z_IS_BUILTIN && sizeof(pk_z_real_t) == sizeof(double))
-        return pk_z_of_real((pk_z_real_t)rsqrt((double)pk_z_re(pivot)));
-    if (PK_Z_IS_BUILTIN) { /* rsqrtf may be two places off, which one of Newton's steps mends */
-        const auto x = (float)pk_z_re(pivot);
-        const float guess = rsqrtf(x);
-        return pk_z_of_real(guess == 0 ? guess : fmaf(guess / 2, fmaf(-x * guess, guess, 1), guess));
-    }
-    //% endif
-    return pk_z_inverse_of_real(pk_z_root(pk_z_real_part(pivot)));
-}
-
-__device__ pk_z_scalar_t scaled(pk_z_scalar_t x, pk_z_scalar_t by)
-{
-    //% if type.builtin
-    if (PK_Z_IS_BUILTIN) {
-        pk_z_real_t parts[1 + PK_Z_IS_COMPLEX];
-        memcpy(parts, &x, sizeof x);
-        for (pk_z_real_t &part : parts)
-            part *= pk_z_re(by);
-        memcpy(&x, parts, sizeof x);
-        return x;
-    }
-    //% endif
-    return pk_z_mul(x, by);
-}
-
 /* --- The tiles to the left */
 
-__device__ pk_z_t *element_of(const panel &job, int64_t row, int col)
+__device__ pk_z_t *element_of(const panel &job, int item, int64_t row, int col)
 {
-    return job.p.a.data + row * job.p.a.row_stride + col * job.p.a.col_stride;
+    return job.p.a.data + item * job.p.a.batch_stride + row * job.p.a.row_stride + col * job.p.a.col_stride;
 }
 
 /* Past its edges, the matrix goes on as the identity. */
-__device__ pk_z_scalar_t value_of(const panel &job, int64_t row, int col)
+__device__ pk_z_scalar_t value_of(const panel &job, int item, int64_t row, int col)
 {
     if (row >= job.p.a.rows || col > row)
         return row == col ? pk_z_one() : pk_z_zero();
-    const pk_z_scalar_t value = pk_z_widen(*element_of(job, row, col));
+    const pk_z_scalar_t value = pk_z_widen(*element_of(job, item, row, col));
     return row == col ? pk_z_real_part(value) : value;
 }
 
@@ -93,10 +62,10 @@ public:
     pk_z_t *next;
 
     /* From a column of the panel. */
-    __device__ walker(const panel &job, int row, int col)
+    __device__ walker(const panel &job, int item, int row, int col)
         : job(job), i((job.p.a.row_stride == 1 ? threadIdx.x : threadIdx.x / APART) % TILE),
           l((job.p.a.row_stride == 1 ? threadIdx.x / TILE : threadIdx.x) % APART),
-          next(element_of(job, pk_min((int64_t)row * TILE + i, job.p.a.rows - 1), col + l))
+          next(element_of(job, item, pk_min((int64_t)row * TILE + i, job.p.a.rows - 1), col + l))
     {
     }
 
@@ -127,11 +96,11 @@ __device__ void add_earlier_tiles(const panel &job, tile t, slices<EDGE, DEPTH> 
 #pragma unroll
     for (int e = 0; e < EDGE * EDGE; e++)
         sums[e / EDGE][e % EDGE] = pk_z_accumulate(
-            pk_z_acc_zero(), pk_z_neg(value_of(job, row_of(t, e % EDGE), col_of(t, e / EDGE))), pk_z_one());
+            pk_z_acc_zero(), pk_z_neg(value_of(job, t.item, row_of(t, e % EDGE), col_of(t, e / EDGE))), pk_z_one());
     for (int done = 0; done < t.col * TILE;) {
-        const int ready = min(await(job, t.row, t.col, done + DEPTH), t.col * TILE) / DEPTH * DEPTH;
-        add_products<GUARDED>(walker<DEPTH, false>(job, t.row, done), walker<DEPTH, true>(job, t.col, done),
-                              {0, ready - done}, scratch, sums);
+        const int ready = min(await(job, t, done + DEPTH), t.col * TILE) / DEPTH * DEPTH;
+        add_products<GUARDED>(walker<DEPTH, false>(job, t.item, t.row, done),
+                              walker<DEPTH, true>(job, t.item, t.col, done), {0, ready - done}, scratch, sums);
         done = ready;
     }
 }
@@ -191,7 +160,7 @@ __device__ void solve_row(const triangle &s, int count, pk_z_scalar_t (&row)[SUB
 {
 #pragma unroll
     for (int l = 0; l < count; l++) {
-        row[l] = scaled(row[l], s.scale[l]);
+        row[l] = pk_z_scaled(row[l], s.scale[l]);
 #pragma unroll
         for (int j = l + 1; j < SUBPANEL; j++)
             if (j < count)
@@ -214,7 +183,7 @@ __device__ void factor_triangle(const subpanel_rows &unfinished, int k, triangle
             s.adjoint[l][i] = pk_z_conj(rows[i][l]);
             rows[i][i] = pk_z_multiply_add(rows[i][i], pk_z_neg(rows[i][l]), s.adjoint[l][i]);
         }
-        s.scale[i] = inverse_of_root(rows[i][i]);
+        s.scale[i] = pk_z_inverse_of_root(rows[i][i]);
     }
 #pragma unroll
     for (int i = 0; i < SUBPANEL; i++)
@@ -256,7 +225,7 @@ __device__ void store_roots(const panel &job, tile t, int k, pk_z_scalar_t *pivo
     const int col = t.col * TILE + i;
     if (k <= i && i < k + SUBPANEL && col < job.p.a.cols) {
         pivots[i] = pk_z_root(pivots[i]);
-        *element_of(job, col, col) = pk_z_narrow(pivots[i]);
+        *element_of(job, t.item, col, col) = pk_z_narrow(pivots[i]);
     }
 }
 
@@ -267,8 +236,8 @@ __device__ void finish_columns(const panel &job, tile t, subpanels &scratch, exc
     const int first = t.col * TILE;
     const int columns = min(TILE, (int)job.p.a.cols - first);
     const bool is_below = t.row > t.col;
-    walker<SUBPANEL, true> from_diagonal(job, t.col, first);
-    walker<SUBPANEL, false> result(job, t.row, first);
+    walker<SUBPANEL, true> from_diagonal(job, t.item, t.col, first);
+    walker<SUBPANEL, false> result(job, t.item, t.row, first);
     const bool stores = (int64_t)t.row * TILE + result.i < job.p.a.rows && threadIdx.x < TILE * SUBPANEL;
     const int stored_columns = !stores ? 0 : is_below ? TILE : (int)result.i - (int)result.l;
     int ready = 0; /* the columns of the diagonal's tile that one below it can use */
@@ -276,10 +245,10 @@ __device__ void finish_columns(const panel &job, tile t, subpanels &scratch, exc
 #pragma unroll 1
     for (int k = 0, side = 0; k < columns; k += SUBPANEL, side ^= 1) {
         if (is_below && k == ready) {
-            ready = await(job, t.col, t.col, first + k + SUBPANEL) - first;
+            ready = await(job, {t.item, t.col, t.col}, first + k + SUBPANEL) - first;
             from_diagonal.fetch();
             if (const int i = k + (int)threadIdx.x; i < ready)
-                diagonal[i] = pk_z_inverse_of_real(pk_z_widen(*element_of(job, first + i, first + i)));
+                diagonal[i] = pk_z_inverse_of_real(pk_z_widen(*element_of(job, t.item, first + i, first + i)));
         }
         hand_over(sums, k, scratch.unfinished);
         if (is_below)
@@ -293,7 +262,7 @@ __device__ void finish_columns(const panel &job, tile t, subpanels &scratch, exc
             store_roots(job, t, k - SUBPANEL, diagonal);
         const int stored = is_below ? k : k - SUBPANEL; /* roots come a subpanel late */
         if (stored > 0 && stored % STAGE == 0)
-            announce(job, t.row, first + stored);
+            announce(job, t, first + stored);
         __syncthreads();
         accumulate<GUARDED>(scratch.finished, scratch.adjoint[side], sums, k + SUBPANEL);
         if (k < stored_columns)
@@ -312,7 +281,7 @@ __device__ void record_failure(const panel &job, tile t, const pk_z_scalar_t *ro
     if (__syncthreads_or(failure < TILE))
         failure = join_threads(failure, [](int a, int b) { return min(a, b); });
     if (threadIdx.x == THREADS - 1)
-        pk_record_info(job.p.info, job.p.offset + (int64_t)t.col * TILE, failure < TILE ? failure + 1 : 0);
+        pk_record_info(job.p.info + t.item, job.p.offset + (int64_t)t.col * TILE, failure < TILE ? failure + 1 : 0);
 }
 
 __global__ void PK_LAUNCH_BOUNDS(RESIDENT) factor(const PK_GRID_CONSTANT panel job)
@@ -322,28 +291,30 @@ __global__ void PK_LAUNCH_BOUNDS(RESIDENT) factor(const PK_GRID_CONSTANT panel j
         subpanels own;
     } scratch;
     __shared__ pk_z_scalar_t diagonal[TILE];
-    for (tile t = take_tile(job); t.row < job.row_tiles; t = take_tile(job)) {
+    for (tile t = take_tile(job); t.item < job.count; t = take_tile(job)) {
         excess sums;
         add_earlier_tiles(job, t, scratch.earlier, sums);
         __syncthreads();
         finish_columns(job, t, scratch.own, sums, diagonal);
         if (t.row == t.col)
             record_failure(job, t, diagonal);
-        announce(job, t.row, (t.col + 1) * TILE);
+        announce(job, t, (t.col + 1) * TILE);
     }
 }
 
 pk_status leaf(pk_context *ctx, const pk_zpotrf_problem *p)
 {
-    panel job = {{}, *p};
-    PK_MARK_WORKSPACE();
-    PK_TRY(begin_wavefront(ctx, pk_divide_up(p->a.rows, TILE), pk_divide_up(p->a.cols, TILE), &job));
     /* A square takes as long as the chain down its diagonal, which a neighbour would slow; unless products are dear. */
-    const int resident = p->a.rows > p->a.cols || !PK_Z_IS_BUILTIN ? RESIDENT : 1;
-    return launch(ctx, factor, pk_min(job.tiles(), resident * state_of(ctx).multiprocessors), job);
+    const int resident = p->a.rows > p->a.cols || p->a.count > 1 || !PK_Z_IS_BUILTIN ? RESIDENT : 1;
+    const int blocks = resident * state_of(ctx).multiprocessors;
+    panel job = {{}, *p};
+    PK_TRY(
+        begin_wavefront(ctx, pk_divide_up(p->a.rows, TILE), pk_divide_up(p->a.cols, TILE), p->a.count, blocks, &job));
+    return launch(ctx, factor, pk_min(job.count * job.tiles_each(), blocks), job);
 }
 
 /* Measured on an H100. The leaf is slower than the vendor's gemm, but not than our own. */
+constexpr int64_t SMALL_ORDER = 32;
 constexpr int64_t LEAF_ORDER = PK_Z_GPU_BLAS ? 4096 : 8192;
 constexpr int64_t PANEL_WIDTH = sizeof(pk_z_scalar_t) <= 8 ? 1024 : 512;
 constexpr pk_z_potrf_blocking BLOCKING = {leaf, LEAF_ORDER, PANEL_WIDTH, PANEL_WIDTH, false, false};
@@ -358,13 +329,15 @@ const pk_z_potrf_blocking &blocking_for(const pk_context *ctx, int64_t order)
 
 pk_need pk_zpotrf_need_gpu(const pk_context *ctx, int64_t order)
 {
-    const pk_need for_leaf = wavefront_need(pk_divide_up(order, TILE));
-    return order <= blocking_for(ctx, order).leaf_order ? for_leaf
-                                                        : pk_need_either(for_leaf, pk_z_herk_need(ctx, order));
+    return order <= blocking_for(ctx, order).leaf_order ? PK_NO_NEED : pk_z_herk_need(ctx, order);
 }
 
 pk_status pk_zpotrf_gpu(pk_context *ctx, const pk_zpotrf_problem *p)
 {
+    if (p->a.rows <= SMALL_ORDER)
+        return pk_z_potrf_left_looking(ctx, *p);
     PK_TRY(pk_reserve(ctx, pk_zpotrf_need_gpu(ctx, p->a.rows)));
-    return pk_z_potrf_recursively(ctx, p, &blocking_for(ctx, p->a.rows), 1);
+    const pk_z_potrf_blocking &how = blocking_for(ctx, p->a.rows);
+    return pk_z_potrf_recursively(ctx, p, &how,
+                                  p->a.rows > how.leaf_order ? 1 : most_wavefronts(pk_divide_up(p->a.rows, TILE)));
 }

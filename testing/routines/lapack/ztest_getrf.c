@@ -267,6 +267,7 @@ static const sweep batch_sweeps[] = {
     {"--n 0:34 --layout all", 2, false},
     {"--n 47:49,64,75,110,200 --count 7 --vendor all", 1, false},
     {"--m 33,64,65,130,256,257 --n 1,16,17,32 --count 3", 1, false}, /* each GPU thread has one row */
+    {"--m 40,512,513,1024,1025 --n 70 --count 3", 1, true},          /* and takes it through several panels */
     {"--m 2000 --n 3,20 --count 5 --layout all", 1, false},          /* a panel outgrows shared memory */
     {"--m 3,20 --n 2000 --count 5 --layout all", 1, false},
     {"--n 3,9 --data tiny --count 7", 2, false},

@@ -280,6 +280,8 @@ static const sweep short_sweeps[] = {
 static const sweep batch_sweeps[] = {
     {"--n 0:34 --layout all --uplo all", 1, false},
     {"--n 47:49,63:65,75,110,200 --count 7 --vendor all", 1, false},
+    {"--n 70 --count 700", 1, true}, /* a GPU takes the tiles of several groups of matrices */
+    {"--n 520 --count 3 --layout all", 1, true},
     {"--n 2 --count 70001", 1, false},
     {0},
 };
