@@ -30,6 +30,10 @@ typedef struct {
     bool adjoint, forms_q;
 } pk_zunm2r_problem;
 
+/** Without blocks, and without workspace, if that is faster. */
+PK_KERNEL(pk_zunm2r, pk_zunm2r_problem);
+PK_PER_BACKEND(pk_zunm2r_is_faster, bool, const pk_zunm2r_problem *p);
+
 /** T = D and G = D G, where D has tau on its diagonal. */
 typedef struct {
     pk_z_matrix gram, tau, t;
@@ -44,9 +48,6 @@ PK_KERNEL(pk_zlarft_begin, pk_zlarft_problem);
 PK_KERNEL(pk_zadd_batch, pk_zadd_batch_problem);
 
 PK_BEGIN_C
-
-/** Without blocks, and without workspace. */
-pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p);
 
 /** The T of a V that is written out. */
 pk_status pk_z_larft(pk_context *ctx, pk_z_matrix v, pk_z_matrix tau, pk_z_matrix t);

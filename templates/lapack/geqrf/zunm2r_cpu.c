@@ -134,6 +134,25 @@ static pk_part_function *const apply_for[] = {
     //% endcall
 };
 
+/* Measured on two Zen 5 cores. */
+bool pk_zunm2r_is_faster_cpu(const pk_zunm2r_problem *p)
+{
+    enum {
+        LONGEST = 256,
+        LEAST_WORK = PK_Z_IS_COMPLEX ? 1024 : 2048,
+        FEW_ROWS = 4,
+        FEW_COLS = 8,
+        FEW_PASSES = 18,
+        CACHED = 1 << 18
+    };
+    const pk_z_matrix c = p->c;
+    const int64_t reflectors = p->forms_q ? (p->tau.rows + 1) / 2 : p->tau.rows; /* each changes only its own corner */
+    if (c.cols <= FEW_COLS && c.cols * reflectors <= FEW_PASSES && (c.rows * c.cols <= CACHED || c.cols == 1))
+        return true;
+    return c.rows * reflectors <= LONGEST &&
+           (c.rows * (reflectors + 1) * c.cols <= LEAST_WORK || (c.rows <= FEW_ROWS && c.col_stride == 1));
+}
+
 pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p)
 {
     const double each = (double)p->c.rows * (double)p->c.cols * (double)(p->tau.rows + 1);

@@ -39,25 +39,6 @@ static pk_status apply_block(pk_context *ctx, pk_z_matrix c, bool adjoint, pk_z_
     return pk_z_larfb(ctx, v, adjoint ? pk_z_adjoint(t) : t, c);
 }
 
-/* Measured on two Zen 5 cores. */
-static bool is_too_small_for_blocks(const pk_context *ctx, pk_z_matrix c, int64_t reflectors)
-{
-    enum {
-        LONGEST = 256,
-        LEAST_WORK = PK_Z_IS_COMPLEX ? 1024 : 2048,
-        FEW_ROWS = 4,
-        FEW_COLS = 8,
-        FEW_PASSES = 18,
-        CACHED = 1 << 18
-    };
-    if (ctx->backend != PK_BACKEND_CPU)
-        return false;
-    if (c.cols <= FEW_COLS && c.cols * reflectors <= FEW_PASSES && (c.rows * c.cols <= CACHED || c.cols == 1))
-        return true;
-    return c.rows * reflectors <= LONGEST &&
-           (c.rows * (reflectors + 1) * c.cols <= LEAST_WORK || (c.rows <= FEW_ROWS && c.col_stride == 1));
-}
-
 static pk_status begin(pk_context *ctx, pk_z_matrix c, int64_t reflectors)
 {
     if (ctx->backend == PK_BACKEND_CPU)
@@ -67,9 +48,9 @@ static pk_status begin(pk_context *ctx, pk_z_matrix c, int64_t reflectors)
 
 pk_status pk_z_unmqr(pk_context *ctx, pk_z_matrix c, bool adjoint, pk_z_matrix v, pk_z_matrix tau)
 {
-    if (is_too_small_for_blocks(ctx, c, v.cols))
-        return pk_zunm2r_cpu(
-            ctx, &(pk_zunm2r_problem){.c = c, .v = v, .tau = pk_z_rows(tau, 0, v.cols), .adjoint = adjoint});
+    const pk_zunm2r_problem unblocked = {.c = c, .v = v, .tau = pk_z_rows(tau, 0, v.cols), .adjoint = adjoint};
+    if (PK_Z_ON_BACKEND(pk_zunm2r_is_faster)(&unblocked))
+        return PK_Z_ON_BACKEND(pk_zunm2r)(ctx, &unblocked);
     const int64_t block = block_for(ctx, c, v.cols);
     const int64_t blocks = pk_divide_up(v.cols, block);
     PK_TRY(begin(ctx, c, v.cols));
@@ -99,8 +80,9 @@ static pk_status form_q(pk_context *ctx, pk_z_matrix a, pk_z_matrix tau)
 
 pk_status pk_z_ungqr(pk_context *ctx, pk_z_matrix a, pk_z_matrix tau)
 {
-    if (is_too_small_for_blocks(ctx, a, (tau.rows + 1) / 2)) /* each changes only its own corner */
-        return pk_zunm2r_cpu(ctx, &(pk_zunm2r_problem){.c = a, .v = a, .tau = tau, .forms_q = true});
+    const pk_zunm2r_problem unblocked = {.c = a, .v = a, .tau = tau, .forms_q = true};
+    if (PK_Z_ON_BACKEND(pk_zunm2r_is_faster)(&unblocked))
+        return PK_Z_ON_BACKEND(pk_zunm2r)(ctx, &unblocked);
     const int64_t chunk = pk_z_qr_chunk(ctx, pk_z_block(a, 0, 0, a.rows, 4 * a.cols)); /* it has that much workspace */
     for (int64_t first = 0; first < a.count; first += chunk)
         PK_TRY(form_q(ctx, pk_z_sub_batch(a, first, chunk), tau.rows > 0 ? pk_z_sub_batch(tau, first, chunk) : tau));
