@@ -10,10 +10,15 @@ PK_INLINE pk_z_t *pk_z_values(const pk_sparse *a) { return (pk_z_t *)a->values; 
 /** Scattered terms are added one after another, so a position must not take more than this from one thread. */
 enum { PK_Z_MOST_SCATTERED = 1 << 23 };
 
-/** Whether it could. In canonical form, a position has at most one entry in each line. */
+/** The most that one position could get. In canonical form, it has at most one entry in each line. */
+PK_INLINE int64_t pk_z_most_terms_across(const pk_sparse *a)
+{
+    return a->canonical ? pk_min(a->lines, a->nnz) : a->nnz;
+}
+
 PK_INLINE bool pk_z_could_stall(const pk_sparse *a)
 {
-    return PK_Z_IS_COARSE && (a->canonical ? pk_min(a->lines, a->nnz) : a->nnz) > PK_Z_MOST_SCATTERED;
+    return PK_Z_IS_COARSE && pk_z_most_terms_across(a) > PK_Z_MOST_SCATTERED;
 }
 
 #endif

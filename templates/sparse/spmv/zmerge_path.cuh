@@ -1,5 +1,5 @@
 /* What a GPU's products by tiles share. A block takes a tile of spmv_formats.h. A line that spans tiles leaves its sums
- * in the workspace, and a last kernel adds them in a fixed order. */
+ * in the workspace, and a last kernel or block adds them in a fixed order. */
 #ifndef PK_Z_MERGE_PATH_CUH
 #define PK_Z_MERGE_PATH_CUH
 
@@ -30,10 +30,20 @@ struct tile {
     pk_cut first;
     int entries, ended_lines;
 
-    __device__ tile(const tiling &t, int64_t index) : index(index), first(t.cuts[index])
+    /* From its own cut and the next. */
+    __device__ tile(int64_t index, const pk_cut *edges)
+        : index(index), first(edges[0]), entries((int)(edges[1].entry - first.entry)),
+          ended_lines((int)(edges[1].line - first.line))
     {
-        entries = (int)(t.cuts[index + 1].entry - first.entry);
-        ended_lines = (int)(t.cuts[index + 1].line - first.line);
+    }
+
+    /* For the joining of tiles that found their own cuts. */
+    __device__ void record(const tiling &t, pk_cut *cuts) const
+    {
+        if (threadIdx.x == 0)
+            cuts[index] = first;
+        if (threadIdx.x == 0 && index == t.count - 1)
+            cuts[t.count] = {first.line + ended_lines, first.entry + entries};
     }
 
     __device__ void prefetch_line(const pk_sparse &a, int i) const
@@ -60,6 +70,34 @@ struct tile {
         return i == 0 && pk_offset(&p.a, first.line) < first.entry ? t.heads + index * p.n : nullptr;
     }
 };
+
+/* pk_cut_after, by a whole warp. */
+__device__ inline pk_cut search_together(const pk_sparse &a, int64_t steps)
+{
+    pk_span lines = {0, a.lines};
+    while (lines.begin < lines.end) {
+        const int64_t apart = pk_divide_up(lines.end - lines.begin, LANES);
+        const int64_t line = lines.begin + (this_lane() + 1) * apart;
+        lines.begin += apart * count_lanes(lanes_where(line <= lines.end && line + pk_offset(&a, line) <= steps));
+        lines.end = pk_min(lines.end, lines.begin + apart - 1);
+    }
+    return {lines.begin, lines.begin == a.lines ? pk_offset(&a, a.lines) : steps - lines.begin};
+}
+
+/* What `cut` would give, for a block that takes one tile. It spares a small product a kernel. */
+__device__ inline tile find_tile(const pk_sparse &a, const pk_sparse &given, int64_t index, int steps, fault_log log)
+{
+    __shared__ pk_cut edges[2];
+    if ((this_warp() == 1 || this_warp() == 2) &&
+        pk_offset(&a, 0) == 0) { /* else the offsets may be shorter than said */
+        const pk_cut edge = search_together(a, (index + this_warp() - 1) * steps);
+        if (this_lane() == 0)
+            edges[this_warp() - 1] = edge;
+    }
+    const pk_cut nothing[2] = {};
+    return __syncthreads_or(threadIdx.x == 0 && !has_right_ends(given, log)) ? tile(index, nothing)
+                                                                             : tile(index, edges);
+}
 
 __device__ inline pk_z_scalar_t sum_of_lanes(pk_z_scalar_t sum, int lanes)
 {

@@ -1,18 +1,24 @@
-/* A compressed matrix times a few columns on a GPU. A block stages its tile's entries in shared memory. A group of
- * lanes spans the columns, a packet each, and takes a line; neighbouring groups take neighbouring lines, which tend to
- * read the same rows of X. Long lines are shared out afterwards: each group takes what they have in its window of the
- * tile. */
+/* A compressed matrix times a dense one on a GPU. A block stages its tile's entries in shared memory. A group of
+ * lanes spans a panel of the columns, a packet each, and takes a line; neighbouring groups take neighbouring lines,
+ * which tend to read the same rows of X. Long lines are shared out afterwards: each group takes what they have in its
+ * window of the tile. */
 #include "sparse/spmv/zmerge_path.cuh"
 
 #include <type_traits>
 
 namespace {
 
-using piece = packet<pk_z_t>;
+/* Shared memory holds two packets' sums for each thread. */
+constexpr int WIDEST_PIECE = packet<pk_z_t>::COUNT;
+using piece = packet<pk_z_t, WIDEST_PIECE * sizeof(pk_z_scalar_t) <= 32 ? WIDEST_PIECE
+                             : sizeof(pk_z_scalar_t) <= 8               ? 4
+                                                                        : 1>;
 
 /* Measured on an H100. */
 constexpr int STEPS = sizeof(pk_z_t) <= 8 ? 2048 : sizeof(pk_z_t) <= 16 ? 1024 : 512;
-constexpr int MOST_GROUP = 16; /* lanes, and so packets in a pass */
+constexpr int USUAL_GROUP = 16;           /* lanes, and so packets in a panel; more if the lines are few */
+constexpr int64_t PANELS_BYTES = 4 << 20; /* of packed X, and of kept sums, up to which a launch takes further panels */
+constexpr int64_t FEW_TERMS = 1 << 21;    /* for which packing X takes longer than it saves */
 constexpr int SHORT_LINE = 32;
 constexpr int IN_FLIGHT = sizeof(pk_z_t) <= 16 ? 8 : 4;
 constexpr int BLOCKS_RESIDENT = sizeof(pk_z_scalar_t) * piece::COUNT <= 16 ? 4 : 3;
@@ -33,23 +39,35 @@ template <typename Index> struct memory {
     sums parts[2][THREADS];
 };
 
-template <typename Index> class worker {
+/* PACKED: X is row-major, aligned, and has whole packets. */
+template <typename Index, bool PACKED> class worker {
     const pk_zsparse_product &p;
     const tiling &t;
     const tile &mine;
     memory<Index> &shared;
-    const int lanes, group, col, window;
+    const int lanes, lane, group, col, window;
+
+    __device__ piece packet_in_row(const pk_z_t *x, uint64_t row) const
+    {
+        if constexpr (PACKED) {
+            const auto pitch = (uint32_t)(p.x_strides.row * sizeof(pk_z_t));
+            return load<true>(reinterpret_cast<const piece *>(reinterpret_cast<const char *>(x) + row * pitch));
+        } else {
+            piece some;
+#pragma unroll
+            for (int e = 0; e < piece::COUNT; e++)
+                some.element[e] = load<false>(x + row * p.x_strides.row + (col + e < p.n ? e : 0) * p.x_strides.col);
+            return some;
+        }
+    }
 
     /* A batch that is not WHOLE repeats the last entry's loads, which is cheaper than leaving them out. */
-    template <bool WHOLE> __device__ void add_batch(pk_z_acc_t *acc, const char *x, int first, int end) const
+    template <bool WHOLE> __device__ void add_batch(pk_z_acc_t *acc, const pk_z_t *x, int first, int end) const
     {
-        const uint32_t pitch = (uint32_t)p.x_strides.row * sizeof(pk_z_t);
         piece rows[IN_FLIGHT];
 #pragma unroll
-        for (int i = 0; i < IN_FLIGHT; i++) {
-            const uint64_t row = shared.positions[WHOLE ? first + i : min(first + i, end - 1)];
-            rows[i] = load<true>(reinterpret_cast<const piece *>(x + row * pitch));
-        }
+        for (int i = 0; i < IN_FLIGHT; i++)
+            rows[i] = packet_in_row(x, shared.positions[WHOLE ? first + i : min(first + i, end - 1)]);
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++) {
             const pk_z_t value = shared.values[WHOLE ? first + i : min(first + i, end - 1)];
@@ -62,7 +80,7 @@ template <typename Index> class worker {
 
     __device__ sums add_up(int entry, int end) const
     {
-        const char *const x = reinterpret_cast<const char *>(p.x + (col < p.n ? col : 0));
+        const pk_z_t *const x = p.x + (col < p.n ? col : 0) * (PACKED ? 1 : p.x_strides.col);
         pk_z_acc_t acc[piece::COUNT];
 #pragma unroll
         for (pk_z_acc_t &sum : acc)
@@ -99,9 +117,10 @@ template <typename Index> class worker {
 
 public:
     __device__ worker(const pk_zsparse_product &p, const tiling &t, const tile &mine, memory<Index> &shared,
-                      int group_bits)
-        : p(p), t(t), mine(mine), shared(shared), lanes(1 << group_bits), group((int)threadIdx.x >> group_bits),
-          col(((int)threadIdx.x & (lanes - 1)) * piece::COUNT), window(STEPS / THREADS << group_bits)
+                      int group_bits, int panel)
+        : p(p), t(t), mine(mine), shared(shared), lanes(1 << group_bits), lane((int)threadIdx.x & (lanes - 1)),
+          group((int)threadIdx.x >> group_bits), col((panel * lanes + lane) * piece::COUNT),
+          window(STEPS / THREADS << group_bits)
     {
     }
 
@@ -118,7 +137,7 @@ public:
                 deliver(i, add_up(line.begin, line.end));
             } else {
                 defers = true;
-                for (int w = line.begin / window + col / piece::COUNT; w * window < line.end; w += lanes)
+                for (int w = line.begin / window + lane; w * window < line.end; w += lanes)
                     shared.long_lines[w][w * window < line.begin] = {(int16_t)i, (int16_t)line.begin,
                                                                      (int16_t)line.end};
             }
@@ -153,30 +172,39 @@ public:
     }
 };
 
-/* X is row-major, aligned, and has whole packets. */
-template <typename Index>
-__global__ void PK_LAUNCH_BOUNDS(BLOCKS_RESIDENT)
-    multiply(const PK_GRID_CONSTANT pk_zsparse_product p, const PK_GRID_CONSTANT tiling t, int group_bits)
+struct plan {
+    pk_zsparse_product p;
+    pk_sparse given;
+    tiling t;
+    pk_cut *found; /* if the blocks find their own cuts */
+    int group_bits, panels;
+    fault_log log;
+};
+
+template <typename Index, bool PACKED>
+__global__ void PK_LAUNCH_BOUNDS(PACKED ? BLOCKS_RESIDENT : 2)
+    multiply(const PK_GRID_CONSTANT plan s, int64_t first_block)
 {
+    static_assert(sizeof(memory<Index>) <= MOST_SHARED_BYTES, "every GPU has that much");
     __shared__ memory<Index> shared;
-    for (int64_t index = blockIdx.x; index < t.count; index += gridDim.x) {
-        const tile mine(t, index);
-        shared.long_lines[threadIdx.x][0] = shared.long_lines[threadIdx.x][1] = {};
-        mine.prefetch_line(p.a, (int)threadIdx.x);
-        const Index *const indices = static_cast<const Index *>(p.a.indices.data) + mine.first.entry;
-        const pk_z_t *const values = pk_z_values(&p.a) + mine.first.entry;
-        if (mine.entries > 0) {
+    const pk_zsparse_product &p = s.p;
+    const int64_t index = first_block + blockIdx.x / s.panels; /* with several panels, there is one launch */
+    const tile mine = s.found ? find_tile(p.a, s.given, index, STEPS, s.log) : tile(index, s.t.cuts + index);
+    if (s.found && blockIdx.x % s.panels == 0)
+        mine.record(s.t, s.found);
+    shared.long_lines[threadIdx.x][0] = shared.long_lines[threadIdx.x][1] = {};
+    mine.prefetch_line(p.a, (int)threadIdx.x);
+    const Index *const indices = static_cast<const Index *>(p.a.indices.data) + mine.first.entry;
+    const pk_z_t *const values = pk_z_values(&p.a) + mine.first.entry;
 #pragma unroll
-            for (int i = 0; i < STEPS / THREADS; i++) {
-                const int entry = min(i * THREADS + (int)threadIdx.x, mine.entries - 1);
-                shared.positions[i * THREADS + threadIdx.x] = load<true, ONCE>(indices + entry) - p.a.base;
-                shared.values[i * THREADS + threadIdx.x] = load<false, ONCE>(values + entry);
-            }
-        }
-        const worker<Index> work(p, t, mine, shared, group_bits);
-        if (__syncthreads_or(work.take_short_lines()))
-            work.take_long_lines();
+    for (int i = 0; i < STEPS / THREADS && mine.entries > 0; i++) {
+        const int entry = min(i * THREADS + (int)threadIdx.x, mine.entries - 1);
+        shared.positions[i * THREADS + threadIdx.x] = load<true, ONCE>(indices + entry) - p.a.base;
+        shared.values[i * THREADS + threadIdx.x] = load<false, ONCE>(values + entry);
     }
+    const worker<Index, PACKED> work(p, s.t, mine, shared, s.group_bits, (int)(blockIdx.x % s.panels));
+    if (__syncthreads_or(work.take_short_lines()))
+        work.take_long_lines();
 }
 
 /* Makes X fit the kernel. A thread reads a packet's elements; its neighbours read the rows beside them. */
@@ -200,31 +228,58 @@ bool fits_kernel(const pk_zsparse_product &p)
            p.x_strides.row * sizeof(pk_z_t) <= UINT32_MAX;
 }
 
+/* A group takes its lines one after another. So while blocks are few, the panels are narrow, and the groups many. */
+int group_bits_for(const pk_context *ctx, const pk_zsparse_product &p, int64_t tiles, int64_t packets)
+{
+    const int64_t most = tiles > 1 ? USUAL_GROUP : pk_max(THREADS / p.a.lines / 2, USUAL_GROUP);
+    const int64_t for_a_sector = p.y_strides.col == 1 ? 2 : 1;
+    return pk_log2_up(pk_clamp(tiles * packets / (2 * state_of(ctx).multiprocessors), for_a_sector, most));
+}
+
+/* For some columns. If X is to be packed, there is room for that. */
+pk_status multiply_panels(pk_context *ctx, plan s, piece *packed)
+{
+    const int packets = (int)pk_divide_up(s.p.n, piece::COUNT);
+    if (packed) {
+        PK_TRY(launch(ctx, pack, blocks_for(s.p.a.length * packets), s.p, packed, packets));
+        s.p.x = packed->element;
+        s.p.x_strides = {packets * piece::COUNT, 1};
+    }
+    s.group_bits = (int)pk_min(s.group_bits, pk_log2_up(packets));
+    s.panels = (int)pk_divide_up(packets, 1 << s.group_bits);
+    const auto kernel = s.p.a.indices.wide           ? multiply<int64_t, true>
+                        : packed || fits_kernel(s.p) ? multiply<int32_t, true>
+                                                     : multiply<int32_t, false>;
+    PK_TRY(launch_each(ctx, kernel, {s.t.count * s.panels, THREADS, 0}, s));
+    return finish_tiles<2>(ctx, s.p, s.t, STEPS);
+}
+
 } // namespace
 
 pk_status pk_zspmm_merge_path_gpu(pk_context *ctx, const pk_zsparse_product *p)
 {
-    const int64_t most_packets = pk_min(pk_divide_up(p->n, piece::COUNT), MOST_GROUP);
-    const int64_t columns = most_packets * piece::COUNT;
-    tiling t = {pk_count_tiles(&p->a, STEPS), nullptr, nullptr, nullptr};
+    const bool gathers = !p->a.indices.wide && (p->a.nnz <= FEW_TERMS / p->n || p->a.nnz <= p->a.length);
+    const bool packs = !fits_kernel(*p) && !gathers;
+    plan s = {*p, *p->given,        {pk_count_tiles(&p->a, STEPS), nullptr, nullptr, nullptr}, nullptr, 0,
+              0,  fault_log_of(ctx)};
+    const int64_t packet_bytes = pk_max(packs ? p->a.length * sizeof(piece) : 0, 2 * s.t.count * sizeof(sums));
+    const int64_t packets =
+        pk_min(pk_divide_up(p->n, piece::COUNT), pk_max(PANELS_BYTES / packet_bytes / USUAL_GROUP, 1) * USUAL_GROUP);
+    const int64_t columns = packets * piece::COUNT;
+    s.group_bits = group_bits_for(ctx, *p, s.t.count, packets);
     pk_cut *cuts = nullptr;
     piece *packed = nullptr;
-    PK_TAKE_WORKSPACE({&cuts, t.count + 1, sizeof *cuts}, {&t.heads, t.count * columns, sizeof *t.heads},
-                      {&t.tails, t.count * columns, sizeof *t.tails},
-                      {&packed, fits_kernel(*p) ? 0 : p->a.length, most_packets * sizeof *packed});
-    t.cuts = cuts;
-    PK_TRY(cut(ctx, &p->a, *p->given, STEPS, cuts));
-    for (int64_t col = 0; col < p->n; col += columns) {
-        pk_zsparse_product some = pk_z_some_columns(p, col, columns);
-        const int packets = (int)pk_divide_up(some.n, piece::COUNT);
-        if (packed) {
-            PK_TRY(launch(ctx, pack, blocks_for(p->a.length * packets), some, packed, packets));
-            some.x = packed->element;
-            some.x_strides = {packets * piece::COUNT, 1};
-        }
-        PK_TRY(launch(ctx, p->a.indices.wide ? multiply<int64_t> : multiply<int32_t>, t.count, some, t,
-                      pk_log2_up(packets)));
-        PK_TRY(finish_tiles<2>(ctx, some, t, STEPS));
+    PK_TAKE_WORKSPACE({&cuts, s.t.count + 1, sizeof *cuts}, {&s.t.heads, s.t.count * columns, sizeof *s.t.heads},
+                      {&s.t.tails, s.t.count * columns, sizeof *s.t.tails},
+                      {&packed, packs ? p->a.length : 0, packets * sizeof *packed});
+    s.t.cuts = cuts;
+    if (s.t.count <= BLOCKS_RESIDENT * state_of(ctx).multiprocessors)
+        s.found = cuts;
+    else
+        PK_TRY(cut(ctx, &p->a, *p->given, STEPS, cuts));
+    for (int64_t col = 0; col < p->n; col += columns, s.found = nullptr) {
+        s.p = pk_z_some_columns(p, col, columns);
+        PK_TRY(multiply_panels(ctx, s, packed));
     }
     return PK_SUCCESS;
 }

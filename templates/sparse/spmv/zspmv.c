@@ -1,5 +1,5 @@
-/* Sparse products without a plan. Along a matrix's lines, a kernel gathers. Across them it scatters, where that can
- * give the same bits every time, or else the matrix is transposed in the workspace. */
+/* Sparse products without a plan. Along a matrix's lines, a kernel gathers. Across them it scatters, where the type and
+ * the sizes allow, or else the matrix is transposed in the workspace. */
 #include "blas/geam/zgeam.h"
 #include "sparse/spmv/zspmv_entry.h"
 
@@ -26,12 +26,22 @@ static pk_status through_offsets(pk_context *ctx, pk_zsparse_product p)
     return PK_Z_ON_BACKEND(pk_zspmv_merge_path)(ctx, &p);
 }
 
+/* A GPU scatters each column by itself. A transposition takes about as long as scattering two million
+ * terms, where a column counts for at least a thousand; measured on an H100. */
+static bool scatters_on_gpu(const pk_context *ctx, const pk_zsparse_product *p)
+{
+    const double columns = (double)p->n;
+    const bool is_small =
+        columns * (double)(p->a.nnz + p->a.lines + 1024) <= 0x1p21 && columns * (double)p->a.length <= 0x1p18;
+    return ctx->backend != PK_BACKEND_CPU && PK_Z_GPU_BLAS != 0 && (p->n == 1 || is_small) &&
+           p->a.length <= PK_Z_MOST_GPU_SUMS && pk_z_most_terms_across(&p->a) <= PK_Z_MOST_FIXED_TERMS;
+}
+
 static pk_status multiply_transposed(pk_context *ctx, pk_zsparse_product p)
 {
-    const bool scatters =
-        ctx->backend == PK_BACKEND_CPU || (!ctx->deterministic && PK_Z_GPU_BLAS != 0 && !pk_z_could_stall(&p.a));
-    return scatters ? PK_Z_ON_BACKEND(pk_zspmv_scatter)(ctx, &p)
-                    : through_transpose(ctx, p, PK_Z_ON_BACKEND(pk_zspmv_merge_path));
+    return ctx->backend == PK_BACKEND_CPU || scatters_on_gpu(ctx, &p)
+               ? PK_Z_ON_BACKEND(pk_zspmv_scatter)(ctx, &p)
+               : through_transpose(ctx, p, PK_Z_ON_BACKEND(pk_zspmv_merge_path));
 }
 
 /* A product trusts its matrix, but for its ends. A GPU's kernels check those themselves, if any run. */
@@ -61,10 +71,10 @@ static pk_status multiply(pk_context *ctx, pk_trans trans, pk_z_scalar_t alpha, 
     if (a.format != PK_COORDINATES)
         return a.format == PK_ELL ? PK_Z_ON_BACKEND(pk_zspmv_ell)(ctx, &p)
                                   : PK_Z_ON_BACKEND(pk_zspmv_merge_path)(ctx, &p);
-    if (a.canonical)
-        return through_offsets(ctx, p);
-    p.a = pk_flipped(a);
-    return multiply_transposed(ctx, p);
+    pk_zsparse_product flipped = p;
+    flipped.a = pk_flipped(a);
+    const bool is_one_launch = pk_max(a.nnz, a.lines) <= PK_Z_SMALL_SCATTER && scatters_on_gpu(ctx, &flipped);
+    return a.canonical && !is_one_launch ? through_offsets(ctx, p) : multiply_transposed(ctx, flipped);
 }
 
 /**
@@ -160,5 +170,7 @@ PK_API pk_status pk_zcsrmm(pk_context *ctx, pk_layout layout, pk_trans trans, in
     const bool is_vector = n == 1 && p.x_strides.row == 1 && p.y_strides.row == 1;
     product_kernel *const kernel =
         is_vector ? PK_Z_ON_BACKEND(pk_zspmv_merge_path) : PK_Z_ON_BACKEND(pk_zspmm_merge_path);
-    return trans == PK_NO_TRANS ? kernel(ctx, &p) : through_transpose(ctx, p, kernel);
+    if (trans == PK_NO_TRANS)
+        return kernel(ctx, &p);
+    return scatters_on_gpu(ctx, &p) ? PK_Z_ON_BACKEND(pk_zspmv_scatter)(ctx, &p) : through_transpose(ctx, p, kernel);
 }

@@ -1,6 +1,7 @@
 /* A compressed matrix times a vector on a GPU. A block reads its tile's entries in the order of memory, and leaves
  * their products in shared memory. Then a group of lanes adds up each line; a line too long for its group waits for a
  * warp. */
+#include "gpu/exchange.cuh"
 #include "sparse/spmv/zmerge_path.cuh"
 
 #include <type_traits>
@@ -65,48 +66,83 @@ __device__ void deliver(const pk_zsparse_product &p, const tiling &t, const tile
         pk_z_conclude(&p, p.y + mine.first.line + i, sum);
 }
 
+template <bool PLAIN>
+__device__ void multiply_tile(const pk_zsparse_product &p, const tiling &t, const tile &mine, memory &shared)
+{
+    /* The largest groups of which every line gets one. */
+    const int group_bits = min(max(__clz(mine.ended_lines) - __clz(THREADS - 1), 0), 5);
+    const int group = 1 << group_bits;
+    const bool leads = (threadIdx.x & (group - 1)) == 0;
+    int i = (int)threadIdx.x >> group_bits;
+    if (threadIdx.x == 0)
+        shared.long_count = 0;
+    mine.prefetch_line(p.a, i);
+    if (mine.entries > 0)
+        multiply_entries<PLAIN>(p, mine, shared);
+    stretch line = mine.line(p.a, i);
+    __syncthreads();
+
+    bool defers = false;
+    for (int done = 0; done <= mine.ended_lines; done += THREADS >> group_bits) {
+        const stretch next = mine.line(p.a, i + (THREADS >> group_bits));
+        const bool is_long = line.end - line.begin > MOST_TURNS * group && group < LANES;
+        const pk_z_scalar_t sum = add_up(shared, is_long ? stretch{} : line, group);
+        if (leads && is_long)
+            shared.long_lines[atomicAdd(&shared.long_count, 1)] = (uint16_t)i;
+        else if (leads && i <= mine.ended_lines)
+            deliver(p, t, mine, i, sum);
+        defers |= is_long;
+        i += THREADS >> group_bits;
+        line = next;
+    }
+    if (!__syncthreads_or(defers))
+        return;
+    for (int turn = this_warp(); turn < shared.long_count; turn += WARPS) {
+        line = mine.line(p.a, shared.long_lines[turn]);
+        const pk_z_scalar_t sum = add_up(shared, line, LANES);
+        if (this_lane() == 0)
+            deliver(p, t, mine, shared.long_lines[turn], sum);
+    }
+    __syncthreads();
+}
+
 template <bool PLAIN, int BLOCKS>
 __global__ void PK_LAUNCH_BOUNDS(BLOCKS) multiply(const PK_GRID_CONSTANT pk_zsparse_product p, tiling t)
 {
     __shared__ memory shared;
-    for (int64_t index = blockIdx.x; index < t.count; index += gridDim.x) {
-        const tile mine(t, index);
-        /* The largest groups of which every line gets one. */
-        const int group_bits = min(max(__clz(mine.ended_lines) - __clz(THREADS - 1), 0), 5);
-        const int group = 1 << group_bits;
-        const bool leads = (threadIdx.x & (group - 1)) == 0;
-        int i = (int)threadIdx.x >> group_bits;
-        if (threadIdx.x == 0)
-            shared.long_count = 0;
-        mine.prefetch_line(p.a, i);
-        if (mine.entries > 0)
-            multiply_entries<PLAIN>(p, mine, shared);
-        stretch line = mine.line(p.a, i);
-        __syncthreads();
+    for (int64_t index = blockIdx.x; index < t.count; index += gridDim.x)
+        multiply_tile<PLAIN>(p, t, tile(index, t.cuts + index), shared);
+}
 
-        bool defers = false;
-        for (int done = 0; done <= mine.ended_lines; done += THREADS >> group_bits) {
-            const stretch next = mine.line(p.a, i + (THREADS >> group_bits));
-            const bool is_long = line.end - line.begin > MOST_TURNS * group && group < LANES;
-            const pk_z_scalar_t sum = add_up(shared, is_long ? stretch{} : line, group);
-            if (leads && is_long)
-                shared.long_lines[atomicAdd(&shared.long_count, 1)] = (uint16_t)i;
-            else if (leads && i <= mine.ended_lines)
-                deliver(p, t, mine, i, sum);
-            defers |= is_long;
-            i += THREADS >> group_bits;
-            line = next;
-        }
-        if (!__syncthreads_or(defers))
+/* As join_tiles, by one block. */
+__device__ void join_few_tiles(const pk_zsparse_product &p, const tiling &t, memory &shared)
+{
+    for (int index = (int)threadIdx.x; index < t.count; index += THREADS)
+        shared.products[index] = t.tails[index];
+    __syncthreads();
+    for (int index = (int)threadIdx.x; index < t.count; index += THREADS) {
+        const pk_span before = pk_tiles_before(&p.a, t.cuts, index, STEPS);
+        if (before.begin == before.end)
             continue;
-        for (int turn = this_warp(); turn < shared.long_count; turn += WARPS) {
-            line = mine.line(p.a, shared.long_lines[turn]);
-            const pk_z_scalar_t sum = add_up(shared, line, LANES);
-            if (this_lane() == 0)
-                deliver(p, t, mine, shared.long_lines[turn], sum);
-        }
-        __syncthreads();
+        pk_z_scalar_t sum = t.heads[index];
+        for (int earlier = (int)before.begin; earlier < index; earlier++)
+            sum = pk_z_add(sum, shared.products[earlier]);
+        pk_z_conclude(&p, p.y + t.cuts[index].line, sum);
     }
+}
+
+/* The whole of a small product. Unless it has a plan's cuts, it writes its own to `found`. */
+__global__ void PK_LAUNCH_BOUNDS(FEW_BLOCKS)
+    multiply_small(const PK_GRID_CONSTANT pk_zsparse_product p, const PK_GRID_CONSTANT pk_sparse given, tiling t,
+                   pk_cut *found, exchange *between, fault_log log)
+{
+    __shared__ memory shared;
+    const tile mine = found ? find_tile(p.a, given, blockIdx.x, STEPS, log) : tile(blockIdx.x, t.cuts + blockIdx.x);
+    if (found)
+        mine.record(t, found);
+    multiply_tile<true>(p, t, mine, shared);
+    if (t.count > 1 && is_last_block(between))
+        join_few_tiles(p, t, shared);
 }
 
 __global__ void reorder(pk_ranking ranking, const pk_z_t *x, pk_z_t *ranked)
@@ -125,11 +161,12 @@ pk_status pk_zspmv_merge_path_gpu(pk_context *ctx, const pk_zsparse_product *pro
     pk_z_t *ranked = nullptr;
     PK_TAKE_WORKSPACE({&cuts, p.cuts ? 0 : t.count + 1, sizeof *cuts}, {&t.heads, t.count, sizeof *t.heads},
                       {&t.tails, t.count, sizeof *t.tails}, {&ranked, p.ranking.count, sizeof *ranked});
-    if (cuts) {
-        t.cuts = cuts;
-        PK_TRY(cut(ctx, &p.a, *p.given, STEPS, cuts));
-    }
+    t.cuts = cuts ? cuts : p.cuts;
     const bool plain = !p.a.indices.wide && is_aligned(p.a.values, sizeof(pk_z_t)) && is_aligned(p.x, sizeof(pk_z_t));
+    if (plain && !ranked && t.count <= pk_min(FEW_BLOCKS * state_of(ctx).multiprocessors, STEPS))
+        return launch(ctx, multiply_small, t.count, p, *p.given, t, cuts, exchange_of(ctx), fault_log_of(ctx));
+    if (cuts)
+        PK_TRY(cut(ctx, &p.a, *p.given, STEPS, cuts));
     auto kernel = plain ? multiply<true, MANY_BLOCKS> : multiply<false, FEW_BLOCKS>;
     if (ranked) {
         kernel = multiply<true, FEW_BLOCKS>;

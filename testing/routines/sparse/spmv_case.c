@@ -178,6 +178,7 @@ const sweep spmv_sweeps[] = {
     /* SELL needs 32-bit offsets */
     {"--rows 301 --cols 90000 --nnz 6000 --lengths even --trans n,t --alpha 1", 2, false},
     {"--matrix rmat:18 --trans n,c --alpha 0.75-1.25i", 1, true}, /* a plan reorders the columns by their counts */
+    {"--rows 1200000 --cols 50000 --nnz 1500000 --trans n,t --deterministic all", 1, true}, /* it is not small */
     {"--rows 4300000 --cols 4200000 --nnz 90000 --trans t --alpha 1", 1, true},
     {0},
 };

@@ -33,6 +33,9 @@ static const sweep csrmm_sweeps[] = {
     {"--rows 40 --cols 900 --nnz 17000 --n 270 --trans n --layout all --alpha 1", 1, false},
     {"--matrix stencil:9 --matrix rmat:10 --n 8,32 --layout row --ldb 32 --shift 0 --trans n --alpha 1", 1, false},
     {"--matrix rmat:12 --n 1,2,4,7,16,64 --layout all --trans n,c --alpha 0.75-1.25i", 1, true},
+    {"--rows 3,70 --cols 20 --nnz 50 --n 5000 --layout all --trans n,t", 1, true}, /* one launch has many panels */
+    {"--rows 900 --cols 9000 --nnz 30000 --n 130 --layout all --trans n,t", 1,
+     true}, /* X is packed, in several launches */
     {0},
 };
 
