@@ -138,8 +138,9 @@ static int compare_triplets(const void *left, const void *right)
 
 static pk_wide_real next_value(FILE *in, bool exactly)
 {
-    char word[256] = "";
-    while (fscanf(in, " %255s", word) == 1 && word[0] == '%')
+    char word[2048]; /* the longest number that a file may have */
+    word[0] = 0;
+    while (fscanf(in, " %2047s", word) == 1 && word[0] == '%')
         if (fscanf(in, "%*[^\r\n]") == EOF)
             break;
     char *const fortran = strpbrk(word, "dD");

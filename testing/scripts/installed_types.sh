@@ -40,6 +40,8 @@ prints minplus shortest_paths "from 0 to 3: 8; from 1 to 0: 6"
 prints qdouble hilbert "the corner of the inverse is 1580132580471900"
 prints chalf spectrum "frequency 3 has the amplitude 1.00"
 test_types "" $examples
+printf '%s\n' '%%MatrixMarket matrix coordinate real general' '1 1 1' '1 1 0.301' >double.mtx
+test_types "csr_write --matrix double.mtx" qdouble # a value with few bits still gets all of the type's digits
 pk-bench gemm --type modp,minplus --n 40 --backend "$PK_BACKEND" --csv | grep -c "^gemm,m.*,$PK_BACKEND,0," | grep -qx 2 ||
     fail "pk-bench did not time the exact types"
 [ "$PK_BACKEND" = cpu ] || exit 0
