@@ -261,18 +261,64 @@ static pk_status run_unmqr(test_case *t)
     return pk_zunmqr(t->ctx, c->layout, c->side, c->transa, c->m, c->n, c->k, MATRIX(a), c->b.storage->data, MATRIX(c));
 }
 
-static void check_unmqr(test_case *t)
+static pk_z_t *before(dense x, int64_t i, int64_t j) { return (pk_z_t *)x.storage->before + dense_offset(&x, i, j); }
+
+/* Reflector i takes y(i, j) times its own vector from vector j of C. */
+static void find_multiples(const dense_call *c, bool conjugates, int64_t j, dense y)
+{
+    const bool on_left = c->side == PK_LEFT;
+    pk_z_scalar_t *const x = allocate(c->a.rows, sizeof *x);
+    for (int64_t row = 0; row < c->a.rows; row++)
+        x[row] = pk_z_widen(on_left ? *before(c->c, row, j) : *before(c->c, j, row));
+    for (int64_t done = 0; done < c->k; done++) {
+        const int64_t i = on_left == (c->transa != PK_NO_TRANS) ? done : c->k - 1 - done;
+        pk_z_scalar_t sum = x[i];
+        for (int64_t row = i + 1; row < c->a.rows; row++)
+            sum = pk_z_multiply_add(sum, pk_z_entry_of(*before(c->a, row, i), !conjugates), x[row]);
+        sum = pk_z_mul(pk_z_entry_of(*before(c->b, i, 0), c->transa == PK_CONJ_TRANS), sum);
+        x[i] = pk_z_sub(x[i], sum);
+        for (int64_t row = i + 1; row < c->a.rows; row++)
+            x[row] = pk_z_multiply_add(x[row], pk_z_entry_of(*before(c->a, row, i), conjugates), pk_z_neg(sum));
+        *before(y, i, j) = pk_z_narrow(sum);
+    }
+    free(x);
+}
+
+/* Without Q, whose size is the square of a vector's: the result is C - V Y, or on the right C - (V Y)^T. */
+static void check_by_reflectors(test_case *t, double norm)
 {
     const dense_call *const c = &t->call;
+    const bool on_left = c->side == PK_LEFT;
+    const bool conjugates = on_left == (c->transa == PK_TRANS);
+    const dense v = conjugates ? adjoint_of(transpose_of(unit_lower_of(c->a))) : unit_lower_of(c->a);
+    const dense y = begin_on_host(t, c->k, on_left ? c->n : c->m);
+    PARALLEL_IF_LARGE(c->m * c->n * c->k)
+    for (int64_t j = 0; j < y.cols; j++)
+        find_multiples(c, conjugates, j, y);
+    check_result(t, (product){.alpha.re.hi = -1,
+                              .a = on_left ? v : transpose_of(y),
+                              .b = on_left ? y : transpose_of(v),
+                              .beta.re.hi = 1,
+                              .c = c->c,
+                              .norm = norm});
+    end_on_host(y);
+}
+
+static void check_unmqr(test_case *t)
+{
+    enum { LARGEST_Q = 2048 };
+    const dense_call *const c = &t->call;
+    const double norm = normwise_slack(t) * sqrt((double)c->a.rows) *
+                        (PK_Z_IS_NARROW ? t->type->epsilon / t->type->scalar_epsilon / 16 : 1);
+    if (c->a.rows > LARGEST_Q) {
+        check_by_reflectors(t, norm);
+        return;
+    }
     const dense q = q_of(t, c->a, c->b, c->a.rows);
     const dense op = c->transa == PK_NO_TRANS ? q : c->transa == PK_TRANS ? transpose_of(q) : adjoint_of(q);
     const bool on_left = c->side == PK_LEFT;
-    check_result(t, (product){.alpha.re.hi = 1,
-                              .a = on_left ? op : c->c,
-                              .b = on_left ? c->c : op,
-                              .c = c->c,
-                              .norm = normwise_slack(t) * sqrt((double)q.rows) *
-                                      (PK_Z_IS_NARROW ? t->type->epsilon / t->type->scalar_epsilon / 16 : 1)});
+    check_result(
+        t, (product){.alpha.re.hi = 1, .a = on_left ? op : c->c, .b = on_left ? c->c : op, .c = c->c, .norm = norm});
     end_on_host(q);
 }
 
@@ -331,6 +377,8 @@ static const sweep ungqr_sweeps[] = {
 };
 
 static const sweep unmqr_sweeps[] = {
+    {"--m 2100 --n 2 --k 3 --side left --trans all", 1, false}, /* the reference does not form Q */
+    {"--m 2 --n 2100 --k 3 --side right --trans all", 1, false},
     {"--n 0,1,9,70 --side all --trans all --layout all", 1, false},
     {"--m 3,90 --n 4,300 --k 3 --side left --trans all --layout all", 1, false}, /* without blocks */
     {"--m 4 --n 90 --k 3 --side right --trans all --layout all", 1, false},
