@@ -69,11 +69,12 @@ else
     bench $blas potrf_batch_strided getrf_batch_strided trsm_batch_strided --n 8,16,32
     bench $blas trsv trmv --n 100,4096
     bench d trsm --m 4000,8191 --n 1,8
-    bench d potrs --n 4000,8192 --nrhs 1
     bench d,z potrf_batch_strided getrf_batch_strided --n 33,48,64,100 --count 2048
     bench d potrf_batch_strided getrf_batch_strided --n 128 --count 100,1024
     bench d potrf_batch_strided getrf_batch_strided --n 256 --count 256
     bench d potrf_batch_strided getrf_batch_strided --n 512 --count 64
+    bench z getrf_batch_strided --n 32 --count 8192
+    bench d csrmv --trans t --deterministic 0,1
     bench s,d,z csr2dense csrmv plan_mv csr2csc
     bench d csr2ell csrmm dense2csr plan_create plan_update
 fi
