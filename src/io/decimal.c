@@ -204,7 +204,9 @@ int pk_format_decimal(char *text, pk_wide_real value, int bits)
         return sprintf(text, "%.*g", digits, pk_wide_to_double(value));
 #ifdef PK_HAVE_FLOAT128
     const pk_float128 rounded = pk_wide_to_float128(value);
-    if (bits == PK_FLOAT128_BITS || value.exponent != 0 || (rounded - value.hi == value.lo && value.tail == 0))
+    /* Another program would take 36 digits of a finer type for its exact value. */
+    const bool fits = bits < PK_FLOAT128_BITS && rounded - value.hi == value.lo && value.tail == 0;
+    if (bits == PK_FLOAT128_BITS || value.exponent != 0 || fits)
         return format_float128(text, PK_NUMBER_BYTES, "%.35e", rounded);
 #endif
     return pk_format_sum(text, (double[]){value.hi, value.lo, value.tail}, 3);

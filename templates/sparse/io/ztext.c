@@ -150,9 +150,7 @@ static int write_element(char *text, const void *element)
                                                                                                             : -1;
 #endif
     //% endif
-    const bool is_finer_than_36_digits =
-        PK_Z_BITS > (int)PK_FLOAT128_BITS; /* which another program takes at their word */
-    for (int way = is_finer_than_36_digits ? BY_WIDE : BY_PRECISION; way < WAYS; way++) {
+    for (int way = 0; way < WAYS; way++) {
         int length = write_part(text, x, 0, way);
         if (PK_Z_IS_COMPLEX) {
             text[length++] = ' ';
