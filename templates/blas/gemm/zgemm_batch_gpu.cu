@@ -251,7 +251,7 @@ pk_status multiply_small(pk_context *ctx, const pk_zgemm_problem &p)
         {pk_divide_up(p.count, how.team.count), how.team.threads(), how.entries * sizeof(pk_z_interleaved)}, how);
 }
 
-constexpr int64_t LONG_SUM = 64; /* measured on an H100 */
+constexpr int64_t LONG_SUM = 64; /* estimated from a survey on an H100 */
 
 } // namespace
 

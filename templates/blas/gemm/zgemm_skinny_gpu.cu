@@ -17,7 +17,7 @@ constexpr size_t BYTES = sizeof(pk_z_scalar_t);
 constexpr int MOST_COLS = BYTES <= 16 ? 8 : 4; /* of a thread */
 constexpr int TIDY_STEPS = 16;
 
-/* Of a thread, measured on an H100: the least that it should take, and those that outweigh its other work. */
+/* Of a thread, estimated for an H100: the least that it should take, and those that outweigh its other work. */
 constexpr int64_t FEW_STEPS = 4;
 constexpr int64_t MANY_STEPS = PK_Z_IS_BUILTIN ? 32 : 16;
 

@@ -265,7 +265,7 @@ int vectors_of_a_chain(const pk_z_matrix &b) { return b.cols == 1 ? 1 : MOST_VEC
 int64_t pk_gpu::pk_z_trsm_skinny_order(const pk_z_matrix &b)
 {
     constexpr int64_t MOST_CHAINS = 32;     /* in all, or else */
-    constexpr int64_t MOST_CHAINS_EACH = 8; /* of a matrix; measured on an H100 */
+    constexpr int64_t MOST_CHAINS_EACH = 8; /* of a matrix; estimated from timings on an H100 */
     const int64_t chains_each = pk_divide_up(b.cols, vectors_of_a_chain(b));
     const bool is_skinny = chains_each <= pk_max(MOST_CHAINS / b.count, MOST_CHAINS_EACH);
     return is_skinny ? MOST_LETTERS / (chains_each * vectors_of_a_chain(b)) : 0;

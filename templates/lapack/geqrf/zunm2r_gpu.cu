@@ -73,7 +73,7 @@ int team_for(int64_t rows) { return 1 << pk_log2_up(pk_divide_up(rows, ROWS)); }
 
 } // namespace
 
-/* Measured on an H100, where blocks take a dozen launches. */
+/* Estimated for an H100, where blocks take a dozen launches. */
 bool pk_zunm2r_is_faster_gpu(const pk_zunm2r_problem *p)
 {
     constexpr int64_t SHORT = 32; /* rows, for which blocks are never faster */

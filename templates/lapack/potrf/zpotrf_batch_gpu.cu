@@ -52,7 +52,7 @@ pk_status by_teams(pk_context *ctx, const pk_zpotrf_problem *p)
     return launch(ctx, factor, shape, f);
 }
 
-/* Up to which each method is the fastest; measured on an H200. */
+/* Up to which each method is the fastest; estimated from timings in s, d and z on an H200. */
 constexpr int64_t TEAMS_ORDER = !PK_Z_IS_BUILTIN ? 24 : sizeof(pk_z_t) <= 8 ? 20 : 12;
 constexpr int64_t LEFT_LOOKING_ORDER = PK_Z_IS_BUILTIN && sizeof(pk_z_t) <= 8 ? 192 : 128;
 

@@ -27,7 +27,7 @@ static pk_status through_offsets(pk_context *ctx, pk_zsparse_product p)
 }
 
 /* A GPU scatters each column by itself. A transposition takes about as long as scattering two million
- * terms, where a column counts for at least a thousand; measured on an H100. */
+ * terms, where a column counts for at least a thousand; estimated for an H100. */
 static bool scatters_on_gpu(const pk_context *ctx, const pk_zsparse_product *p)
 {
     const double columns = (double)p->n;
