@@ -116,7 +116,7 @@ template <typename T, typename Join> __device__ inline T join_threads(T value, J
         of_warp[this_warp()] = value;
     __syncthreads();
     value = of_warp[0];
-    for (int warp = 1; warp < WARPS; warp++)
+    for (int warp = 1; warp < WARPS && warp * LANES < (int)blockDim.x; warp++)
         value = join(value, of_warp[warp]);
     return value;
 }

@@ -22,6 +22,7 @@ struct launch_shape {
     int64_t blocks;
     int threads;
     size_t shared_bytes;
+    int teams = 1; /* of so many threads each, along the block's second axis */
 };
 
 __device__ inline void *dynamic_shared_memory()
@@ -40,8 +41,9 @@ pk_status launch(pk_context *ctx, void (*kernel)(Parameters...), launch_shape sh
     PK_ON_DEVICE();
     void *addresses[] = {&arguments...};
     const dim3 grid(static_cast<unsigned>(pk_min(shape.blocks, MOST_SHAPED_BLOCKS)));
-    const error code = PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(shape.threads),
-                                            addresses, shape.shared_bytes, stream_of(ctx));
+    const error code =
+        PK_GPU(LaunchKernel)(reinterpret_cast<const void *>(kernel), grid, dim3(shape.threads, shape.teams), addresses,
+                             shape.shared_bytes, stream_of(ctx));
     return after_starting(ctx, check(ctx, code, "starting a kernel"));
 }
 

@@ -1,5 +1,5 @@
 /* Kernels that are written once for every back end, for work that is too slight to tune twice. Such a kernel has
- * independent items, each of which a team takes: a block of a GPU, or one thread of the CPU. They stand in files named
+ * independent items, each of which a team takes: some threads of a GPU, or one of the CPU. They stand in files named
  * *_teams.c, which are compiled as C and as GPU sources, and include this header first. */
 #ifndef PK_Z_TEAM_H
 #define PK_Z_TEAM_H
@@ -33,33 +33,59 @@ PK_INLINE pk_z_greatest pk_z_no_size(void)
 
 /* PK_TEAM_KERNEL defines the back end's function for a PK_KERNEL, which calls body(p, item) for each item. The count of
  * items and the elements that each touches are expressions of p. A team's threads all make the same calls of the
- * pk_z_team_ functions, which are barriers too. */
+ * pk_z_team_ functions, which are barriers too. The body of a PK_LOOP_KERNEL makes none. */
 #ifdef PK_GPU_SOURCE
 #define PK_TEAM_INLINE static inline __device__
 #define PK_EACH_IN_TEAM(i, begin, end)                                                                                 \
-    PK_UNROLL_A_LITTLE for (int64_t i = (begin) + threadIdx.x; i < (end); i += pk_gpu::THREADS)
-#define PK_TEAM_KERNEL(name, problem, body, items, elements)                                                           \
-    static __global__ void body##_kernel(const PK_GRID_CONSTANT problem p, int64_t count)                              \
+    PK_UNROLL_A_LITTLE for (int64_t i = (begin) + threadIdx.x; i < (end); i += blockDim.x)
+
+/** A team that joins values is a whole block, or for short items a single thread. */
+static inline pk_gpu::launch_shape pk_z_shape_of_teams(int64_t items, int64_t elements, bool joins)
+{
+    enum { SHORT = 32, LEAST_BLOCK = 64 };
+    const int wanted = 1 << pk_log2_up(pk_clamp(elements, 1, pk_gpu::THREADS));
+    const int size = !joins ? wanted : elements <= SHORT && items > 1 ? 1 : (int)pk_max(wanted, LEAST_BLOCK);
+    const int teams = joins && size > 1 ? 1 : pk_gpu::THREADS / size;
+    return {pk_min(pk_divide_up(items, teams), pk_gpu::MOST_BLOCKS), size, 0, teams};
+}
+
+#define PK_KERNEL_OF_TEAMS(name, problem, body, items, elements, joins)                                                \
+    static __global__ void __launch_bounds__(pk_gpu::THREADS)                                                          \
+        body##_kernel(const PK_GRID_CONSTANT problem p, int64_t count)                                                 \
     {                                                                                                                  \
-        for (int64_t item = blockIdx.x; item < count; item += gridDim.x)                                               \
+        for (int64_t item = blockIdx.x * blockDim.y + threadIdx.y; item < count; item += gridDim.x * blockDim.y)       \
             body(&p, item);                                                                                            \
     }                                                                                                                  \
     pk_status name##_gpu(pk_context *ctx, const problem *p)                                                            \
     {                                                                                                                  \
-        return pk_gpu::launch(ctx, body##_kernel, items, *p, items);                                                   \
+        return pk_gpu::launch(ctx, body##_kernel, pk_z_shape_of_teams(items, elements, joins), *p, items);             \
     }
+#define PK_TEAM_KERNEL(name, problem, body, items, elements)                                                           \
+    PK_KERNEL_OF_TEAMS(name, problem, body, items, elements, true)
+#define PK_LOOP_KERNEL(name, problem, body, items, elements)                                                           \
+    PK_KERNEL_OF_TEAMS(name, problem, body, items, elements, false)
 
 PK_TEAM_INLINE bool pk_z_leads_team(void) { return threadIdx.x == 0; }
 
+PK_TEAM_INLINE void pk_z_team_barrier(void)
+{
+    if (blockDim.x > 1)
+        __syncthreads();
+}
+
+template <typename T, typename Join> PK_TEAM_INLINE T pk_z_team_join(T mine, Join join)
+{
+    return blockDim.x > 1 ? pk_gpu::join_threads(mine, join) : mine;
+}
+
 PK_TEAM_INLINE pk_z_scalar_t pk_z_team_sum(pk_z_scalar_t mine)
 {
-    return pk_gpu::join_threads(mine, [](pk_z_scalar_t a, pk_z_scalar_t b) { return pk_z_add(a, b); });
+    return pk_z_team_join(mine, [](pk_z_scalar_t a, pk_z_scalar_t b) { return pk_z_add(a, b); });
 }
 
 PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
 {
-    return pk_gpu::join_threads(mine,
-                                [](pk_z_greatest a, pk_z_greatest b) { return pk_z_with_size(a, b.size, b.place); });
+    return pk_z_team_join(mine, [](pk_z_greatest a, pk_z_greatest b) { return pk_z_with_size(a, b.size, b.place); });
 }
 
 #else
@@ -86,8 +112,10 @@ PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
                      ctx->isa >= PK_ISA_AVX2 ? body##_avx2 : body##_portable, p);                                      \
         return PK_SUCCESS;                                                                                             \
     }
+#define PK_LOOP_KERNEL PK_TEAM_KERNEL
 
 PK_INLINE bool pk_z_leads_team(void) { return true; }
+PK_INLINE void pk_z_team_barrier(void) {}
 PK_INLINE pk_z_scalar_t pk_z_team_sum(pk_z_scalar_t mine) { return mine; }
 PK_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine) { return mine; }
 #endif

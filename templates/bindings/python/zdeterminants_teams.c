@@ -78,5 +78,5 @@ PK_TEAM_INLINE void find_determinants(const pk_determinants *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zdeterminants, pk_determinants, find_determinants, pk_divide_up(p->count, MATRICES_OF_TEAM),
+PK_LOOP_KERNEL(pk_zdeterminants, pk_determinants, find_determinants, pk_divide_up(p->count, MATRICES_OF_TEAM),
                (p->n + 1) * 8 * pk_min(p->count, MATRICES_OF_TEAM))

@@ -46,4 +46,6 @@ PK_TEAM_INLINE void rescale(const pk_zrescale_problem *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zrescale, pk_zrescale_problem, rescale, (p->a.cols) * p->a.count, p->of_rows ? p->a.rows : 1)
+/* Without exponents of rows, there is usually nothing to do. */
+PK_LOOP_KERNEL(pk_zrescale, pk_zrescale_problem, rescale, (p->a.cols) * p->a.count,
+               PK_Z_WORKS_ALONE && !p->of_rows ? 1 : p->a.rows)

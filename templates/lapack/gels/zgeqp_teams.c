@@ -18,7 +18,7 @@ PK_TEAM_INLINE void swap_columns(const pk_zgeqp_problem *p, int64_t other)
         p->jpvt[p->j] = held;
         p->swaps[p->j] = (int32_t)other + 1;
     }
-    pk_z_barrier();
+    pk_z_team_barrier();
 }
 
 PK_TEAM_INLINE void pivot(const pk_zgeqp_problem *p, int64_t item)
@@ -46,7 +46,7 @@ PK_TEAM_INLINE void pivot(const pk_zgeqp_problem *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zgeqp_pivot, pk_zgeqp_problem, pivot, 1, p->a.rows)
+PK_TEAM_KERNEL(pk_zgeqp_pivot, pk_zgeqp_problem, pivot, 1, p->a.rows + p->a.cols)
 
 PK_TEAM_INLINE void reflect(const pk_zgeqp_problem *p, pk_z_t *y, int64_t step)
 {

@@ -22,7 +22,7 @@ PK_TEAM_INLINE void start_vector(const pk_zrank_problem *p, pk_z_t *lengths, pk_
     PK_EACH_IN_TEAM (j, 0, p->r.cols)
         longest = pk_z_with_size(longest, pk_z_magnitude(pk_z_widen(lengths[j])), j);
     const pk_z_t of_longest = lengths[pk_z_team_greatest(longest).place];
-    pk_z_barrier();
+    pk_z_team_barrier();
     PK_EACH_IN_TEAM (j, 0, p->r.cols) {
         lengths[j] = p->by_longest ? of_longest : lengths[j];
         x[j] = pk_z_narrow(pk_z_mul(pk_z_widen(lengths[j]), pk_z_from_double(pk_z_arbitrary(j))));
@@ -72,4 +72,4 @@ PK_TEAM_INLINE void take_step(const pk_zrank_problem *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zrank_step, pk_zrank_problem, take_step, p->r.count, 16 * p->r.cols)
+PK_TEAM_KERNEL(pk_zrank_step, pk_zrank_problem, take_step, p->r.count, (PK_Z_WORKS_ALONE ? 16 : 4) * p->r.cols)

@@ -18,7 +18,7 @@ PK_TEAM_INLINE void begin_t(const pk_zlarft_problem *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zlarft_begin, pk_zlarft_problem, begin_t, (p->t.cols) * p->t.count, p->t.rows)
+PK_LOOP_KERNEL(pk_zlarft_begin, pk_zlarft_problem, begin_t, (p->t.cols) * p->t.count, p->t.rows)
 
 enum { SUMS_OF_ITEM = 256 };
 
@@ -32,5 +32,5 @@ PK_TEAM_INLINE void add_batch(const pk_zadd_batch_problem *p, int64_t item)
     }
 }
 
-PK_TEAM_KERNEL(pk_zadd_batch, pk_zadd_batch_problem, add_batch, pk_divide_up(p->terms.batch_stride, SUMS_OF_ITEM),
+PK_LOOP_KERNEL(pk_zadd_batch, pk_zadd_batch_problem, add_batch, pk_divide_up(p->terms.batch_stride, SUMS_OF_ITEM),
                p->terms.count *SUMS_OF_ITEM)

@@ -39,7 +39,7 @@ PK_TEAM_INLINE void demote(const pk_zscaled_copy *p, int64_t j)
     }
 }
 
-PK_TEAM_KERNEL(pk_zdemote, pk_zscaled_copy, demote, p->a.cols, p->a.rows)
+PK_LOOP_KERNEL(pk_zdemote, pk_zscaled_copy, demote, p->a.cols, p->a.rows)
 
 /* All of its digits count, so that no step is exact by luck. */
 PK_TEAM_INLINE pk_z_t arbitrary(int64_t i, double size)
@@ -95,7 +95,7 @@ PK_TEAM_INLINE void draw(const pk_znoise_problem *p, int64_t k)
     }
 }
 
-PK_TEAM_KERNEL(pk_zdraw_samples, pk_znoise_problem, draw, p->samples.r.cols, (p->solutions.rows) * p->solutions.cols)
+PK_LOOP_KERNEL(pk_zdraw_samples, pk_znoise_problem, draw, p->samples.r.cols, (p->solutions.rows) * p->solutions.cols)
 
 PK_TEAM_INLINE void scramble(const pk_znoise_problem *p, int64_t k)
 {
@@ -104,4 +104,4 @@ PK_TEAM_INLINE void scramble(const pk_znoise_problem *p, int64_t k)
         r[i] = pk_z_mul(r[i], arbitrary(i + (k + p->samples.r.cols) * p->samples.r.rows, 1));
 }
 
-PK_TEAM_KERNEL(pk_zscramble_samples, pk_znoise_problem, scramble, p->samples.r.cols, p->samples.r.rows)
+PK_LOOP_KERNEL(pk_zscramble_samples, pk_znoise_problem, scramble, p->samples.r.cols, p->samples.r.rows)
