@@ -1,5 +1,5 @@
 /* Dense to CSR on a GPU. A warp goes along a row, and its lanes vote on which of them hold entries. Where rows run
- * across memory, a block first transposes a tile of them in shared memory. */
+ * across memory, a block first transposes a tile of them in shared memory. Short rows get a thread each. */
 #include "gpu/lanes.cuh"
 #include "gpu/launch.cuh"
 #include "sparse/convert/zdense2csr.h"
@@ -12,9 +12,10 @@ namespace {
 constexpr int IN_FLIGHT = sizeof(pk_z_t) <= 8 ? 16 : sizeof(pk_z_t) <= 16 ? 8 : 4;
 constexpr int TILE_ROWS = 16;
 constexpr int TILE_COLS = THREADS * IN_FLIGHT / TILE_ROWS;
+constexpr int SHORT_ROW = 32; /* by rows, a quarter of it */
 
-/* One row's progress, which all lanes of its warp know. */
-template <bool FILLS> class row_writer {
+/* One row's progress, which all lanes of its warp know, unless a thread has it alone. */
+template <bool FILLS, bool ALONE = false> class row_writer {
     int64_t row;
     pk_span span = {0, 0};
     pk_fault fault = PK_NO_FAULT;
@@ -30,8 +31,8 @@ public:
     __device__ void take(const pk_zdense2csr_problem &p, int64_t col, pk_z_t value)
     {
         const bool is_entry = !pk_z_is_zero(pk_z_widen(value));
-        const lane_mask entries = lanes_where(is_entry);
-        const int64_t place = span.begin + count_earlier_lanes(entries);
+        const lane_mask entries = ALONE ? is_entry : lanes_where(is_entry);
+        const int64_t place = span.begin + (ALONE ? 0 : count_earlier_lanes(entries));
         if (FILLS && is_entry && place < span.end) {
             pk_set(p.out.indices, place, col + p.out.base);
             pk_z_values(&p.out)[place] = value;
@@ -41,7 +42,7 @@ public:
 
     __device__ void end(const pk_zdense2csr_problem &p, const fault_log &log) const
     {
-        if (this_lane() > 0 || row >= p.out.lines)
+        if ((!ALONE && this_lane() > 0) || row >= p.out.lines)
             return;
         if (FILLS)
             log.report(pk_least_fault(fault, pk_check_output_span(&p.out, row, span)));
@@ -49,6 +50,19 @@ public:
             p.counts[row] = span.begin;
     }
 };
+
+template <bool FILLS>
+__global__ void dense2csr_short_rows(const PK_GRID_CONSTANT pk_zdense2csr_problem p, fault_log log)
+{
+    for (int64_t row = this_thread(); row < p.out.lines; row += all_threads()) {
+        row_writer<FILLS, true> writer;
+        writer.begin(p, row);
+#pragma unroll 4
+        for (int col = 0; col < (int)p.out.length; col++)
+            writer.take(p, col, p.dense[p.col_major ? col * p.ld + row : row * p.ld + col]);
+        writer.end(p, log);
+    }
+}
 
 template <bool FILLS> __global__ void dense2csr_row_major(const PK_GRID_CONSTANT pk_zdense2csr_problem p, fault_log log)
 {
@@ -112,6 +126,9 @@ template <bool FILLS> __global__ void dense2csr_col_major(const PK_GRID_CONSTANT
 
 pk_status pk_zdense2csr_gpu(pk_context *ctx, const pk_zdense2csr_problem *p)
 {
+    if (p->out.length <= (p->col_major ? SHORT_ROW : SHORT_ROW / 4))
+        return launch(ctx, p->counts ? dense2csr_short_rows<false> : dense2csr_short_rows<true>,
+                      blocks_for(p->out.lines), *p, fault_log_of(ctx));
     if (p->col_major)
         return launch(ctx, p->counts ? dense2csr_col_major<false> : dense2csr_col_major<true>,
                       pk_divide_up(p->out.lines, TILE_ROWS), *p, fault_log_of(ctx));
