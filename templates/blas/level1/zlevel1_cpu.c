@@ -20,6 +20,9 @@ PK_INLINE void axpy_span(pk_zaxpy_problem p, pk_span span, int64_t incx, int64_t
             pk_z_store(p.y + i * incy, pk_z_added(p.alpha, p.x[i * incx], p.y[i * incy]));
     else if (pk_z_is_one(p.alpha) && incx == 1 && incy == 1)
         memmove(p.y + span.begin, p.x + span.begin, (span.end - span.begin) * sizeof *p.y);
+    else if (!pk_z_is_one(p.alpha) && !pk_z_is_zero(p.alpha))
+        for (int64_t i = span.begin; i < span.end; i++)
+            pk_z_store(p.y + i * incy, pk_z_narrow(pk_z_mul(p.alpha, pk_z_widen(p.x[i * incx]))));
     else
         for (int64_t i = span.begin; i < span.end; i++)
             p.y[i * incy] = pk_z_axpy_element(&p, p.x + i * incx, p.y + i * incy);

@@ -1,5 +1,5 @@
-/* A thread takes a strip of rows. It gathers each column of the strip in the finer type and with a plane for each
- * part, so that the sums vectorise down the rows whatever the layout or the triangle. */
+/* A thread takes a strip of rows, and some vectors. It gathers each column of the strip in the finer type and with a
+ * plane for each part, so that the sums vectorise down the rows whatever the layout or the triangle. */
 //% set serves_narrow_types = false
 #include "cpu/isa.h"
 #include "cpu/thread_pools.h"
@@ -7,8 +7,9 @@
 
 enum {
     ROWS = 1024 / sizeof(FINE(scalar_t)) + (sizeof(FINE(scalar_t)) > 1024),
-    AHEAD = 8,   /* columns, for prefetching */
-    VECTORS = 8, /* of X, in one pass over A */
+    FEW_ROWS = (ROWS + 7) / 8, /* in the strips of a short matrix */
+    AHEAD = 8,                 /* columns, for prefetching */
+    VECTORS = 8,               /* of X, in one pass over A */
     SCALAR_PARTS = sizeof(FINE(scalar_t)) / sizeof(FINE(part_t)),
     SUM_PARTS = sizeof(FINE(acc_t)) / sizeof(FINE(part_t)),
 };
@@ -37,14 +38,14 @@ PK_INLINE void put(plane *planes, int parts, int64_t i, parted value)
         planes[part][i] = value.part[part];
 }
 
-PK_INLINE void gather(const pk_z_matrix *a, pk_span rows, int64_t j, plane *restrict column)
+PK_INLINE void gather(const pk_z_matrix *a, pk_span rows, int height, int64_t j, plane *restrict column)
 {
     const pk_z_t *const first = pk_z_element(a, rows.begin, j);
     const bool is_plain = a->row_stride == 1 && rows.end - rows.begin == ROWS &&
                           (a->uplo == PK_FULL || (a->uplo == PK_LOWER ? j < rows.begin : j >= rows.end));
     for (int i = 0; is_plain && i < ROWS; i++)
         put(column, SCALAR_PARTS, i, (parted){.scalar = to_fine(first[i])});
-    for (int i = 0; !is_plain && i < ROWS; i++)
+    for (int i = 0; !is_plain && i < height; i++)
         put(column, SCALAR_PARTS, i,
             (parted){.scalar = to_fine(whole_element(a, pk_min(rows.begin + i, rows.end - 1), j))});
     for (int at = 0; is_plain && j + AHEAD < a->cols && at < (int)(ROWS * sizeof *first); at += PK_CACHE_LINE)
@@ -53,17 +54,17 @@ PK_INLINE void gather(const pk_z_matrix *a, pk_span rows, int64_t j, plane *rest
 
 #define EACH_SUM(planes, value)                                                                                        \
     PK_VECTORIZE                                                                                                       \
-    for (int i = 0; i < ROWS; i++)                                                                                     \
+    for (int i = 0; i < height; i++)                                                                                   \
     put(planes, SUM_PARTS, i, (parted){.sum = (value)})
 
-PK_INLINE void find_residuals(const pk_zresidual_problem *p, pk_span rows, pk_span vectors)
+PK_INLINE void find_residuals(const pk_zresidual_problem *p, pk_span rows, int height, pk_span vectors)
 {
     plane sums[VECTORS][SUM_PARTS];
     plane column[SCALAR_PARTS];
     for (int64_t v = 0; v < vectors.end - vectors.begin; v++)
         EACH_SUM(sums[v], FINE(acc_zero)());
     for (int64_t j = 0; j < p->a.cols; j++) {
-        gather(&p->a, rows, j, column);
+        gather(&p->a, rows, height, j, column);
         for (int64_t v = 0; v < vectors.end - vectors.begin; v++) {
             const FINE(scalar_t) x = unknowns_of(p, vectors.begin + v)[j];
             EACH_SUM(sums[v], FINE(accumulate)(get(sums[v], SUM_PARTS, i).sum, get(column, SCALAR_PARTS, i).scalar, x));
@@ -81,11 +82,18 @@ PK_INLINE void find_residuals(const pk_zresidual_problem *p, pk_span rows, pk_sp
 PK_TARGET_AVX2 static void residual_avx2(const void *problem, int part, int parts)
 {
     const pk_zresidual_problem p = *(const pk_zresidual_problem *)problem;
-    const pk_span strips = pk_part_of(pk_divide_up(p.a.rows, ROWS), part, parts);
-    for (int64_t first = strips.begin * ROWS; first < strips.end * ROWS; first += ROWS)
-        for (int64_t v = 0; v < p.r.cols; v += VECTORS)
-            find_residuals(&p, (pk_span){first, pk_min(first + ROWS, p.a.rows)},
-                           (pk_span){v, pk_min(v + VECTORS, p.r.cols)});
+    const bool is_short = p.a.rows <= ROWS / 2;
+    const int height = is_short ? FEW_ROWS : ROWS;
+    const int64_t groups = pk_divide_up(p.r.cols, VECTORS);
+    const pk_span mine = pk_part_of(pk_divide_up(p.a.rows, height) * groups, part, parts);
+    for (int64_t tile = mine.begin; tile < mine.end; tile++) {
+        const pk_span rows = {tile / groups * height, pk_min((tile / groups + 1) * height, p.a.rows)};
+        const pk_span vectors = {tile % groups * VECTORS, pk_min((tile % groups + 1) * VECTORS, p.r.cols)};
+        if (is_short)
+            find_residuals(&p, rows, FEW_ROWS, vectors);
+        else
+            find_residuals(&p, rows, ROWS, vectors);
+    }
 }
 
 //% endcall
