@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-enum { LEAST_ROUNDS = 7, MOST_ROUNDS = 201, MOST_CALLS = 4096 };
+enum { LEAST_ROUNDS = 7, LEAST_SLOW_ROUNDS = 3, MOST_ROUNDS = 201, MOST_CALLS = 4096 };
 static const double SAMPLE_SECONDS = 1e-3; /* short calls are timed back to back, to outlast the clock's own cost */
+static const double SLOW_SECONDS = 0.1;    /* a call so long varies little */
 
 /* Arrays far larger than any cache, kept from one case to the next. */
 static struct {
@@ -129,12 +130,14 @@ static double take_sample(test_case *ours, const timed_competitor *e)
     return ran ? seconds / e->calls : -1;
 }
 
-static void warm_up(test_case *t, timed_competitor *e)
+/* Returns the seconds of one call. */
+static double warm_up(test_case *t, timed_competitor *e)
 {
     e->calls = 1;
     const double seconds = take_sample(t, e) < 0 ? -1 : take_sample(t, e);
     const int most = t->calls_per_restore ? (int)pk_max(1, t->calls_per_restore / 4) : MOST_CALLS;
     e->calls = seconds < 0 ? 0 : (int)pk_clamp((int64_t)(SAMPLE_SECONDS / (seconds + 1e-9)), 1, most);
+    return seconds;
 }
 
 static int compare_doubles(const void *left, const void *right)
@@ -157,8 +160,9 @@ static void time_in_turns(test_case *t, timed_competitor *competitors, int count
 {
     if (count == 0)
         return;
+    int least_rounds = LEAST_ROUNDS;
     for (int i = 0; i < count; i++)
-        warm_up(t, &competitors[i]);
+        least_rounds = warm_up(t, &competitors[i]) > SLOW_SECONDS ? LEAST_SLOW_ROUNDS : least_rounds;
     /* Competitors of similar speed make the same number of calls, so that the cost of starting a sample is equal. */
     for (timed_competitor *e = competitors + 1; e < competitors + count; e++)
         if (2 * e->calls > competitors[0].calls && e->calls < 2 * competitors[0].calls)
@@ -167,7 +171,7 @@ static void time_in_turns(test_case *t, timed_competitor *competitors, int count
     /* The order changes with each round, so that nobody always inherits the same caches and clocks. */
     const double deadline = seconds_now() + seconds;
     int rounds = 0;
-    for (; rounds < MOST_ROUNDS && (rounds < LEAST_ROUNDS || seconds_now() < deadline); rounds++) {
+    for (; rounds < MOST_ROUNDS && (rounds < least_rounds || seconds_now() < deadline); rounds++) {
         const int first = (int)random_below(1, rounds, count);
         for (int i = 0; i < count; i++) {
             timed_competitor *const e = &competitors[(first + (rounds % 2 ? i : count - i)) % count];
