@@ -49,6 +49,9 @@ PK_INLINE pk_z_blas_operand pk_z_for_blas_beside(pk_z_matrix x, pk_z_matrix outp
 static inline pk_need pk_z_vendor_need(void) { return {0, PK_Z_GPU_BLAS != 0}; }
 #else
 #include "cpu/thread_pools.h"
+#include "vendor/crossovers.h"
+
+#define PK_Z_CBLAS_LIMITS pk_limits_of(PK_CBLAS, "/*{ type.cblas }*/"[0])
 
 /* PK_TRY_CBLAS returns from a kernel once CBLAS has done its work, if the type, the build and the sizes allow. */
 #if PK_Z_HAS_CBLAS && PK_HAVE_CBLAS

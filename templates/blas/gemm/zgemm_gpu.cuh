@@ -31,7 +31,7 @@ inline bool pk_z_is_skinny(const pk_context *ctx, const pk_zgemm_problem &p)
 inline bool pk_z_native_wins(const pk_context *ctx, const pk_zgemm_problem &p)
 {
     constexpr int64_t SHALLOW = 96; /* for a tile that has all of k */
-    const blas::limits limits = blas::limits_of(PK_Z_GPU_BLAS);
+    const pk_vendor_limits limits = blas::limits_of(PK_Z_GPU_BLAS);
     const double elements = (double)p.m * (double)p.n * (double)p.count;
     return elements < (double)limits.gemm_elements_from ||
            (elements * (double)p.k < (double)limits.gemm_terms_from && (p.k <= SHALLOW || pk_z_is_skinny(ctx, p)));

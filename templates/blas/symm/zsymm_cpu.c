@@ -23,7 +23,7 @@ pk_status pk_zsymm_cpu(pk_context *ctx, const pk_zsymm_problem *p)
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->c);
     const pk_z_blas_operand b = pk_z_for_blas_beside(p->b, p->c);
     const pk_z_blas_operand c = pk_z_for_blas_beside(p->c, p->c);
-    if (a.trans == PK_NO_TRANS && b.trans == PK_NO_TRANS)
+    if (a.trans == PK_NO_TRANS && b.trans == PK_NO_TRANS && pk_min(c.m, c.n) < PK_Z_CBLAS_LIMITS.symm_below)
         PK_TRY_CBLAS(by_cblas(p, a, b, c), c.m | c.n | a.ld | b.ld | c.ld);
     return PK_Z_IS_NARROW ? pk_z_symm_narrow(ctx, p, NARROW_BLOCK) : pk_z_symm_recursively(ctx, p, SQUARE_ELEMENTS);
 }

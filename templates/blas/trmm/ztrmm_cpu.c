@@ -18,7 +18,7 @@ pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
         return pk_z_apply_skinny(ctx, true, p);
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->b);
     const pk_z_blas_operand b = pk_z_for_blas_beside(p->b, p->b);
-    if (a.exists)
+    if (a.exists && p->a.rows >= PK_Z_CBLAS_LIMITS.trmm_from)
         PK_TRY_CBLAS(triangular_by_cblas(true, p, a, b), b.m | b.n | a.ld | b.ld);
     if (p->a.rows <= blocking.leaf_order)
         return leaf(ctx, p);

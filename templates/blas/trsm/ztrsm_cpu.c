@@ -3,8 +3,7 @@
 
 enum {
     /* Measured on two Zen 4 cores, against OpenBLAS's AVX2 and AVX-512 kernels. */
-    LEAF_ORDER = 256,   /* which stays in the second-level cache */
-    OWN_FROM_COLS = 32, /* packing a leaf then pays, and the recursion beats the BLAS */
+    LEAF_ORDER = 256, /* which stays in the second-level cache */
     OWN_FROM_ISA = sizeof(pk_z_scalar_t) == 4 ? PK_ISA_AVX512 : PK_ISA_AVX2,
     /* Measured on 2 to 16 Xeon cores. */
     COLS_PER_THREAD = 32,            /* from which a team gains, though each thread packs the whole triangle */
@@ -38,7 +37,8 @@ static bool needs_threads_of_blas(pk_context *ctx, const pk_ztrsm_problem *p)
 /* OpenBLAS multiplies by the inverses of the diagonal, even where they overflow. */
 static bool suits_the_blas(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    return (p->b.cols < OWN_FROM_COLS || needs_threads_of_blas(ctx, p) || (int)ctx->isa < OWN_FROM_ISA) &&
+    return (p->b.cols < PK_Z_CBLAS_LIMITS.trsm_below || needs_threads_of_blas(ctx, p) ||
+            (int)ctx->isa < OWN_FROM_ISA) &&
            (p->a.unit || pk_z_have_safe_inverses(p->a.data, p->a.row_stride + p->a.col_stride, p->a.rows));
 }
 

@@ -9,7 +9,6 @@ enum {
     LARGEST_TILE = 384,
     TILE_MULTIPLE = 32,
     MOST_COL_TILES = 16,
-    LAPACK_ORDER = PK_Z_IS_COMPLEX ? 320 : 768, /* from which a BLAS with its own threads beats the recursion */
 };
 
 static const pk_z_potrf_blocking blocking = {
@@ -66,7 +65,7 @@ pk_status pk_zpotrf_cpu(pk_context *ctx, const pk_zpotrf_problem *p)
     const pk_z_blas_operand a = pk_z_for_blas(p->a);
     if (a.n <= LEAF_ORDER)
         return pk_zpotrf_leaf_cpu(ctx, p);
-    if (pk_z_keeps_to_pool_of_blas(ctx) && a.n >= LAPACK_ORDER && HAS_LAPACK)
+    if (pk_z_keeps_to_pool_of_blas(ctx) && a.n >= PK_Z_CBLAS_LIMITS.potrf_from && HAS_LAPACK)
         PK_TRY_CBLAS(by_lapack(a, p->info), a.n | a.ld);
     const int threads = pk_most_threads(ctx);
     if (a.n >= 2 * (int64_t)LEAST_TILE && (!PK_CAN_USE_CBLAS(0) || (threads > 1 && pk_team_can_call_blas(threads)))) {
