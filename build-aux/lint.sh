@@ -35,11 +35,15 @@ if [ ! -d "$build/src/generated/python" ]; then
     echo "lint: without --enable-python, clang-tidy has not seen the Python extension"
     unbuilt="$unbuilt|/python/"
 fi
+if ! eigen=$(pkg-config --cflags eigen3); then
+    echo "lint: Eigen is missing, so clang-tidy has not seen that peer"
+    unbuilt="$unbuilt|/eigen.cpp"
+fi
 sources -name '*.c' | grep -Ev "$unbuilt" | tidy -fopenmp "$@"
 python3 -B generator/pk-generate $(sources -name '*.h' | grep -E "$own_types" | sed 's/^/--type-file /') \
     -o "$build/own_types" templates/bindings/polykern templates/tile/polykern
 sources -name '*.c' | grep -E "$own_types" | tidy -I"$build/own_types" "$@"
-sources -name '*.cpp' | grep -Ev "$unbuilt" | tidy -std=c++17 "$@"
+sources -name '*.cpp' | grep -Ev "$unbuilt" | tidy -std=c++17 $(echo "$eigen" | sed 's/-I/-isystem /g') "$@"
 if command -v gfortran >/dev/null; then
     gfortran -std=f2018 -Wall -Wextra -Wno-compare-reals -Werror -fsyntax-only -J "$build" \
         "$build"/src/generated/fortran/*.f90 "$build"/src/generated/languages/*.f90 examples/fortran/*.f90
@@ -51,6 +55,6 @@ else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"
 fi
 if command -v nvcc >/dev/null; then # the parts for NVIDIA alone hold no kernels, and so are plain C++
-    printf '%s\n' src/vendor/gpu_blas.cu testing/peers/cublas.cu testing/peers/cusparse.cu |
+    printf '%s\n' src/vendor/gpu_blas.cu src/vendor/gpu_solver.cu testing/peers/cublas.cu testing/peers/cusparse.cu |
         tidy -x c++ -std=c++17 -D__NVCC__ -isystem "$(dirname "$(command -v nvcc)")/../include"
 fi

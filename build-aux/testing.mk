@@ -21,6 +21,12 @@ libqdpeer_la_SOURCES = testing/peers/qd.cpp
 libqdpeer_la_CXXFLAGS = -ffp-contract=off -ftree-vectorize $(OPENMP_CFLAGS)
 libtesting_la_LIBADD += libqdpeer.la -lstdc++
 endif
+if HAVE_EIGEN
+tester_libraries += libeigenpeer.la
+libeigenpeer_la_SOURCES = testing/peers/eigen.cpp
+libeigenpeer_la_CXXFLAGS = -march=native -ffp-contract=off -DNDEBUG $(EIGEN_CFLAGS) $(OPENMP_CFLAGS)
+libtesting_la_LIBADD += libeigenpeer.la -lqd
+endif
 LDADD = libtesting.la
 
 testers = pk-test pk-bench
@@ -83,7 +89,7 @@ testing_netlib_adapter_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir
 
 test_scripts = testing/scripts/abi.sh testing/scripts/allocation_failure.sh \
     testing/scripts/configure.sh testing/scripts/contraction.sh testing/scripts/generator.sh \
-    testing/scripts/instruction_sets.sh testing/scripts/lapack.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
+    testing/scripts/instruction_sets.sh testing/scripts/lapack.sh testing/scripts/lapack_spectra.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
     testing/scripts/mismatches.sh testing/scripts/netlib.sh testing/scripts/pools.sh testing/scripts/routines.sh \
     testing/scripts/scipy.sh testing/scripts/solvers.sh testing/scripts/teams.sh testing/scripts/testers.sh testing/scripts/tiles.sh \
     testing/scripts/trace.sh testing/scripts/up_to_date.sh

@@ -29,4 +29,12 @@ AS_IF([test $pk_cxx = yes], [AC_CHECK_HEADER([qd/dd_real.h], [pk_qd=yes])])
 AC_LANG_POP([C++])
 AC_DEFINE_UNQUOTED([PK_HAVE_QD], [`test $pk_qd = yes && echo 1 || echo 0`], [1 if pk-bench has QD as a peer.])
 AM_CONDITIONAL([HAVE_QD], [test $pk_qd = yes])
+
+AC_ARG_WITH([eigen], [AS_HELP_STRING([--with-eigen], [give pk-bench Eigen over QD as a peer, built for this machine alone])])
+AS_IF([test "$with_eigen" = yes],
+      [AS_IF([test $pk_qd = yes && EIGEN_CFLAGS=`$PKG_CONFIG --cflags eigen3`], [],
+             [AC_MSG_ERROR([Eigen or QD was not found; install the packages libeigen3-dev and libqd-dev])])])
+AC_SUBST([EIGEN_CFLAGS])
+AC_DEFINE_UNQUOTED([PK_HAVE_EIGEN], [`test "$with_eigen" = yes && echo 1 || echo 0`], [1 if pk-bench has Eigen as a peer.])
+AM_CONDITIONAL([HAVE_EIGEN], [test "$with_eigen" = yes])
 ])

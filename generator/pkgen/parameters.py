@@ -17,6 +17,7 @@ _CONSTANTS = {
     "pk_uplo": ("PK_UPPER", "PK_LOWER"),
     "pk_diag": ("PK_NON_UNIT", "PK_UNIT"),
     "pk_norm": ("PK_MAX_NORM", "PK_ONE_NORM", "PK_INF_NORM", "PK_FROBENIUS_NORM"),
+    "pk_job": ("PK_VECTORS", "PK_NO_VECTORS", "PK_ALL_VECTORS"),
 }
 _ROLES_OF_TYPES = {
     "pk_z_scalar_t": "scalar",

@@ -146,8 +146,19 @@ def with_twins(routines: Sequence[Routine]) -> list[Routine]:
     return [replace(r, twin=named.get(r.real_name)) if r.real_name != r.name else r for r in routines]
 
 
+def _comment_lines(comment: str) -> list[str]:
+    """A tag goes on until its parentheses are closed."""
+    lines: list[str] = []
+    for line in (re.sub(r"^\s*\*? ?", "", line).rstrip() for line in comment.splitlines()):
+        if lines and _TAG.match(lines[-1]) and lines[-1].count("(") > lines[-1].count(")") and not _TAG.match(line):
+            lines[-1] += " " + line.strip()
+        else:
+            lines.append(line)
+    return lines
+
+
 def _routine(match: re.Match[str], origin: Origin) -> Routine:
-    lines = [re.sub(r"^\s*\*? ?", "", line).rstrip() for line in (match["doc"] or "").splitlines()]
+    lines = _comment_lines(match["doc"] or "")
     tagged = [(tag[1], tag[2]) for line in lines if (tag := _TAG.match(line))]
     tags = dict(tagged)
     if unknown := sorted(tags.keys() - _TAGS):

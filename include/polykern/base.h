@@ -27,18 +27,19 @@ typedef struct pk_context pk_context;
 /** What every routine returns. */
 typedef enum {
     PK_SUCCESS = 0,
-    PK_INVALID_CONTEXT = 1,       /**< the context is NULL */
-    PK_INVALID_POINTER = 2,       /**< an array that is not empty, a view or a result is NULL */
-    PK_INVALID_SIZE = 3,          /**< a size, leading dimension, ELL width or index width is too small or too large */
-    PK_INVALID_VALUE = 4,         /**< a constant, base, flag, device or setting is none of those allowed */
-    PK_INVALID_STRUCTURE = 5,     /**< a sparse matrix has broken offsets or indices */
-    PK_UNSUPPORTED = 6,           /**< this type or back end cannot do that */
-    PK_BACKEND_UNAVAILABLE = 7,   /**< the build, the driver or the device is missing */
-    PK_OUT_OF_MEMORY = 8,         /**< the context is still usable */
-    PK_DEVICE_ERROR = 9,          /**< the GPU's runtime or the vendor's library failed */
-    PK_FILE_ERROR = 10,           /**< a file cannot be read or written, or is malformed */
-    PK_SINGULAR = 11,             /**< the matrix is singular, exactly or to working precision */
-    PK_NOT_POSITIVE_DEFINITE = 12 /**< Cholesky's method met a pivot that is not positive */
+    PK_INVALID_CONTEXT = 1,        /**< the context is NULL */
+    PK_INVALID_POINTER = 2,        /**< an array that is not empty, a view or a result is NULL */
+    PK_INVALID_SIZE = 3,           /**< a size, leading dimension, ELL width or index width is too small or too large */
+    PK_INVALID_VALUE = 4,          /**< a constant, base, flag, device or setting is none of those allowed */
+    PK_INVALID_STRUCTURE = 5,      /**< a sparse matrix has broken offsets or indices */
+    PK_UNSUPPORTED = 6,            /**< this type or back end cannot do that */
+    PK_BACKEND_UNAVAILABLE = 7,    /**< the build, the driver or the device is missing */
+    PK_OUT_OF_MEMORY = 8,          /**< the context is still usable */
+    PK_DEVICE_ERROR = 9,           /**< the GPU's runtime or the vendor's library failed */
+    PK_FILE_ERROR = 10,            /**< a file cannot be read or written, or is malformed */
+    PK_SINGULAR = 11,              /**< the matrix is singular, exactly or to working precision */
+    PK_NOT_POSITIVE_DEFINITE = 12, /**< Cholesky's method met a pivot that is not positive */
+    PK_NOT_CONVERGED = 13          /**< an iteration failed, as it does on an infinity or NaN */
 } pk_status;
 
 /** Where a context works. */
@@ -67,6 +68,13 @@ typedef enum {
     PK_INF_NORM = 183, /**< likewise in a row */
     PK_FROBENIUS_NORM = 184
 } pk_norm;
+
+/** Which eigenvectors or singular vectors a routine finds. */
+typedef enum {
+    PK_VECTORS = 191, /**< one for each value */
+    PK_NO_VECTORS = 192,
+    PK_ALL_VECTORS = 193 /**< a square matrix of them; for gesvd alone */
+} pk_job;
 
 /** How a refined solver fared. */
 typedef struct {

@@ -17,6 +17,10 @@ class NotPositiveDefiniteError(LinAlgError):
     """Cholesky's method met a pivot that is not positive."""
 
 
+class NotConvergedError(LinAlgError):
+    """An iteration failed, as it does on an infinity or NaN."""
+
+
 class LinAlgWarning(RuntimeWarning):
     """lu_factor returned factors that are singular."""
 
@@ -33,6 +37,7 @@ _EXCEPTIONS: dict[Status, type[Exception]] = {
     Status.FILE_ERROR: FileError,
     Status.SINGULAR: SingularMatrixError,
     Status.NOT_POSITIVE_DEFINITE: NotPositiveDefiniteError,
+    Status.NOT_CONVERGED: NotConvergedError,
 }
 
 

@@ -68,7 +68,7 @@ def _product(call: Call, target: View | None) -> View:
     if a_shape[-1] != b_shape[-2 if len(b_shape) > 1 else 0]:
         raise ValueError(f"a has the shape {a_shape}, which does not go with b's {b_shape}")
     if len(a_shape) == len(b_shape) == 2 and target is None and call.result_dtype is call.dtype:  # the usual call
-        _multiply(call, a, b, target := call.empty((a_shape[0], b_shape[1]), call.dtype))
+        multiply(call, a, b, target := call.empty((a_shape[0], b_shape[1]), call.dtype))
         return target
     stack = broadcast(a_shape[:-2], b_shape[:-2], "the stacks of a and b")
     shape = stack + a_shape[-2:-1] + (b_shape[-1:] if len(b_shape) > 1 else ())
@@ -95,7 +95,7 @@ def _product(call: Call, target: View | None) -> View:
     if stack and b.ndim == 2 and a.is_packed and a.size:  # the stack is one tall matrix
         rows = a.size // a_shape[-1]
         a, c = a.repacked((rows, a_shape[-1]), dtype, False), c.repacked((rows, b.shape[-1]), c_dtype, False)
-    _multiply(call, a, b, c)
+    multiply(call, a, b, c)
     return target
 
 
@@ -105,7 +105,8 @@ def _multiply_in_numpy(a: View, b: View, c: View) -> None:
         np.matmul(a.to_numpy(), b.to_numpy(), out=c.to_numpy())
 
 
-def _multiply(call: Call, a: View, b: View, c: View) -> None:
+def multiply(call: Call, a: View, b: View, c: View) -> None:
+    """c = a @ b, for matrices or stacks in the call's type."""
     context, one, zero = call.context, call.dtype.one, call.dtype.zero
     is_mixed = c.dtype is not call.dtype
     if (

@@ -31,6 +31,13 @@ enum {
 #define PK_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
+/* A loop of any length, none of whose steps reads what another writes. */
+#ifdef __clang__
+#define PK_INDEPENDENT
+#else
+#define PK_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 /* For a function that vectorises a type's operations, whose own short loops must first be written out. */
 #ifdef __clang__
 #define PK_UNROLLS_LOOPS

@@ -3,6 +3,7 @@
 #include "gpu/lanes.cuh"
 #include "gpu/modular_gemm.cuh"
 #include "vendor/gpu_blas.cuh"
+#include "vendor/gpu_solver.cuh"
 
 #include <initializer_list>
 #include <stdlib.h>
@@ -224,6 +225,7 @@ pk_status close(pk_context *ctx)
     (void)release(&quiet, gpu.mail);
     (void)release(&quiet, gpu.exchanges);
     (void)release(&quiet, ctx->block_counts);
+    solver::close(&quiet);
     blas::close(&quiet);
     if (gpu.faulted)
         (void)free_mapped(const_cast<int *>(gpu.faulted));

@@ -55,6 +55,7 @@ struct state {
         size_t top, second_top; /* of the workspace: where each track's half starts */
     } fork;
     blas_state blas[TRACKS];
+    void *solver; /* the handle of the vendor's eigensolver */
     int clusters; /* of the modular products' own kernel, that fit the GPU at once */
     bool vendor_was_asked;
     unsigned vendor_formats; /* a bit for each that it serves on this device */

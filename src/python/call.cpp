@@ -195,7 +195,7 @@ void Call::run(int64_t *count, bool has_info, const std::function<pk_status(pk_c
     const pk_status status = context.attempt([&](pk_context *ctx) {
         return repeat(outer.data(), outer.data() + outer.size(), [&] { return routine(ctx); });
     });
-    if (!has_info || (status != PK_SINGULAR && status != PK_NOT_POSITIVE_DEFINITE))
+    if (!has_info || (status != PK_SINGULAR && status != PK_NOT_POSITIVE_DEFINITE && status != PK_NOT_CONVERGED))
         context.check(status);
 }
 

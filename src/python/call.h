@@ -63,7 +63,7 @@ public:
     View room_for(Contents contents) const;
 
     /** Calls the routine without the GIL, as often as the stack takes. `count` is the size of its batch, if it has one.
-     *  A routine that `has_info` may meet a singular or indefinite matrix without an exception. */
+     *  A routine that `has_info` may fail on its matrix without an exception. */
     void run(int64_t *count, bool has_info, const std::function<pk_status(pk_context *)> &routine);
 
 private:
@@ -76,7 +76,7 @@ private:
 
     struct Loop {
         int64_t length;
-        std::array<int64_t, 4> strides;
+        std::array<int64_t, 5> strides;
     };
 
     const Context &context;

@@ -31,11 +31,13 @@ void define_enums(nb::module_ &module)
     define_constants<pk_side>(module, "Side", {CONSTANT(LEFT), CONSTANT(RIGHT)});
     define_constants<pk_norm>(module, "Norm",
                               {CONSTANT(MAX_NORM), CONSTANT(ONE_NORM), CONSTANT(INF_NORM), CONSTANT(FROBENIUS_NORM)});
+    define_constants<pk_job>(module, "Job", {CONSTANT(VECTORS), CONSTANT(NO_VECTORS), CONSTANT(ALL_VECTORS)});
     define_constants<pk_status>(module, "Status",
                                 {CONSTANT(INVALID_CONTEXT), CONSTANT(INVALID_POINTER), CONSTANT(INVALID_SIZE),
                                  CONSTANT(INVALID_VALUE), CONSTANT(INVALID_STRUCTURE), CONSTANT(UNSUPPORTED),
                                  CONSTANT(BACKEND_UNAVAILABLE), CONSTANT(OUT_OF_MEMORY), CONSTANT(DEVICE_ERROR),
-                                 CONSTANT(FILE_ERROR), CONSTANT(SINGULAR), CONSTANT(NOT_POSITIVE_DEFINITE)});
+                                 CONSTANT(FILE_ERROR), CONSTANT(SINGULAR), CONSTANT(NOT_POSITIVE_DEFINITE),
+                                 CONSTANT(NOT_CONVERGED)});
     define_constants<pk_operation>(module, "Operation",
                                    {CONSTANT(ADD), CONSTANT(SUBTRACT), CONSTANT(MULTIPLY), CONSTANT(DIVIDE),
                                     CONSTANT(NEGATE), CONSTANT(CONJUGATE), CONSTANT(SQRT), CONSTANT(ABS),

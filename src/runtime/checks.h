@@ -17,7 +17,7 @@ static inline bool pk_is_addressable(int64_t run, int64_t count, int64_t stride,
 #define PK_REQUIRE_RUNS(ld, array, bytes, run, count)                                                                  \
     do {                                                                                                               \
         PK_REQUIRE((ld) >= (run), PK_INVALID_SIZE, #ld " = %" PRId64 ", must be at least " #run " = %" PRId64, ld,     \
-                   run);                                                                                               \
+                   (int64_t)(run));                                                                                    \
         PK_REQUIRE(pk_is_addressable(run, count, ld, bytes), PK_INVALID_SIZE,                                          \
                    #ld " = %" PRId64 " makes " #array " larger than any memory", ld);                                  \
     } while (0)

@@ -67,6 +67,7 @@ const char *pk_status_string(pk_status status)
         [PK_FILE_ERROR] = "file error",
         [PK_SINGULAR] = "singular",
         [PK_NOT_POSITIVE_DEFINITE] = "not positive definite",
+        [PK_NOT_CONVERGED] = "not converged",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

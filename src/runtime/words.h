@@ -7,7 +7,7 @@
 
 typedef struct {
     int first;
-    const char *words[16];
+    const char *words[24];
 } pk_words;
 
 static const pk_words pk_backend_words = {PK_BACKEND_AUTO, {"auto", "cpu", "cuda", "hip"}};
@@ -15,6 +15,7 @@ static const pk_words pk_layout_words = {PK_ROW_MAJOR, {"row", "col"}};
 static const pk_words pk_trans_words = {PK_NO_TRANS, {"n", "t", "c"}};
 static const pk_words pk_uplo_words = {PK_UPPER, {"upper", "lower", "full"}};
 static const pk_words pk_norm_words = {PK_MAX_NORM, {"max", "one", "inf", "frobenius"}};
+static const pk_words pk_job_words = {PK_VECTORS, {"v", "n", "a"}};
 static const pk_words pk_diag_words = {PK_NON_UNIT, {"non-unit", "unit"}};
 static const pk_words pk_side_words = {PK_LEFT, {"left", "right"}};
 static const pk_words pk_index_width_words = {PK_INDEX_32, {"32", "64/32", "64"}};

@@ -33,6 +33,15 @@ PK_INLINE pk_operand pk_z_memory_of(pk_z_matrix view)
                         .count = x.count};
 }
 
+/** That of `count` vectors of n real numbers. */
+PK_INLINE pk_operand pk_z_memory_of_reals(const pk_z_real_t *x, int64_t n, int64_t stride, int64_t count)
+{
+    pk_operand vectors = PK_MATRIX(x, true, n, 1, n);
+    vectors.stride = stride;
+    vectors.count = count;
+    return vectors;
+}
+
 /* An entry checks an array only once it knows that the call will use it. The view has the parameter's name. */
 
 #define PK_REQUIRE_DATA(x) PK_REQUIRE((x).data || (x).pointers, PK_INVALID_POINTER, #x " is NULL")

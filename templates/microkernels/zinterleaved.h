@@ -12,7 +12,9 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define PK_UNROLL _Pragma("unroll")
 #define PK_UNROLL_A_LITTLE _Pragma("unroll 4")
+#define PK_KEEP_ROLLED _Pragma("unroll 1")
 #else
+#define PK_KEEP_ROLLED
 #define PK_UNROLL
 #define PK_UNROLL_A_LITTLE
 #endif
@@ -152,6 +154,16 @@ PK_INLINE void pk_z_barrier(void)
 {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
     __syncthreads();
+#endif
+}
+
+/** A barrier too. */
+PK_INLINE bool pk_z_any_in_block(bool mine)
+{
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    return __syncthreads_or(mine);
+#else
+    return mine;
 #endif
 }
 

@@ -33,11 +33,21 @@ PK_INLINE pk_z_greatest pk_z_no_size(void)
 
 /* PK_TEAM_KERNEL defines the back end's function for a PK_KERNEL, which calls body(p, item) for each item. The count of
  * items and the elements that each touches are expressions of p. A team's threads all make the same calls of the
- * pk_z_team_ functions, which are barriers too. The body of a PK_LOOP_KERNEL makes none. */
+ * pk_z_team_ functions, which are barriers too. The body of a PK_LOOP_KERNEL makes none.
+ *
+ * The team shares out a loop by PK_EACH_IN_TEAM; by PK_EACH_INDEPENDENT, if its steps are long and none reads what
+ * another writes; or by PK_EACH_PLACE, over the spans of a small tile. */
 #ifdef PK_GPU_SOURCE
 #define PK_TEAM_INLINE static inline __device__
 #define PK_EACH_IN_TEAM(i, begin, end)                                                                                 \
     PK_UNROLL_A_LITTLE for (int64_t i = (begin) + threadIdx.x; i < (end); i += blockDim.x)
+#define PK_EACH_INDEPENDENT(i, begin, end)                                                                             \
+    PK_KEEP_ROLLED for (int64_t i = (begin) + threadIdx.x; i < (end); i += blockDim.x)
+#define PK_EACH_PLACE(i, j, rows, cols)                                                                                \
+    for (int place = (int)threadIdx.x, height = (int)((rows).end - (rows).begin);                                      \
+         place < height * (int)((cols).end - (cols).begin); place += (int)blockDim.x)                                  \
+        if (const int64_t i = (rows).begin + place % height, j = (cols).begin + place / height; true)
+#define PK_TEAM_SHARED __shared__
 
 /** A team that joins values is a whole block, or for short items a single thread. */
 static inline pk_gpu::launch_shape pk_z_shape_of_teams(int64_t items, int64_t elements, bool joins)
@@ -93,6 +103,11 @@ PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
 
 #define PK_TEAM_INLINE PK_INLINE
 #define PK_EACH_IN_TEAM(i, begin, end) for (int64_t i = (begin); i < (end); i++)
+#define PK_EACH_INDEPENDENT(i, begin, end) PK_INDEPENDENT for (int64_t i = (begin); i < (end); i++)
+#define PK_EACH_PLACE(i, j, rows, cols)                                                                                \
+    for (int64_t j = (cols).begin; j < (cols).end; j++)                                                                \
+        for (int64_t i = (rows).begin; i < (rows).end; i++)
+#define PK_TEAM_SHARED
 #define PK_TEAM_PART(target, name, problem, body, items)                                                               \
     target static void name(const void *job, int part, int parts)                                                      \
     {                                                                                                                  \
@@ -119,6 +134,12 @@ PK_INLINE void pk_z_team_barrier(void) {}
 PK_INLINE pk_z_scalar_t pk_z_team_sum(pk_z_scalar_t mine) { return mine; }
 PK_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine) { return mine; }
 #endif
+
+PK_TEAM_INLINE bool pk_z_team_any(bool mine)
+{
+    const pk_z_greatest vote = {(pk_z_size)mine, 0};
+    return pk_z_team_greatest(vote).size > 0;
+}
 
 /** The sum of conj(x) y over some rows of two columns of one matrix. */
 PK_TEAM_INLINE pk_z_scalar_t pk_z_team_dot(const pk_z_t *x, const pk_z_t *y, int64_t row_stride, int64_t begin,

@@ -4,6 +4,7 @@
 #include "harness/device.h"
 #include "harness/random.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { LEAST_ROUNDS = 7, LEAST_SLOW_ROUNDS = 3, MOST_ROUNDS = 201, MOST_CALLS = 4096 };
@@ -140,6 +141,26 @@ static double warm_up(test_case *t, timed_competitor *e)
     return seconds;
 }
 
+/* A slow peer that loses by far to another is left out. Returns the longest call of the rest. */
+static double warm_all(test_case *t, timed_competitor *competitors, int count)
+{
+    enum { FAR = 3 };
+    double seconds[MOST_COMPETITORS + 1];
+    double best = INFINITY;
+    double longest = 0;
+    for (int i = 0; i < count; i++) {
+        seconds[i] = warm_up(t, &competitors[i]);
+        best = i > 0 && competitors[i].who.role == PEER && seconds[i] > 0 ? fmin(best, seconds[i]) : best;
+    }
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && competitors[i].who.role == PEER && seconds[i] > fmax(FAR * best, SLOW_SECONDS / 10))
+            competitors[i].calls = 0;
+        else
+            longest = fmax(longest, seconds[i]);
+    }
+    return longest;
+}
+
 static int compare_doubles(const void *left, const void *right)
 {
     return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
@@ -152,7 +173,7 @@ static double median(test_case *t, timed_competitor *e, int rounds)
     qsort(e->samples, rounds, sizeof *e->samples, compare_doubles);
     if (e->samples[0] < 0)
         case_fail(t, "%s failed while it was timed", e->who.name);
-    return e->samples[rounds / 2];
+    return e->samples[rounds / 2] / (e->who.share > 0 ? e->who.share : 1);
 }
 
 /* The competitors take turns for at least this many seconds. */
@@ -160,9 +181,7 @@ static void time_in_turns(test_case *t, timed_competitor *competitors, int count
 {
     if (count == 0)
         return;
-    int least_rounds = LEAST_ROUNDS;
-    for (int i = 0; i < count; i++)
-        least_rounds = warm_up(t, &competitors[i]) > SLOW_SECONDS ? LEAST_SLOW_ROUNDS : least_rounds;
+    const int least_rounds = warm_all(t, competitors, count) > SLOW_SECONDS ? LEAST_SLOW_ROUNDS : LEAST_ROUNDS;
     /* Competitors of similar speed make the same number of calls, so that the cost of starting a sample is equal. */
     for (timed_competitor *e = competitors + 1; e < competitors + count; e++)
         if (2 * e->calls > competitors[0].calls && e->calls < 2 * competitors[0].calls)

@@ -42,7 +42,8 @@ static settings by_columns(const signature *routine, settings s)
         transpose_equation(routine, &s);
         return s;
     }
-    static const option steps[] = {OPT_LDA, OPT_LDB, OPT_LDC, OPT_LDX, OPT_STRIDE_A, OPT_STRIDE_B};
+    static const option steps[] = {OPT_LDA,  OPT_LDB,      OPT_LDC,      OPT_LDX,      OPT_LDU,
+                                   OPT_LDVT, OPT_STRIDE_A, OPT_STRIDE_B, OPT_STRIDE_U, OPT_STRIDE_VT};
     for (int i = 0; i < COUNT_OF(steps); i++)
         s.of[steps[i]] = (setting){0};
     return s;

@@ -14,6 +14,8 @@ argument_fixture make_argument_fixture(test_case *t, const char *routine)
     s.output =
         add_array_of(t, "the output", UPDATE, ELEMENTS * pk_divide_up((int64_t)scalars->bytes, (int64_t)t->type->bytes),
                      t->type->bytes, pk_max(t->type->alignment, scalars->alignment));
+    s.other_output = add_elements(t, "the other output", OUTPUT, ELEMENTS);
+    s.real_output = add_array_of(t, "the real output", OUTPUT, ELEMENTS, scalars->bytes, scalars->alignment);
     s.definite = add_elements(t, "the definite output", UPDATE, ELEMENTS);
     for (int i = 0; i < ELEMENTS; i++) {
         const bool on_diagonal = i % FIXTURE_STRIDE % (FIXTURE_ORDER + 1) == 0;
@@ -56,6 +58,8 @@ void expect_refusal(argument_fixture *s, pk_status found, pk_status expected, co
     EXPECT(memcmp(s->definite->before, s->definite->after, s->definite->bytes) == 0);
     EXPECT(is_poison(s->output_offsets, s->output_offsets->after, s->output_offsets->bytes));
     EXPECT(is_poison(s->output_indices, s->output_indices->after, s->output_indices->bytes));
+    EXPECT(is_poison(s->other_output, s->other_output->after, s->other_output->bytes));
+    EXPECT(is_poison(s->real_output, s->real_output->after, s->real_output->bytes));
     EXPECT(s->result[0] == UNTOUCHED && !s->made);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     array *counting;          /* 0, 1, 2: the offsets and the indices of a diagonal matrix */
     array *wide_counting;     /* the same in 64 bits */
     array *values, *diagonal; /* the second is that diagonal matrix in dense form */
-    array *output, *output_offsets, *output_indices;
+    array *output, *other_output, *real_output, *output_offsets, *output_indices;
     array *definite; /* matrices that every factorisation can take */
     array *lists;    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;

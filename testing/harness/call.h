@@ -36,11 +36,15 @@ typedef struct {
     pk_uplo uplo;
     pk_diag diag;
     pk_norm norm;
+    pk_job jobu, jobvt; /* heev's is the first */
     int64_t m, n, k;
     dense a, b, c;
     batch_size batch;
     array *pivots;
     int64_t stride_ipiv;
+    array *values; /* eigenvalues or singular ones; the factors of an SVD are `b` and `c` */
+    int64_t stride_values;
+    size_t value_bytes;
     int32_t *info;         /* as the routine gets it */
     array *info_on_device; /* of a routine that does not wait */
     int32_t info_on_host;

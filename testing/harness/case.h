@@ -38,6 +38,7 @@ typedef struct {
     bool (*run_job)(void *job);
     double (*time_job)(void *job, int calls); /* in place of run_job, if it times itself */
     void (*end_job)(void *job);
+    double share;    /* of the work that a run does, if it is not all */
     bool is_of_twin; /* it works on that test case, and ends with it */
 } competitor;
 
@@ -46,7 +47,7 @@ typedef struct {
     int64_t emulated, fallen_back;
 } block_counts;
 
-enum { MOST_ARRAYS = 10, MOST_COMPETITORS = 8 };
+enum { MOST_ARRAYS = 12, MOST_COMPETITORS = 8 };
 
 struct test_case {
     dense_call call;
@@ -184,6 +185,11 @@ static inline bool run_competitor(test_case *t, const competitor *x)
 static inline void *matrix_address(const dense *x, int64_t index)
 {
     return x->storage->data ? (char *)x->storage->data + index * x->stride * (int64_t)x->storage->type->bytes : NULL;
+}
+
+static inline void *values_address(const dense_call *c, int64_t index)
+{
+    return (char *)c->values->data + index * c->stride_values * (int64_t)c->value_bytes;
 }
 
 #endif

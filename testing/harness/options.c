@@ -11,11 +11,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const pk_words data_kinds = {UNIFORM,
-                                    {"uniform", "cancelling", "spread", "huge", "tiny", "huge-and-tiny", "deficient",
-                                     "nan", "uneven", "graded", "inner-graded", "triangular", "integers", "kernel"}};
+static const pk_words data_kinds = {UNIFORM, {"uniform",       "cancelling", "spread",   "huge",     "tiny",
+                                              "huge-and-tiny", "deficient",  "nan",      "uneven",   "graded",
+                                              "inner-graded",  "triangular", "integers", "kernel",   "infinity",
+                                              "clustered",     "wilkinson",  "glued",    "exchange", "zeros"}};
 static const pk_words length_kinds = {MIXED, {"mixed", "even", "lone"}};
 static const pk_words triangles = {PK_UPPER, {"upper", "lower"}};
+static const pk_words two_jobs = {PK_VECTORS, {"v", "n"}};
 static const pk_words backends = {PK_BACKEND_CPU, {"cpu", "cuda", "hip"}};
 static const pk_words damages = {INTACT,
                                  {"none", "first-offset", "falling-offset", "huge-offset", "last-offset", "low-index",

@@ -63,7 +63,13 @@ enum {
     INNER_GRADED,
     TRIANGULAR,
     INTEGERS,
-    KERNEL
+    KERNEL,
+    HOLDING_INFINITY,
+    CLUSTERED,
+    WILKINSON,
+    GLUED,
+    EXCHANGE,
+    ZEROS
 };
 
 /** The --lengths of a random matrix's rows. */

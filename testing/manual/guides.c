@@ -64,6 +64,17 @@ static bool least_squares(pk_context *ctx)
     return is_near(b[0], 5) && is_near(b[1], -3);
 }
 
+static bool eigenvalues(pk_context *ctx)
+{
+    /* Two springs in a row. Each column of `a` becomes a mode, and `w` has the squares of the frequencies. */
+    double a[] = {2, -1, -1, 2};
+    double w[2];
+    int32_t info;
+    if (pk_syev(ctx, PK_COL_MAJOR, PK_VECTORS, PK_LOWER, 2, a, 2, w, &info) == PK_SUCCESS)
+        printf("%g %g\n", w[0], w[1]); /* 1 and 3 */
+    return info == 0 && is_near(w[0], 1) && is_near(w[1], 3) && is_near(a[0] * a[1], 0.5);
+}
+
 static bool refinement(pk_context *ctx)
 {
     const int64_t n = 2;
@@ -186,8 +197,9 @@ int main(void)
     pk_context *ctx;
     pk_context_create(&ctx, PK_BACKEND_CPU, 0);
     const bool results[] = {
-        contexts(), versions(),   dense_matrices(ctx), least_squares(ctx), refinement(ctx), double_doubles(ctx),
-        moduli(),   batches(ctx), plans(ctx),          counting(ctx),      converting(ctx), emulation(ctx)};
+        contexts(),          versions(),     dense_matrices(ctx), least_squares(ctx), refinement(ctx),
+        double_doubles(ctx), moduli(),       batches(ctx),        plans(ctx),         counting(ctx),
+        converting(ctx),     emulation(ctx), eigenvalues(ctx)};
     int failed = *pk_context_error(ctx) != 0;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (!results[i])

@@ -25,9 +25,11 @@ dense add_dense(test_case *t, const char *name, array_role role, int64_t rows, i
         fatal("a matrix is too large");
     if (is_batch(t))
         x.stride = resolve_stride(t, &x, role,
-                                  ld == OPT_LDA   ? OPT_STRIDE_A
-                                  : ld == OPT_LDB ? OPT_STRIDE_B
-                                                  : OPT_STRIDE_C);
+                                  ld == OPT_LDA    ? OPT_STRIDE_A
+                                  : ld == OPT_LDB  ? OPT_STRIDE_B
+                                  : ld == OPT_LDU  ? OPT_STRIDE_U
+                                  : ld == OPT_LDVT ? OPT_STRIDE_VT
+                                                   : OPT_STRIDE_C);
     x.storage = add_elements(t, name, role, plan_batch_array(t, dense_extent(&x), x.stride));
     allow_workspace_for(t, &x);
     return x;

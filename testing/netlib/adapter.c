@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPERANDS = 3, OPERAND_BYTES = 1 << 23, NAME_LENGTH = 6, SKIPPED = 77 };
+enum { MOST_OPERANDS = 4, OPERAND_BYTES = 1 << 23, NAME_LENGTH = 6, SKIPPED = 77 };
 
 void xerbla_(const char *name, const int *position, size_t name_length) __attribute__((weak)); /* the tester's */
 

@@ -1,4 +1,5 @@
-/* LAPACK's routines for general and definite systems, QR and least squares. Their parameters have the library's names.
+/* LAPACK's routines for general and definite systems, QR, least squares, eigenvalues and singular values. Their
+ * parameters have the library's names.
  */
 #include "netlib/adapter.h"
 
@@ -7,7 +8,7 @@
 #define VECTOR(x, length) copy_in(x, length, 1, length, sizeof *(x))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define RESULTS(...) ((void *[3]){__VA_ARGS__})
+#define RESULTS(...) ((void *[4]){__VA_ARGS__})
 
 /* Answers a query of the workspace. */
 #define NEEDS_NO_WORK()                                                                                                \
@@ -189,5 +190,54 @@ FORTRAN(PK_Z_PREFIX, gelsy, const int *m, const int *n, const int *nrhs, pk_z_t 
     const pk_status status = pk_zgelsy(ctx, PK_COL_MAJOR, *m, *n, *nrhs, copy, *lda, x, *ldb, order, *rcond, &found);
     *rank = (int)found;
     *info = end_lapack_call(status, short_work(status, *lwork, MIN(*m, *n) + *n + 1), 0, RESULTS(b, jpvt, a));
+}
+
+#define EIGENVALUES(name)                                                                                              \
+    FORTRAN(PK_Z_PREFIX, name, const char *jobz, const char *uplo, const int *n, pk_z_t *a, const int *lda,            \
+            pk_z_real_t *w, pk_z_t *work, const int *lwork, REAL_WORK int *info)                                       \
+    {                                                                                                                  \
+        NEEDS_NO_WORK();                                                                                               \
+        pk_context *const ctx = begin_call(&name##_routine);                                                           \
+        pk_z_t *const copy = MATRIX(a, *n, *n);                                                                        \
+        const pk_status status = pk_zheev(ctx, PK_COL_MAJOR, constant_of(jobz, "VN", PK_VECTORS), uplo_of(uplo), *n,   \
+                                          copy, *lda, VECTOR(w, *n), info);                                            \
+        *info = end_lapack_call(status, short_work(status, *lwork, MAX(1, (PK_Z_IS_COMPLEX ? 2 : 3) * *n - 1)), *info, \
+                                RESULTS(a, w));                                                                        \
+    }
+
+#if PK_Z_IS_COMPLEX
+EIGENVALUES(heev)
+#else
+EIGENVALUES(syev)
+#endif
+
+/* A factor that is to overwrite A is computed in a second copy of A's array. */
+FORTRAN(PK_Z_PREFIX, gesvd, const char *jobu, const char *jobvt, const int *m, const int *n, pk_z_t *a, const int *lda,
+        pk_z_real_t *s, pk_z_t *u, const int *ldu, pk_z_t *vt, const int *ldvt, pk_z_t *work, const int *lwork,
+        REAL_WORK int *info)
+{
+    NEEDS_NO_WORK();
+    pk_context *const ctx = begin_call(&gesvd_routine);
+    const int k = MIN(*m, *n);
+    const bool u_overwrites = constant_of(jobu, "O", 1);
+    const bool vt_overwrites = constant_of(jobvt, "O", 1) && !u_overwrites;
+    const pk_job of_u = u_overwrites ? PK_VECTORS : constant_of(jobu, "SNA", PK_VECTORS);
+    const pk_job of_vt = vt_overwrites ? PK_VECTORS : constant_of(jobvt, "SNA", PK_VECTORS);
+    const pk_z_t *const copy = MATRIX(a, *m, *n);
+    pk_z_real_t *const values = VECTOR(s, k);
+    pk_z_t *const left = u_overwrites ? MATRIX(a, *m, *n)
+                                      : MATRIX(u, *m,
+                                               of_u == PK_ALL_VECTORS ? *m
+                                               : of_u == PK_VECTORS   ? k
+                                                                      : 0);
+    pk_z_t *const right = vt_overwrites ? MATRIX(a, *m, *n)
+                                        : MATRIX(vt,
+                                                 of_vt == PK_ALL_VECTORS ? *n
+                                                 : of_vt == PK_VECTORS   ? k
+                                                                         : 0,
+                                                 *n);
+    const pk_status status = pk_zgesvd(ctx, PK_COL_MAJOR, of_u, of_vt, *m, *n, copy, *lda, values, left,
+                                       u_overwrites ? *lda : *ldu, right, vt_overwrites ? *lda : *ldvt, info);
+    *info = end_lapack_call(status, NULL, *info, RESULTS(NULL, s, u_overwrites ? a : u, vt_overwrites ? a : vt));
 }
 //% endif

@@ -14,8 +14,9 @@ typedef struct {
 static bool run(void *begun)
 {
     const job *const j = begun;
-    if (j->threads == 0) {
-        j->call(j->function, j->arguments, 0);
+    if (j->threads <= 1) { /* inside a team of one, a BLAS on OpenMP would start its threads anew for each call */
+        for (int64_t index = 0; index < j->arguments->batch.count; index++)
+            j->call(j->function, j->arguments, index);
         return true;
     }
     PARALLEL_PRAGMA(omp parallel for num_threads(j->threads))

@@ -12,6 +12,7 @@ typedef void any_routine(const void *, const void *, const void *, const void *,
 #define TRANS(x) (&"NTC"[(x)-PK_NO_TRANS])
 #define SIDE(x) ((x) == PK_LEFT ? "L" : "R")
 #define UPLO(x) ((x) == PK_UPPER ? "U" : (x) == PK_LOWER ? "L" : "A")
+#define JOB(x, thin) ((x) == PK_NO_VECTORS ? "N" : (x) == PK_ALL_VECTORS ? "A" : (thin))
 #define DIAG(x) ((x) == PK_UNIT ? "U" : "N")
 
 /* The address and the leading dimension of an operand, inside a fortran_call. */

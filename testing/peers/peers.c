@@ -1,5 +1,6 @@
 #include "peers/peers.h"
 
+#include "config.h"
 #include "harness/device.h"
 
 #include <ctype.h>
@@ -78,6 +79,24 @@ void add_cuda_list_peer(test_case *t, const char *symbol, cuda_call *call)
     f->b_list = t->call.b.storage ? upload_addresses(t, &t->call.b) : NULL;
     f->c_list = t->call.c.storage ? upload_addresses(t, &t->call.c) : NULL;
 }
+
+#if PK_HAVE_EIGEN
+static bool run_eigen(test_case *t)
+{
+    eigen_solve(&t->call, t->call.a.mirror == HERMITIAN);
+    return true;
+}
+
+void add_eigen_peer(test_case *t)
+{
+    const dense_call *const c = &t->call;
+    const bool is_plain = c->layout == PK_COL_MAJOR && c->a.triangle <= 0 && c->jobu != PK_ALL_VECTORS && c->k > 0;
+    if (t->backend == PK_BACKEND_CPU && !is_batch(t) && is_plain && strcmp(t->type->prefix, "dd") == 0)
+        add_competitor(t, (competitor){.name = "Eigen", .run = run_eigen});
+}
+#else
+void add_eigen_peer(test_case *t) { (void)t; }
+#endif
 
 void add_sparse_peer(test_case *t, const char *name, competitor_role role, const sparse_call *call)
 {

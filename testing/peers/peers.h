@@ -77,6 +77,15 @@ void add_second_function(test_case *t, const char *symbol);
 /** For a batched routine that takes lists of addresses. */
 void add_cuda_list_peer(test_case *t, const char *symbol, cuda_call *call);
 
+/** Those of cuSOLVER's routines that may be the fastest. For a batch of large SVDs that is a loop, which is timed on
+ * its first matrices. */
+void add_cusolver_heev_peers(test_case *t);
+void add_cusolver_gesvd_peers(test_case *t);
+
+/** Eigen over QD, for one matrix in double-double. */
+void add_eigen_peer(test_case *t);
+void eigen_solve(const dense_call *c, bool is_hermitian);
+
 typedef enum { SPARSE_TO_DENSE, DENSE_TO_SPARSE, CSR_TO_CSC, SPMV, SELL_SPMV, SPMM } sparse_operation;
 
 /** A dense input is x, and a dense output y. */

@@ -63,6 +63,35 @@ double exact_error(const element_type *type, const expression *e, pk_wide found)
     return is_nan ? INFINITY : fmax(fabs(mpfr_get_d(off_re, MPFR_RNDN)), fabs(mpfr_get_d(off_im, MPFR_RNDN)));
 }
 
+/* As many as the pivots of A - (x + offset) I that are negative. Without interchanges, those need many more bits. */
+int eigenvalues_below(const double *a, int n, pk_wide_real x, double offset)
+{
+    enum { ELIMINATION_BITS = 4 * BITS };
+    MPFR_DECL_INIT(factor, ELIMINATION_BITS);
+    mpfr_t rest[n * n];
+    load(factor, x);
+    mpfr_add_d(factor, factor, offset, MPFR_RNDN);
+    for (int at = 0; at < n * n; at++) {
+        mpfr_init2(rest[at], ELIMINATION_BITS);
+        mpfr_set_d(rest[at], a[at], MPFR_RNDN);
+        if (at % (n + 1) == 0)
+            mpfr_sub(rest[at], rest[at], factor, MPFR_RNDN);
+    }
+    int negative = 0;
+    for (int k = 0; k < n; k++) {
+        negative += mpfr_signbit(rest[k + k * n]) != 0;
+        for (int j = k + 1; j < n; j++) {
+            mpfr_div(factor, rest[j + k * n], rest[k + k * n], MPFR_RNDN);
+            mpfr_neg(factor, factor, MPFR_RNDN);
+            for (int i = j; i < n; i++)
+                mpfr_fma(rest[i + j * n], factor, rest[i + k * n], rest[i + j * n], MPFR_RNDN);
+        }
+    }
+    for (int at = 0; at < n * n; at++)
+        mpfr_clear(rest[at]);
+    return negative;
+}
+
 pk_wide_real parse_exactly(const char *text)
 {
     MPFR_DECL_INIT(rest, BITS);
@@ -82,6 +111,12 @@ double exact_error(const element_type *type, const expression *e, pk_wide found)
 {
     (void)type, (void)e, (void)found;
     return 0;
+}
+
+int eigenvalues_below(const double *a, int n, pk_wide_real x, double offset)
+{
+    (void)a, (void)n, (void)x, (void)offset;
+    return -1;
 }
 
 pk_wide_real parse_exactly(const char *text) { return (pk_wide_real){.hi = strtod(text, NULL)}; }

@@ -12,6 +12,9 @@ static inline bool needs_mpfr(const element_type *type) { return type->epsilon <
 /** The larger of the errors in the real and the imaginary part. */
 double exact_error(const element_type *type, const expression *e, pk_wide found);
 
+/** How many eigenvalues of a symmetric matrix lie below x + offset. */
+int eigenvalues_below(const double *a, int n, pk_wide_real x, double offset);
+
 pk_wide_real parse_exactly(const char *text);
 
 #endif

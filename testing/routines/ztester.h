@@ -109,6 +109,8 @@ static inline pk_wide pk_z_value_at(const void *result, size_t bytes)
     return pk_z_value(value);
 }
 
+static inline pk_wide pk_z_real_at(const void *value) { return pk_z_value_at(value, sizeof(pk_z_real_t)); }
+
 enum {
     PK_Z_HAS_SOLVES = PK_Z_HAS_NEG + PK_Z_HAS_DIV == 2,
     PK_Z_HAS_LU = PK_Z_HAS_SOLVES + PK_Z_HAS_MAGNITUDE == 2,

@@ -86,3 +86,43 @@ static void test_refinement(test_case *t)
 }
 
 PK_Z_FLOATING_TEST("refinement on Hilbert's matrices", test_refinement)
+
+/* By Sylvester's law of inertia in MPFR, each eigenvalue lies within a few rounding errors on the greatest. In
+ * double-double, that is eight digits of the least. */
+static void test_eigenvalues(test_case *t)
+{
+    if (!PK_Z_HAS_QR || !needs_mpfr(t->type)) {
+        t->skipped = "the type is too coarse for the eigenvalues of Hilbert's matrix";
+        return;
+    }
+    double exact[ORDER * ORDER];
+    pk_z_t host[ORDER * ORDER];
+    for (int at = 0; at < ORDER * ORDER; at++) {
+        exact[at] = MULTIPLE / (at % ORDER + (int)(at / ORDER) + 1);
+        t->type->set(host, at, pk_wide_make(exact[at], 0));
+    }
+    if (t->type->get(host, ORDER * ORDER - 1).re.hi != exact[ORDER * ORDER - 1]) {
+        t->skipped = "the type does not hold Hilbert's matrix";
+        return;
+    }
+    pk_z_t *const a = add_elements(t, "the matrix", OUTPUT, COUNT_OF(host))->data;
+    void *const w = add_array_of(t, "the values", OUTPUT, ORDER, sizeof(pk_z_real_t), alignof(pk_z_real_t))->data;
+    pk_z_real_t values[ORDER];
+    int32_t info = -1;
+    const double tolerance = 32 * fmax(t->type->epsilon, 0x1p-150) * MULTIPLE;
+    for (int routine = 0; routine < 3; routine++) {
+        EXPECT_OK(pk_upload(t->ctx, a, host, sizeof host));
+        EXPECT_OK(routine < 2
+                      ? pk_zheev(t->ctx, PK_COL_MAJOR, PK_VECTORS + routine, PK_LOWER, ORDER, a, ORDER, w, &info)
+                      : pk_zgesvd(t->ctx, PK_COL_MAJOR, PK_NO_VECTORS, PK_NO_VECTORS, ORDER, ORDER, a, ORDER, w, NULL,
+                                  0, NULL, 0, &info));
+        EXPECT_OK(pk_download(t->ctx, values, w, sizeof values));
+        for (int k = 0; k < ORDER; k++) {
+            const pk_wide_real value = pk_z_real_at(values + (routine < 2 ? k : ORDER - 1 - k)).re;
+            EXPECT(eigenvalues_below(exact, ORDER, value, -tolerance) <= k &&
+                   eigenvalues_below(exact, ORDER, value, tolerance) > k);
+        }
+    }
+}
+
+PK_Z_FLOATING_TEST("the eigenvalues of Hilbert's matrix", test_eigenvalues)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The solvers on whole matrices from applications, by their residuals. $PK_TEST_LARGEST raises the order that is tried.
+# The solvers and eigensolvers on whole matrices from applications, by their residuals. $PK_TEST_LARGEST raises the order that is tried.
 set -e
 [ -f "$PK_TEST_MATRICES/bcsstk16.mtx" ] || exit 77
 [ "$(echo "$TYPES" | tr , '\n' | grep -cx '[dz]')" = 2 ] || exit 77
@@ -14,6 +14,12 @@ singular() { on "$@" gesv_refined --data deficient --vendor 1 --layout col; }
 on bcsstk16 4884 d posv --info 0 --vendor all --layout col --uplo lower
 on bcsstk18 11948 d posv_refined --vendor 1 --uplo lower
 on mhd1280b 1280 z potrf posv posv_refined --info 0 --vendor all --uplo all
+on 494_bus 494 d heev --jobz v --vendor all
+on karate 34 d heev --jobz all --vendor all
+on mhd1280b 1280 z heev --jobz v --vendor 1
+on bcsstk16 4884 d heev --jobz v --vendor 1
+on bcsstk18 11948 d heev --jobz v --vendor 1
+on west0479 479 d gesvd --m 479 --jobu v --jobvt v --vendor all
 regular west0067 67 d
 regular west0479 479 d
 regular 494_bus 494 d
