@@ -19,6 +19,7 @@
 #define PK_UNROLL_A_LITTLE
 #endif
 #define PK_EACH_LANE(lane) if (const int lane = 0; true)
+#define PK_EACH_LANE_BY(width, lane) if (const int lane = 0 * (width); true)
 
 enum { PK_Z_WORKS_ALONE = false, PK_Z_LANES = 1 };
 
@@ -50,11 +51,18 @@ enum {
 };
 
 #define PK_UNROLL_A_LITTLE
-#define PK_EACH_LANE(lane)                                                                                             \
+#define PK_EACH_LANE(lane) PK_EACH_LANE_BY (PK_Z_VECTOR_LANES, lane)
+#define PK_EACH_LANE_BY(width, lane)                                                                                   \
     PK_UNROLL                                                                                                          \
-    for (int first_lane = 0; first_lane < PK_Z_LANES; first_lane += PK_Z_VECTOR_LANES)                                 \
+    for (int first_lane = 0; first_lane < PK_Z_LANES; first_lane += (width))                                           \
         PK_VECTORIZE                                                                                                   \
-    for (int lane = first_lane; lane < first_lane + PK_Z_VECTOR_LANES; lane++)
+    for (int lane = first_lane; lane < first_lane + (width); lane++)
+
+/** That width, for a kernel that is bound by arithmetic, and so gains from vectors of more bytes. */
+PK_INLINE int pk_z_width_for(int vector_bytes)
+{
+    return vector_bytes > PK_VECTOR_BYTES_AVX2 ? PK_Z_LANES : PK_Z_VECTOR_LANES;
+}
 
 typedef struct {
     pk_z_part_t plane[PK_Z_PARTS][PK_Z_LANES];

@@ -60,7 +60,7 @@ static inline pk_gpu::launch_shape pk_z_shape_of_teams(int64_t items, int64_t el
 }
 
 #define PK_KERNEL_OF_TEAMS(name, problem, body, items, elements, joins)                                                \
-    static __global__ void __launch_bounds__(pk_gpu::THREADS)                                                          \
+    static __global__ void PK_LAUNCH_BOUNDS(PK_Z_IS_BUILTIN ? 2 : 1)                                                   \
         body##_kernel(const PK_GRID_CONSTANT problem p, int64_t count)                                                 \
     {                                                                                                                  \
         for (int64_t item = blockIdx.x * blockDim.y + threadIdx.y; item < count; item += gridDim.x * blockDim.y)       \

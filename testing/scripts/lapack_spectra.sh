@@ -4,8 +4,8 @@
 find_testers lapack xeigtstd
 ulimit -s "$(ulimit -H -s)" # the complex testers keep their arrays on the stack
 
-# After the sizes: one set of block sizes; the threshold; that the drivers and their error exits are tested; the seed.
-symmetric() { printf '%s\n' SEP 7 '0 1 2 3 5 20 37' 1 1 2 1 60.0 F T T 1 'SEP 21'; }
+# The first has LAPACK's own sizes, beyond which its heevr fails. After the sizes: one set of block sizes; the threshold; that the drivers and their error exits are tested; the seed.
+symmetric() { printf '%s\n' SEP 6 '0 1 2 3 5 20' 1 1 2 1 50.0 F T T 1 'SEP 21'; }
 singular() { printf '%s\n' SVD 9 '0 1 1 2 3 10 16 37 50' '0 0 3 2 3 16 10 37 35' 1 1 2 1 2 50.0 F T T 1 'SVD 16'; }
 
 judge() { # INPUT TYPE ROUTINE

@@ -19,7 +19,7 @@ __device__ void run(const pk_zsingular_problem &p, bool has_start, pk_z_scratch_
                     pk_z_team team, int64_t item)
 {
     pk_z_gesvj_state s = {w, v, (int)p.w.rows, (int)p.w.cols, (int)p.v.rows, team, {}, {}, {}};
-    pk_z_gesvj(&s, has_start);
+    pk_z_gesvj(1, &s, has_start);
     pk_z_store_squares(&s, p.found, &item);
 }
 

@@ -23,20 +23,21 @@ PK_INLINE void pk_z_column_squares(const pk_z_gesvj_state *s, pk_z_step j, pk_z_
 }
 
 /** For r's pair. False if it is orthogonal already. */
-PK_INLINE bool pk_z_find_one_sided(pk_z_gesvj_state *s, pk_z_rotations *r)
+PK_INLINE bool pk_z_find_one_sided(int width, pk_z_gesvj_state *s, pk_z_rotations *r)
 {
     const pk_z_step p = r->pair.p;
     const pk_z_step q = r->pair.q;
     pk_z_interleaved first;
     pk_z_interleaved second;
     pk_z_interleaved g;
-    PK_LANEWISE(&first, pk_z_zero());
-    PK_LANEWISE(&second, pk_z_zero());
-    PK_LANEWISE(&g, pk_z_zero());
+    PK_EACH_LANE_BY (width, lane) {
+        pk_z_put(&first, lane, pk_z_zero());
+        pk_z_put(&second, lane, pk_z_zero());
+        pk_z_put(&g, lane, pk_z_zero());
+    }
     PK_UNROLL_A_LITTLE
     for (pk_z_step i = 0; i < s->rows; i++) {
-        PK_EACH_LANE(lane)
-        {
+        PK_EACH_LANE_BY (width, lane) {
             const pk_z_scalar_t x = pk_z_get(pk_z_at(s->w, i, p), lane);
             const pk_z_scalar_t y = pk_z_get(pk_z_at(s->w, i, q), lane);
             pk_z_put(&first, lane, pk_z_plus_square(pk_z_get(&first, lane), x));
@@ -44,10 +45,10 @@ PK_INLINE bool pk_z_find_one_sided(pk_z_gesvj_state *s, pk_z_rotations *r)
             pk_z_put(&g, lane, pk_z_multiply_add(pk_z_get(&g, lane), pk_z_conj(x), y));
         }
     }
-    return pk_z_find_rotations(r, &first, &second, &g, s->threshold, s->floors, s->rotated);
+    return pk_z_find_rotations(width, r, &first, &second, &g, s->threshold, s->floors, s->rotated);
 }
 
-PK_INLINE bool pk_z_gesvj_sweep(pk_z_gesvj_state *s)
+PK_INLINE bool pk_z_gesvj_sweep(int width, pk_z_gesvj_state *s)
 {
     const pk_z_step rounds = pk_z_rounds_of(s->cols);
     bool any = false;
@@ -59,14 +60,14 @@ PK_INLINE bool pk_z_gesvj_sweep(pk_z_gesvj_state *s)
             bool is_found[PK_Z_PAIRS_AT_ONCE];
             for (int i = 0; i < PK_Z_PAIRS_AT_ONCE; i++, k += s->team.size) {
                 found[i].pair = pk_z_pair_of(rounds, round, k);
-                is_found[i] = 2 * k < rounds && found[i].pair.q < s->cols && pk_z_find_one_sided(s, &found[i]);
+                is_found[i] = 2 * k < rounds && found[i].pair.q < s->cols && pk_z_find_one_sided(width, s, &found[i]);
             }
             for (int i = 0; i < PK_Z_PAIRS_AT_ONCE; i++) {
                 if (!is_found[i])
                     continue;
                 const pk_z_rotations r = found[i]; /* which no store can change */
-                pk_z_rotate_columns(s->w, s->rows, &r);
-                pk_z_rotate_columns(s->v, s->v_rows, &r);
+                pk_z_rotate_columns(width, s->w, s->rows, &r);
+                pk_z_rotate_columns(width, s->v, s->v_rows, &r);
                 any = true;
             }
         }
@@ -77,7 +78,7 @@ PK_INLINE bool pk_z_gesvj_sweep(pk_z_gesvj_state *s)
 
 /** Without a start, even short columns become orthogonal, so that a graded matrix keeps its small values. With one,
  *  they need only be so to within the rounding errors of the longest. */
-PK_INLINE void pk_z_gesvj(pk_z_gesvj_state *s, bool has_start)
+PK_INLINE void pk_z_gesvj(int width, pk_z_gesvj_state *s, bool has_start)
 {
     enum { STRICT_SWEEPS = 12 }; /* after which the tolerance grows, since rounding may leave more than it */
     const pk_z_size least = pk_z_hermitian_threshold().floor;
@@ -91,7 +92,7 @@ PK_INLINE void pk_z_gesvj(pk_z_gesvj_state *s, bool has_start)
     pk_z_barrier();
     s->threshold.floor = least * least;
     s->threshold.tolerance = (pk_z_size)(2 + sqrtf((float)s->rows) / 4) * (pk_z_size)PK_Z_EPSILON;
-    for (int sweeps = 1; pk_z_gesvj_sweep(s) && sweeps < PK_Z_MOST_SWEEPS; sweeps++)
+    for (int sweeps = 1; pk_z_gesvj_sweep(width, s) && sweeps < PK_Z_MOST_SWEEPS; sweeps++)
         if (sweeps >= STRICT_SWEEPS && s->threshold.tolerance < (pk_z_size)(s->rows + 4) * (pk_z_size)PK_Z_EPSILON)
             s->threshold.tolerance *= 1.5F;
 }

@@ -9,7 +9,7 @@ typedef enum { JACOBI, QL, VENDOR, REFINEMENT, BLOCK_JACOBI } method;
 
 /* Measured on two Zen 5 cores and an H100. */
 enum {
-    CPU_JACOBI_ORDER = PK_Z_IS_COMPLEX ? 12 : 20,
+    CPU_JACOBI_ORDER = PK_Z_IS_COMPLEX ? 14 : 24,
     CPU_LONE_JACOBI_ORDER = 3, /* with too few matrices for the lanes */
     CPU_FEW = 4,
     CPU_LARGE_ORDER = PK_Z_IS_BUILTIN ? 256 : 96, /* from which one matrix has work for all threads */

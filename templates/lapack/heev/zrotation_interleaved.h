@@ -1,4 +1,4 @@
-/* A rotation for each lane of an entry. */
+/* A rotation for each lane of an entry. `width` is a constant: the lanes that go in one vector. */
 #ifndef PK_Z_ROTATION_INTERLEAVED_H
 #define PK_Z_ROTATION_INTERLEAVED_H
 
@@ -32,10 +32,9 @@ typedef struct {
 } pk_z_rotations;
 
 /** In the lanes whose flag is `where`. */
-PK_INLINE void pk_z_replace(pk_z_interleaved *x, const pk_z_index *flags, bool where, pk_z_scalar_t value)
+PK_INLINE void pk_z_replace(int width, pk_z_interleaved *x, const pk_z_index *flags, bool where, pk_z_scalar_t value)
 {
-    PK_EACH_LANE(lane)
-    {
+    PK_EACH_LANE_BY (width, lane) {
         const pk_z_scalar_t kept = pk_z_get(x, lane);
         pk_z_put(x, lane, (flags[lane] != 0) == where ? value : kept);
     }
@@ -43,13 +42,12 @@ PK_INLINE void pk_z_replace(pk_z_interleaved *x, const pk_z_index *flags, bool w
 
 /** False, without the rotations, if no lane needs one. Lanes that do are marked in `rotated`. `floors` is NULL, or has
  * each lane's own floor of the smaller element. */
-PK_INLINE bool pk_z_find_rotations(pk_z_rotations *r, const pk_z_interleaved *first, const pk_z_interleaved *second,
-                                   const pk_z_interleaved *g, pk_z_threshold common, const pk_z_size *floors,
-                                   pk_z_index *rotated)
+PK_INLINE bool pk_z_find_rotations(int width, pk_z_rotations *r, const pk_z_interleaved *first,
+                                   const pk_z_interleaved *second, const pk_z_interleaved *g, pk_z_threshold common,
+                                   const pk_z_size *floors, pk_z_index *rotated)
 {
     pk_z_index any = 0;
-    PK_EACH_LANE(lane)
-    {
+    PK_EACH_LANE_BY (width, lane) {
         const pk_z_threshold threshold = {common.tolerance, common.floor, floors ? floors[lane] : common.floor};
         r->is_needed[lane] =
             pk_z_needs_rotation(pk_z_get(first, lane), pk_z_get(second, lane), pk_z_get(g, lane), threshold);
@@ -62,12 +60,13 @@ PK_INLINE bool pk_z_find_rotations(pk_z_rotations *r, const pk_z_interleaved *fi
     /* In loops of their own, or the compiler would branch to the identity, and not vectorise. */
     pk_z_interleaved gap;
     pk_z_interleaved coupling;
-    PK_LANEWISE(&gap, pk_z_sub(pk_z_get(second, lane), pk_z_get(first, lane)));
-    pk_z_assign(&coupling, g);
-    pk_z_replace(&gap, r->is_needed, false, pk_z_one());
-    pk_z_replace(&coupling, r->is_needed, false, pk_z_zero());
-    PK_EACH_LANE(lane)
-    {
+    PK_EACH_LANE_BY (width, lane) {
+        pk_z_put(&gap, lane, pk_z_sub(pk_z_get(second, lane), pk_z_get(first, lane)));
+        pk_z_put(&coupling, lane, pk_z_get(g, lane));
+    }
+    pk_z_replace(width, &gap, r->is_needed, false, pk_z_one());
+    pk_z_replace(width, &coupling, r->is_needed, false, pk_z_zero());
+    PK_EACH_LANE_BY (width, lane) {
         const pk_z_rotation one = pk_z_rotation_of(pk_z_get(&gap, lane), pk_z_get(&coupling, lane));
         pk_z_put(&r->s, lane, one.s);
         pk_z_put(&r->tau, lane, one.tau);
@@ -77,11 +76,10 @@ PK_INLINE bool pk_z_find_rotations(pk_z_rotations *r, const pk_z_interleaved *fi
 }
 
 /** Either entry may hold the conjugate of what is to be rotated. */
-PK_INLINE void pk_z_rotate_entries(pk_z_interleaved *x, bool x_is_conjugate, pk_z_interleaved *y, bool y_is_conjugate,
-                                   const pk_z_rotations *r)
+PK_INLINE void pk_z_rotate_entries(int width, pk_z_interleaved *x, bool x_is_conjugate, pk_z_interleaved *y,
+                                   bool y_is_conjugate, const pk_z_rotations *r)
 {
-    PK_EACH_LANE(lane)
-    {
+    PK_EACH_LANE_BY (width, lane) {
         pk_z_scalar_t one = x_is_conjugate ? pk_z_conj(pk_z_get(x, lane)) : pk_z_get(x, lane);
         pk_z_scalar_t other = y_is_conjugate ? pk_z_conj(pk_z_get(y, lane)) : pk_z_get(y, lane);
         pk_z_rotate(&one, &other, pk_z_get(&r->s, lane), pk_z_get(&r->tau, lane));
@@ -97,7 +95,7 @@ enum {
                                                                : 64 / sizeof(pk_z_scalar_t)
 };
 
-PK_INLINE void pk_z_rotate_columns(pk_z_scratch_matrix x, pk_z_step rows, const pk_z_rotations *r)
+PK_INLINE void pk_z_rotate_columns(int width, pk_z_scratch_matrix x, pk_z_step rows, const pk_z_rotations *r)
 {
     const pk_z_step p = r->pair.p;
     const pk_z_step q = r->pair.q;
@@ -111,13 +109,13 @@ PK_INLINE void pk_z_rotate_columns(pk_z_scratch_matrix x, pk_z_step rows, const 
         }
         PK_UNROLL
         for (int k = 0; k < PK_Z_ROWS_IN_FLIGHT; k++) {
-            pk_z_rotate_entries(&pairs[k][0], false, &pairs[k][1], false, r);
+            pk_z_rotate_entries(width, &pairs[k][0], false, &pairs[k][1], false, r);
             pk_z_assign(pk_z_at(x, i + k, p), &pairs[k][0]);
             pk_z_assign(pk_z_at(x, i + k, q), &pairs[k][1]);
         }
     }
     for (; i < rows; i++)
-        pk_z_rotate_entries(pk_z_at(x, i, p), false, pk_z_at(x, i, q), false, r);
+        pk_z_rotate_entries(width, pk_z_at(x, i, p), false, pk_z_at(x, i, q), false, r);
 }
 
 PK_INLINE void pk_z_set_identity(pk_z_scratch_matrix x, pk_z_step rows, pk_z_step cols, pk_z_team team)

@@ -80,7 +80,7 @@ PK_TEAM_INLINE void sweep(const iteration *it, int last, int index, bool notes_r
         e = pk_z_of_real(it->e[i > 0 ? i - 1 : 0]);
         const pk_z_t squares = pk_z_add(pk_z_real_mul(bulge, bulge), pk_z_real_mul(g, g));
         const bool is_lost = pk_z_magnitude(squares) < negligible() * negligible() / 256;
-        const pk_z_t inverse = inverse_root(is_lost ? pk_z_one() : squares);
+        const pk_z_t inverse = inverse_root(squares);
         it->e[i + 1] = pk_z_re(is_lost ? g : pk_z_real_mul(squares, inverse));
         s = is_lost ? pk_z_zero() : pk_z_real_mul(bulge, inverse);
         c = is_lost ? pk_z_one() : pk_z_real_mul(g, inverse);

@@ -123,7 +123,8 @@ PK_INLINE void pk_z_move(pk_z_direction direction, const pk_z_group *group, pk_z
 typedef void pk_z_group_kernel(const void *problem, pk_span groups, pk_z_interleaved *scratch);
 
 typedef struct {
-    pk_z_group_kernel *const *kernels; /* by instruction set, up to AVX2 */
+    pk_z_group_kernel *const *kernels; /* by instruction set, up to AVX2; or */
+    bool has_avx512;
     const void *problem;
     int64_t count;
     int64_t entries;   /* of scratch */
@@ -136,7 +137,7 @@ static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
     const double nanoseconds = (double)groups * (work.operations + 8 * (double)work.entries) * PK_Z_PARTS / 2;
     const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), groups);
     const int64_t apart = pk_round_up(work.entries * (int64_t)sizeof(pk_z_interleaved), PK_CACHE_LINE);
-    pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, PK_ISA_AVX2)];
+    pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, work.has_avx512 ? PK_ISA_AVX512 : PK_ISA_AVX2)];
     char *all_scratch = NULL;
     PK_TAKE_WORKSPACE({&all_scratch, threads, apart});
     /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
