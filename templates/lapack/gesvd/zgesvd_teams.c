@@ -17,4 +17,4 @@ PK_TEAM_INLINE void set_signs(const pk_zsigns_problem *p, int64_t item)
 }
 
 PK_LOOP_KERNEL(pk_zset_signs, pk_zsigns_problem, set_signs, tiles_of(&p->u) * p->u.count,
-               (p->u.rows) * p->u.cols / tiles_of(&p->u))
+               pk_divide_up((p->u.rows) * p->u.cols, tiles_of(&p->u)))

@@ -47,7 +47,8 @@ static pk_status orthonormalise(pk_context *ctx, const refinement *r, pk_z_matri
     PK_TAKE_WORKSPACE({&memory, z.rows * z.cols, sizeof *memory});
     const pk_z_matrix half_defect = pk_z_packed(memory, z.rows, z.cols, 1);
     const pk_z_matrix before = pk_z_packed(r->room, z.rows, z.cols, 1);
-    for (; defect > PK_Z_EPSILON / 4; defect *= defect) {
+    while (defect > PK_Z_EPSILON / 4) {
+        defect *= defect;
         PK_TRY(pk_z_laset(ctx, pk_z_zero(), pk_z_from_double(0.5), pk_z_upper(before)));
         PK_TRY(pk_z_herk(ctx, pk_z_from_double(-0.5), pk_z_adjoint(z), pk_z_one(), pk_z_upper(before)));
         PK_TRY(pk_z_fill_square(ctx, PK_Z_HERMITIAN, pk_z_upper(before), half_defect));
@@ -147,7 +148,7 @@ pk_status pk_z_diagonalise(pk_context *ctx, pk_z_diagonalisation d)
     refinement r = {.d = d};
     pk_zcoupling_problem p = {.is_gram = is_gram(&r),
                               .small_angle =
-                                  fmin(pow(PK_Z_STARTS_LOWER ? LOWER_EPSILON : PK_Z_EPSILON, 0.25), 1.0 / 32),
+                                  fmin(pow(fmax(PK_Z_STARTS_LOWER * LOWER_EPSILON, PK_Z_EPSILON), 0.25), 1.0 / 32),
                               .diagonal = d.found.values};
     PK_TAKE_AND_RESERVE(pk_need_above(SQUARES_OF_GUESS * n * n * (int64_t)sizeof(pk_z_t), pk_z_gemm_need(ctx, n)),
                         {&r.z, n * n, sizeof *r.z}, {&r.room, n * n, sizeof *r.room},

@@ -27,7 +27,7 @@ PK_INLINE parted get(plane *planes, int parts, int64_t i)
     parted value;
     PK_UNROLL
     for (int part = 0; part < parts; part++)
-        value.part[part] = planes[part][i];
+        value.part[part] = planes[part][i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): i is below the height
     return value;
 }
 

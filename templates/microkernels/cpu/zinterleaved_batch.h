@@ -137,6 +137,7 @@ static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
     const double nanoseconds = (double)groups * (work.operations + 8 * (double)work.entries) * PK_Z_PARTS / 2;
     const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), groups);
     const int64_t apart = pk_round_up(work.entries * (int64_t)sizeof(pk_z_interleaved), PK_CACHE_LINE);
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the generator fills the rest of the table */
     pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, work.has_avx512 ? PK_ISA_AVX512 : PK_ISA_AVX2)];
     char *all_scratch = NULL;
     PK_TAKE_WORKSPACE({&all_scratch, threads, apart});

@@ -135,7 +135,7 @@ static long double long_part(pk_wide_real x) { return ldexpl((long double)x.hi +
 static long double _Complex long_value(const test_case *t, const dense *x, int64_t i, int64_t j)
 {
     const pk_wide value = dense_value(t, x, i, j);
-    return CMPLXL(long_part(value.re), long_part(value.im));
+    return long_part(value.re) + I * long_part(value.im);
 }
 
 static long double square_of(long double _Complex x) { return creall(x) * creall(x) + cimagl(x) * cimagl(x); }
