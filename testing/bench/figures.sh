@@ -42,6 +42,9 @@ elif [ "$backend" = cpu ]; then
     bench dd,zz getrf geqrf --n 2048
     bench d,dd gesv gesv_refined --n 1024 --nrhs 1
     bench d gels --m 4096 --n 512 --nrhs 1
+    bench $blas heev gesvd --n 512,1024
+    bench dd heev gesvd --n 512
+    bench $blas heev_batch_strided gesvd_batch_strided --n 3,4,6,8,12,16,32 --count 4096
     bench $blas trsv trmv --n 64,4096
     bench d gesv_batch_strided --n 4,8,16 --nrhs 1
     bench d gemv ger geam lacpy laset lange --n 16,4096
@@ -63,6 +66,12 @@ else
     bench d,dd gesv gesv_refined --n 8192 --nrhs 1
     bench $blas geqrf_batch_strided --n 8,16,32,64,128,256
     bench $blas geinv_batch_strided --n 3,8,16,32
+    bench $blas heev gesvd --n 512,2048,4096
+    bench d heev gesvd --n 8192
+    bench dd heev gesvd --n 4096
+    for batch in 3:100000 8:100000 16:65536 32:16384 64:4096 128:1024 256:256; do
+        bench $blas heev_batch_strided gesvd_batch_strided --n "${batch%:*}" --count "${batch#*:}"
+    done
     bench d gemv geam lacpy laset lange
     bench $blas ger --n 100,8192
     bench $blas gemm_batch_strided --n 4,8,16,32,64

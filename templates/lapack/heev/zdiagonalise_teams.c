@@ -43,7 +43,8 @@ PK_TEAM_INLINE void find_couplings(const pk_zcoupling_problem *p, int64_t j)
             *pk_z_element(&p->z, i, j) = angle;
     }
     const double sum = size_of(pk_z_team_sum(angles));
-    const pk_z_coupling coupling = {sum > 0 ? (float)fmax(sum, FLT_MIN) : 0, (int32_t)pk_z_team_greatest(reach).size};
+    const pk_z_coupling coupling = {sum > 0 ? (float)fmax(sum, (double)FLT_MIN) : 0,
+                                    (int32_t)pk_z_team_greatest(reach).size};
     if (pk_z_leads_team()) {
         p->couplings[j] = coupling;
         p->diagonal[j] = pk_z_re(mine);
