@@ -140,11 +140,13 @@ static long double _Complex long_value(const test_case *t, const dense *x, int64
 
 static long double square_of(long double _Complex x) { return creall(x) * creall(x) + cimagl(x) * cimagl(x); }
 
-/* LAPACK's SVD, which the CPU may call, drops elements of up to 50 eps. */
+/* An SVD leaves each pair of columns a few roundings from orthogonal, and those of one column may add up. LAPACK's,
+ * which the CPU may call, drops elements of up to 50 eps. */
 static double roundings_for(const test_case *t, const dense *a)
 {
-    const bool may_be_lapacks = t->call.jobvt && t->backend == PK_BACKEND_CPU && t->resolved.of[OPT_VENDOR].number;
-    return 8 + sqrt((double)pk_max(a->rows, a->cols)) + (may_be_lapacks ? 50 : 0);
+    const bool may_be_lapacks = t->backend == PK_BACKEND_CPU && t->resolved.of[OPT_VENDOR].number;
+    const double of_svd = t->call.jobvt ? (double)t->call.k / 8 + (may_be_lapacks ? 50 : 0) : 0;
+    return 8 + sqrt((double)pk_max(a->rows, a->cols)) + of_svd;
 }
 
 /* Of a length that a long double has added up. */
