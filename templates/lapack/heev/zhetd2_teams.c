@@ -50,6 +50,16 @@ PK_TEAM_INLINE void update_and_multiply(const reduction *r, int64_t top, int64_t
     }
 }
 
+/* Passes go to the right and to the left in turn, so that each starts with what the last has left in the caches. */
+PK_TEAM_INLINE void pass_over_matrix(const reduction *r, int64_t top, const pk_z_t *x)
+{
+    const int64_t groups = (r->n - top) / COLS_AT_ONCE;
+    for (int64_t done = 0; done < groups; done++)
+        update_and_multiply(r, top, r->n - (top % 2 ? done + 1 : groups - done) * COLS_AT_ONCE, COLS_AT_ONCE, x);
+    for (int64_t j = top; j < r->n - groups * COLS_AT_ONCE; j++)
+        update_and_multiply(r, top, j, 1, x);
+}
+
 /* Makes a column, from row `top` on, into its reflector. What is negligible is dropped, so no square underflows. */
 PK_TEAM_INLINE pk_z_reflector make_reflector(const reduction *r, pk_z_t *column, int64_t top)
 {
@@ -91,11 +101,7 @@ PK_TEAM_INLINE void reduce(const pk_ztridiagonal_problem *p, int64_t item)
             p->off_diagonal[item * n + k] = pk_z_re(h.beta);
             p->tau[item * n + k] = h.tau;
         }
-        int64_t first = k + 1;
-        for (; first + COLS_AT_ONCE <= n; first += COLS_AT_ONCE)
-            update_and_multiply(&r, k + 1, first, COLS_AT_ONCE, x);
-        for (; first < n; first++)
-            update_and_multiply(&r, k + 1, first, 1, x);
+        pass_over_matrix(&r, k + 1, x);
         const pk_z_t along = pk_z_real_mul(pk_z_real_mul(minus_half, pk_z_plus_square(pk_z_zero(), h.tau)),
                                            pk_z_team_dot(x, r.product, 1, k + 1, n));
         PK_EACH_IN_TEAM (i, k + 1, n)

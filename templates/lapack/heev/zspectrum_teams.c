@@ -5,8 +5,14 @@
 #include "lapack/heev/zreals.h"
 #include "lapack/heev/zspectrum.h"
 
-/* An element takes the CPU several times as long as one of a plain copy. */
-PK_INLINE int64_t work_of(pk_z_tiling tiles) { return tiles.rows * tiles.cols * (PK_Z_WORKS_ALONE ? 4 : 1); }
+/* An element takes the CPU several times as long as one of a plain copy. A GPU's thread first works out the scale,
+ * which costs more than an element, so it gets several. */
+PK_INLINE int64_t work_of(pk_z_tiling tiles)
+{
+    enum { PER_THREAD = 8, FEWEST_THREADS = 64 };
+    const int64_t elements = tiles.rows * tiles.cols;
+    return PK_Z_WORKS_ALONE ? 4 * elements : pk_max(elements / PER_THREAD, pk_min(elements, FEWEST_THREADS));
+}
 
 PK_INLINE pk_z_scalar_t times_power(pk_z_scalar_t x, pk_z_power power)
 {
