@@ -7,7 +7,7 @@
 
 typedef enum { JACOBI, QL, VENDOR, REFINEMENT, BLOCK_JACOBI } method;
 
-/* Measured on two Zen 5 cores and an H100. */
+/* The CPU's were measured on two Zen 5 cores, and a GPU's estimated from times on an H100. */
 enum {
     CPU_JACOBI_ORDER = PK_Z_IS_COMPLEX ? 14 : 24,
     CPU_LONE_JACOBI_ORDER = 3, /* with too few matrices for the lanes */
