@@ -16,6 +16,7 @@ AM_LIBTOOLFLAGS = $(if $(filter compile,$(libtool_mode)),--tag=disable-static)
 
 lib_LTLIBRARIES = libpolykern.la
 noinst_LTLIBRARIES =
+bin_PROGRAMS =
 CLEANFILES =
 libpolykern_la_SOURCES =
 libpolykern_la_LIBADD = $(library_objects) $(BLAS_LIBS) $(CUDA_LIBS) $(HIP_LIBS)
@@ -55,6 +56,7 @@ dist-hook:
 
 include build-aux/generator.mk
 include build-aux/packaging.mk
+include build-aux/solve.mk
 include build-aux/testing.mk
 include build-aux/fortran.mk
 include build-aux/tile.mk

@@ -2,8 +2,8 @@
 
 templates := $(patsubst $(srcdir)/%,%,$(filter-out %/types %/tile %/python %/add_on %/bindings, \
                  $(wildcard $(srcdir)/templates/* $(srcdir)/templates/bindings/*))) \
-             $(testing_templates) $(tile_templates) $(python_templates)
-generator_inputs := $(shell find $(addprefix $(srcdir)/,templates $(filter testing/%,$(templates)) generator/pkgen) \
+             $(solve_templates) $(testing_templates) $(tile_templates) $(python_templates)
+generator_inputs := $(shell find $(addprefix $(srcdir)/,templates $(filter testing/% tools/%,$(templates)) generator/pkgen) \
                                  -name __pycache__ -prune -o ! -name '.*' -print) $(wildcard $(srcdir)/testing/peers/*.py) \
                     $(wildcard $(srcdir)/include/polykern/*.h) $(PK_TYPE_FILES)
 
@@ -37,8 +37,9 @@ manual_pages := $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg)
 
 generated_headers := $(filter $(generated)/polykern/%,$(outputs))
 tile_headers := $(filter $(generated)/tile/polykern/%,$(outputs))
-other_folders := $(addprefix $(generated)/,tile/% python/% $(testing_outputs))
+other_folders := $(addprefix $(generated)/,tile/% python/% solve/% $(testing_outputs))
 library_objects := $(call objects_of,$(filter-out $(other_folders),$(outputs)) $(plain_sources))
+solve_objects := $(call objects_of,$(filter $(generated)/solve/%,$(outputs)))
 tester_objects := $(call objects_of,$(tester_sources))
 adapter_objects := $(call objects_of,$(filter $(generated)/netlib/%,$(outputs)))
 tile_objects := $(call objects_of,$(filter $(generated)/tile/%,$(outputs)))
@@ -50,6 +51,7 @@ testing/netlib/adapter.la: $(adapter_objects)
 libpolykern.la: $(library_objects) $(generated)/exports.map
 testing/failing-library.o: $(library_objects)
 testing/failing-tiles.o: $(tile_objects)
+pk-solve$(EXEEXT): $(solve_objects)
 libtesting.la: $(tester_objects)
 libpolykern_tile.la: $(tile_objects) $(generated)/tile_exports.map
 libtiletesting.la: $(tile_tester_objects)
@@ -76,7 +78,7 @@ record_dependencies = for file in $$(sed '1s/^OBJECT *://; s/\\$$//' $(@:.lo=.d)
 compile = $(LIBTOOL) $(AM_V_lt) --tag=CC --tag=disable-static $(LIBTOOLFLAGS) --mode=compile
 includes = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
 # The compilers name the templates relative to the source tree; debuggers are told where that is.
-debug_paths = -fdebug-prefix-map=templates/=$(srcdir)/templates/ -fdebug-prefix-map=testing/=$(srcdir)/testing/
+debug_paths = -fdebug-prefix-map=templates/=$(srcdir)/templates/ -fdebug-prefix-map=testing/=$(srcdir)/testing/ -fdebug-prefix-map=tools/=$(srcdir)/tools/
 gpu_flags = $(includes) -Wall -fvisibility-inlines-hidden $(depend)
 announce = $(if $(AM_V_at),@printf '  %-8s %s\n' $1 $@;) $(MKDIR_P) $(@D) &&
 
@@ -95,7 +97,7 @@ src/%.lo: src/%.c
 $(filter %-cuda.lo %-hip.lo,$(library_objects) $(tester_objects) $(python_objects)): Makefile
 $(library_objects) $(python_objects): | src/config.h
 
--include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(tester_objects) $(adapter_objects) $(tile_objects) \
+-include $(wildcard $(patsubst %.lo,%.dep,$(library_objects) $(solve_objects) $(tester_objects) $(adapter_objects) $(tile_objects) \
                                            $(tile_tester_objects) $(python_objects)))
 
 .PHONY: clean-generated

@@ -15,7 +15,7 @@ interface_files = $(call files_in,templates,c h cu cuh j2 jinja) $(call files_in
     $(filter-out src/config.h,$(call files_in,include src,h cuh))
 tester_files = $(call files_in,testing/harness testing/matrices testing/peers testing/reference testing/routines,h) \
     $(filter-out %.h,$(call files_in,testing/routines testing/runtime,c cu j2 jinja))
-installed_files = $(interface_files) $(if $(bin_PROGRAMS),$(tester_files))
+installed_files = $(interface_files) $(if $(filter pk-test%,$(bin_PROGRAMS)),$(tester_files))
 
 ## It names the version of the internal symbols, so the loader refuses an add-on that was built for any other.
 build_id = $$( (grep -E 'PK_HAVE_(CBLAS|CUDA|HIP)|CLANG' src/config.h && echo '$(PK_TYPE_LIST) $(OPENMP_CFLAGS)' && \

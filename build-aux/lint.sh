@@ -2,7 +2,7 @@
 # usage: lint.sh format | lint BUILD-DIR [COMPILER-FLAG...]; from the top of the source tree.
 # Templates are checked as they stand, against the headers that the generator wrote for z.
 set -e
-sources() { find include src templates testing examples -path src/generated -prune -o -type f \( "$@" \) -print | sort; }
+sources() { find include src templates tools testing examples -path src/generated -prune -o -type f \( "$@" \) -print | sort; }
 all=$(sources -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 
 if [ "$1" = format ]; then
@@ -18,7 +18,7 @@ ruff format --check
 ruff check
 python3 build-aux/layers.py
 mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate python/backend python/polykern testing/bench/*.py \
-    testing/peers/scipy_peer.py
+    testing/peers/*.py
 
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
 # The analyser would take most of the time, so its search of each function gets a limit.
@@ -55,6 +55,6 @@ else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"
 fi
 if command -v nvcc >/dev/null; then # the parts for NVIDIA alone hold no kernels, and so are plain C++
-    printf '%s\n' src/vendor/gpu_blas.cu src/vendor/gpu_solver.cu testing/peers/cublas.cu testing/peers/cusparse.cu |
+    printf '%s\n' src/vendor/gpu_blas.cu src/vendor/gpu_solver.cu testing/peers/cublas.cu testing/peers/cusparse*.cu |
         tidy -x c++ -std=c++17 -D__NVCC__ -isystem "$(dirname "$(command -v nvcc)")/../include"
 fi

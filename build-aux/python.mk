@@ -8,7 +8,7 @@ python_templates = templates/bindings/python
 
 noinst_LTLIBRARIES += python/_core.la
 python__core_la_SOURCES = src/python/batches.cpp src/python/call.cpp src/python/context.cpp src/python/dtype.cpp \
-    src/python/elementwise.cpp src/python/module.cpp src/python/nanobind.cpp src/python/sparse.cpp src/python/view.cpp \
+    src/python/elementwise.cpp src/python/module.cpp src/python/nanobind.cpp src/python/solver.cpp src/python/sparse.cpp src/python/view.cpp \
     src/python/view_methods.cpp
 nodist_python__core_la_SOURCES = src/generated/python/raw.cpp
 python__core_la_CPPFLAGS = $(AM_CPPFLAGS) $(PYTHON_CPPFLAGS) -DNDEBUG

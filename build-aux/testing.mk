@@ -34,7 +34,7 @@ tester_pages = docs/man/pk-test.1 docs/man/pk-bench.1
 check_LTLIBRARIES = testing/netlib/adapter.la
 test_helpers =
 if INSTALL_TESTERS
-bin_PROGRAMS = $(testers)
+bin_PROGRAMS += $(testers)
 noinst_LTLIBRARIES += $(tester_libraries)
 man1_MANS += $(tester_pages)
 else
@@ -91,7 +91,7 @@ test_scripts = testing/scripts/abi.sh testing/scripts/allocation_failure.sh \
     testing/scripts/configure.sh testing/scripts/contraction.sh testing/scripts/generator.sh \
     testing/scripts/instruction_sets.sh testing/scripts/lapack.sh testing/scripts/lapack_spectra.sh testing/scripts/library.sh testing/scripts/loading.sh testing/scripts/manual.sh \
     testing/scripts/mismatches.sh testing/scripts/netlib.sh testing/scripts/pools.sh testing/scripts/routines.sh \
-    testing/scripts/scipy.sh testing/scripts/solvers.sh testing/scripts/teams.sh testing/scripts/testers.sh testing/scripts/tiles.sh \
+    testing/scripts/scipy.sh testing/scripts/solvers.sh testing/scripts/solve_command.sh testing/scripts/teams.sh testing/scripts/testers.sh testing/scripts/tiles.sh \
     testing/scripts/trace.sh testing/scripts/up_to_date.sh
 
 if HAVE_GPU
@@ -115,7 +115,7 @@ AM_TESTS_ENVIRONMENT = export PYTHON='$(PYTHON)' CC='$(CC)' MAKE='$(MAKE_COMMAND
 installcheck-local:
 	export CC='$(CC)' CXX='$(CXX)' FC='$(FC)' MPIEXEC='$(MPIEXEC)' MPI_FLAGS='$(MPI_CFLAGS) $(MPI_LIBS)' \
 	    srcdir='$(srcdir)' bindir='$(bindir)' includedir='$(includedir)' libdir='$(libdir)' docdir='$(docdir)' \
-	    pkgdatadir='$(pkgdatadir)' TESTERS='$(bin_PROGRAMS)'; \
+	    pkgdatadir='$(pkgdatadir)' TESTERS='$(filter $(testers),$(bin_PROGRAMS))'; \
 	$(SHELL) $(srcdir)/testing/scripts/installed.sh && $(SHELL) $(srcdir)/testing/scripts/installed_cmake.sh && \
 	$(SHELL) $(srcdir)/testing/scripts/installed_add_ons.sh
 

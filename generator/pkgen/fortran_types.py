@@ -35,6 +35,7 @@ class Types:
     def __init__(self, base: Header) -> None:
         self.of = _INTRINSIC | {enum.name: _INTRINSIC["int"] for enum in base.enums}
         self.derived: list[DerivedType] = []
+        self._callbacks = {function.name for function in base.functions if function.is_type}
 
     def add_typedefs(self, names: list[str], header: Header) -> bool:
         """Adds all of these names or, if one has a layout that Fortran cannot be told, none."""
@@ -47,15 +48,18 @@ class Types:
 
     def add_view(self, name: str, view: Struct) -> None:
         """A struct of numbers and pointers, which start as zero."""
-        components = [
-            f"{POINTER} :: {m.name} = c_null_ptr" if m.pointer else f"{self.of[m.base]} :: {m.name} = 0"
-            for m in view.members
-        ]
-        self.of[name] = self._derive(name, components)
+        self.of[name] = self._derive(name, [self._zeroed(member) for member in view.members])
 
     def add_handle(self, name: str) -> None:
         """A pointer with a type of its own, so that generic names can go by it."""
         self.of[name] = self._derive(name, [f"{POINTER} :: ptr = c_null_ptr"])
+
+    def _zeroed(self, member: Variable) -> str:
+        if member.base in self._callbacks:
+            return f"type(c_funptr) :: {member.name} = c_null_funptr"
+        if member.pointer:
+            return f"{POINTER} :: {member.name} = c_null_ptr"
+        return f"{self.of[member.base]} :: {member.name} = 0"
 
     def _resolve(self, name: str, header: Header, known_as: str) -> str | None:
         """A struct takes the name by which it is first asked for, and keeps it in the types that share it."""

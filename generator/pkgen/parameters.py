@@ -42,6 +42,7 @@ _PLAIN = {
     "value": "One value",
     "sparse": "A view of a sparse matrix, whose arrays lie in the back end's memory",
     "handle": "An object",
+    "options": "A struct whose fields, if zero, take their defaults",
     "path": "The name of a file",
     "prefix": "The prefix of a type",
     "text": "A string that ends with a zero byte",
@@ -75,15 +76,15 @@ class Parameter(Variable):
             return f"A size of {users}, at least 0"
         if self.choices:
             return _listed(self.choices, "or")
-        if self.shape["optional"]:
-            return f"{_PLAIN[self.role]}, or NULL"
-        return _PLAIN.get(self.role) or self._describe_array()
+        return (_PLAIN.get(self.role) or self._describe_array()) + (", or NULL" if self.shape["optional"] else "")
 
     def _describe_array(self) -> str:
         count, trans = self.shape["count"], self.shape["trans"]
         size = " x ".join(size.prose for size in self.shape.sizes)
         if self.role == "pointers":
             return f"`{count}` pointers to matrices"
+        if self.role == "permutation":
+            return f"A permutation of `{size}` indices"
         if self.shape.is_matrix:
             text = f"matrix of `{size}`" + (f" once `{trans}` is applied" if trans else "")
         else:
@@ -119,7 +120,7 @@ def _pointer(variable: Variable, annotation: Annotation | None, origin: Origin) 
     direction = annotation.direction if annotation else "in"
     if variable.const and variable.pointer == 1 and direction != "in":
         raise GeneratorError(origin, f"'{variable.name}' is const, so it cannot be an output")
-    on_host = shape.kind in ("sparse", "handle", "path", "prefix", "text") or bool(annotation and annotation.on_host)
+    on_host = shape.kind in ("sparse", "handle", "options", "path", "prefix", "text") or bool(annotation and annotation.on_host)
     return Parameter(**vars(variable), role=shape.kind, direction=direction, on_host=on_host, shape=shape)
 
 

@@ -83,6 +83,75 @@ typedef struct {
     double error_bound;      /**< on the greatest error in a column of X, over the greatest element of that column */
 } pk_solve_report;
 
+/** A Krylov method. The default is CG where A allows it, and else GMRES. */
+typedef enum { PK_DEFAULT_METHOD = 0, PK_CG = 1, PK_BICGSTAB = 2, PK_GMRES = 3 } pk_method;
+
+/** What a sparse solver makes of A to speed its iteration. */
+typedef enum {
+    PK_DEFAULT_PRECONDITIONER = 0, /**< for CG, PK_IC0 on the CPU and PK_JACOBI on a GPU; else PK_ILU0 */
+    PK_NO_PRECONDITIONER = 1,      /**< none, but for the caller's function */
+    PK_JACOBI = 2,
+    PK_BLOCK_JACOBI = 3,
+    PK_IC0 = 4,
+    PK_ILU0 = 5
+} pk_preconditioner;
+
+/** The order of the rows in IC(0) and ILU(0). The second takes more steps, but lets more rows be solved at once. */
+typedef enum { PK_NATURAL = 0, PK_MULTICOLOUR = 1 } pk_ordering;
+
+/** Why an iteration ended. */
+typedef enum {
+    PK_TOLERANCE_MET = 0,
+    PK_STEP_LIMIT = 1,
+    PK_STAGNATION = 2, /**< the residual no longer falls */
+    PK_BREAKDOWN = 3,  /**< the method would have to divide by zero */
+    PK_INDEFINITE = 4, /**< CG found that A or its preconditioner is not definite */
+    PK_NOT_FINITE = 5, /**< it met an infinity or NaN */
+    PK_STOPPED = 6     /**< by the progress callback */
+} pk_stop_reason;
+
+/** How a sparse solver fared. */
+typedef struct {
+    pk_stop_reason reason;
+    pk_method method; /**< the last that it tried, as are the next two */
+    pk_preconditioner preconditioner;
+    const char *iteration_type; /**< the prefix of the type that it iterated in */
+    int matched;                /**< it moved large entries to the diagonal, and scaled */
+    int64_t steps;
+    double residual;     /**< the norm of b - A x over that of b */
+    int64_t shifted_row; /**< the first, from 0, whose pivot had to be shifted; or -1 */
+    double shift;        /**< the share of the diagonal that IC(0) then added; ILU(0) takes A's entry as the pivot */
+} pk_solver_report;
+
+/** y = A x, or y = M^-1 x, on vectors of scalars in the back end's memory. It may use the context, and on a GPU must
+ *  work on its stream. A failure ends the solve with that status. */
+typedef pk_status pk_operator(pk_context *ctx, const void *x, void *y, void *user);
+
+/** Is called after each step, with an estimate as the residual. Any result but 0 stops the solver. */
+typedef int pk_progress(const pk_solver_report *so_far, void *user);
+
+/** Fields left zero take their defaults. Those up to `precondition` shape a solver when it is created. */
+typedef struct {
+    pk_method method;
+    pk_preconditioner preconditioner;
+    pk_ordering ordering;
+    int block_size;            /**< of block Jacobi, at most 32; by default 8 */
+    pk_operator *precondition; /**< the caller's own preconditioner */
+    double tolerance;          /**< on the report's residual; by default the root of the type's epsilon */
+    int64_t max_steps;         /**< by default 1000, and 10 for each row */
+    int restart;               /**< the steps in a cycle of GMRES; by default 50 */
+    int has_guess;             /**< it starts from x, rather than from zero */
+    pk_operator *multiply;     /**< the matrix of operator_solve */
+    pk_progress *progress;
+    void *user; /**< is passed to the three functions */
+} pk_solver_options;
+
+/** What a Matrix Market file declares. */
+typedef struct {
+    int64_t rows, cols;
+    int is_complex;
+} pk_file_header;
+
 /** The integers of a sparse view, all signed. */
 typedef enum {
     PK_INDEX_32 = 0,

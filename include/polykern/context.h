@@ -71,6 +71,9 @@ PK_API pk_status pk_free(pk_context *ctx, void *ptr);
 PK_API pk_status pk_upload(pk_context *ctx, void *dst, const void *host, size_t bytes);
 PK_API pk_status pk_download(pk_context *ctx, void *host, const void *src, size_t bytes);
 
+/** Reads a Matrix Market file as far as its sizes. What it takes from a pipe is gone. */
+PK_API pk_status pk_read_file_header(pk_context *ctx, const char *path, pk_file_header *header);
+
 PK_END_C
 
 #endif

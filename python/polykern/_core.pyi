@@ -93,6 +93,28 @@ class Sparse:
 
 class Plan: ...
 
+class SolverReport:
+    reason: int
+    method: int
+    preconditioner: int
+    iteration_type: str
+    matched: int
+    steps: int
+    residual: float
+    shifted_row: int
+    shift: float
+
+class SolverOptions:
+    block_size: int
+    tolerance: float
+    max_steps: int
+    restart: int
+    has_guess: int
+    report: SolverReport
+    def choose(self, method: int, preconditioner: int, ordering: int, /) -> None: ...
+    def set_operators(self, argument: View, result: View, *functions: Callable[[], bool] | None) -> None: ...
+    def set_progress(self, watches: Callable[[SolverReport], bool], milliseconds: int, /) -> None: ...
+
 class Context:
     def __init__(self, backend: Backend, ordinal: int, /) -> None: ...
     def set_stream(self, stream: int, owner: object) -> None: ...

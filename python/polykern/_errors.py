@@ -1,5 +1,7 @@
 """The exceptions, and which of the library's statuses each stands for."""
 
+from typing import Any
+
 import numpy as np
 
 from ._core import Status
@@ -18,7 +20,10 @@ class NotPositiveDefiniteError(LinAlgError):
 
 
 class NotConvergedError(LinAlgError):
-    """An iteration failed, as it does on an infinity or NaN."""
+    """An iteration failed, as it does on an infinity or NaN. A sparse solver's has its best iterate and its report."""
+
+    x: Any = None
+    report: Any = None
 
 
 class LinAlgWarning(RuntimeWarning):

@@ -55,6 +55,8 @@ __device__ inline int count_earlier_lanes(lane_mask lanes)
     return count_lanes(lanes & (((lane_mask)1 << this_lane()) - 1));
 }
 
+__device__ inline int first_lane(lane_mask lanes) { return count_lanes(~lanes & (lanes - 1)); }
+
 /** -1 if there is none. */
 __device__ inline int last_lane_up_to_this(lane_mask lanes)
 {

@@ -11,7 +11,7 @@ const char *pk_refusal_words(pk_refusal refusal)
     static const char *const words[] = {
         [PK_TAKEN] = "suits",
         [PK_TOO_LARGE] = "is too large for",
-        [PK_NOT_FINITE] = "is not finite, and there is no such value in",
+        [PK_NEEDS_INFINITY] = "is not finite, and there is no such value in",
         [PK_NOT_WHOLE] = "is not a whole number, as it must be in",
         [PK_DIGITS_LOST] = "would lose digits without a from_text in the file of",
         [PK_NOT_PARSED] = "is not a number of",

@@ -19,7 +19,7 @@ typedef struct {
 } pk_number;
 
 /** Why a type does not take a number. */
-typedef enum { PK_TAKEN, PK_TOO_LARGE, PK_NOT_FINITE, PK_NOT_WHOLE, PK_DIGITS_LOST, PK_NOT_PARSED } pk_refusal;
+typedef enum { PK_TAKEN, PK_TOO_LARGE, PK_NEEDS_INFINITY, PK_NOT_WHOLE, PK_DIGITS_LOST, PK_NOT_PARSED } pk_refusal;
 
 /** What stands between the number and "type PREFIX" in a message. */
 const char *pk_refusal_words(pk_refusal refusal);

@@ -5,6 +5,7 @@
 #include "cpu/threads.h"
 #include "io/text.h"
 #include "runtime/c_locale.h"
+#include "runtime/trace.h"
 #include "sparse/entry_chunks_cpu.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ static const double HERMITIAN_SLACK = 1e-6;
 typedef struct {
     pk_text text;
     const pk_text_type *type;
+    const pk_sparse *dense; /* the shape that a dense matrix must have, whose zeros are kept; or NULL */
     int format, field, symmetry;
     int64_t declared, seen; /* how many entries the file should hold, and has so far */
     int side;               /* of the diagonal that a symmetric file uses: 1 below, -1 above, 0 not known yet */
@@ -106,6 +108,9 @@ static pk_status read_sizes(reader *r, pk_text_source *source)
     PK_TRY(read_bounded(r, "number of columns", 0, INT64_MAX, &cols));
     if (r->symmetry != GENERAL && rows != cols)
         return pk_text_fail(&r->text, "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, rows, cols);
+    if (r->dense && (rows != r->dense->lines || cols != r->dense->length))
+        return pk_text_fail(&r->text, "the matrix is %" PRId64 " x %" PRId64 ", but must be %" PRId64 " x %" PRId64, rows,
+                            cols, r->dense->lines, r->dense->length);
     if (r->format == COORDINATE)
         PK_TRY(read_bounded(r, "number of entries", 0, INT64_MAX, &r->declared));
     else if (__builtin_mul_overflow(rows, cols, &r->declared))
@@ -167,7 +172,7 @@ static inline pk_status store(reader *r, int64_t row, int64_t col, const pk_numb
     const pk_refusal refusal = r->field == PATTERN ? PK_TAKEN : r->type->read(element, number);
     if (refusal != PK_TAKEN)
         return pk_text_fail(&r->text, "the value %s type %s", pk_refusal_words(refusal), r->type->prefix);
-    entries->nnz += r->format == COORDINATE || !r->type->is_zero(element);
+    entries->nnz += r->format == COORDINATE || r->dense || !r->type->is_zero(element);
     return PK_SUCCESS;
 }
 
@@ -324,24 +329,43 @@ static pk_status store_implied_diagonal(reader *r)
     return PK_SUCCESS;
 }
 
-static pk_status read_file(reader *r, pk_text_source *source, pk_context *ctx, const char *path, pk_sparse *out)
+/* Without `out`, it stops after the sizes. */
+static pk_status read_source(reader *r, pk_text_source *source, pk_context *ctx, const char *path, pk_sparse *out)
 {
     PK_TRY(pk_text_open(&r->text, source, ctx, path));
     PK_TRY(read_banner(r, source));
     PK_TRY(read_sizes(r, source));
+    if (!out)
+        return PK_SUCCESS;
     PK_TRY(read_entries(r, source));
     PK_TRY(store_implied_diagonal(r));
     return pk_assemble_triplets(ctx, path, r->type, &r->list, out);
 }
 
-pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, pk_sparse *out)
+static pk_status read_file(reader *r, pk_context *ctx, const char *path, pk_sparse *out)
 {
-    reader r = {.type = type};
     pk_text_source source;
     const pk_number_settings callers = pk_enter_c_locale();
-    const pk_status status = read_file(&r, &source, ctx, path, out);
+    const pk_status status = read_source(r, &source, ctx, path, out);
     pk_leave_c_locale(callers);
     pk_text_close(&source);
-    pk_free_matrix(ctx, pk_backend_cpu(), &r.list.entries);
+    pk_free_matrix(ctx, pk_backend_cpu(), &r->list.entries);
     return status;
+}
+
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, bool is_dense,
+                                pk_sparse *out)
+{
+    return read_file(&(reader){.type = type, .dense = is_dense ? out : NULL}, ctx, path, out);
+}
+
+pk_status pk_read_file_header(pk_context *ctx, const char *path, pk_file_header *header)
+{
+    PK_ENTER_RUNTIME("path=%s, header=%p", path ? path : "NULL", (void *)header);
+    PK_REQUIRE_POINTER(path);
+    PK_REQUIRE_POINTER(header);
+    reader r = {.type = &(pk_text_type){.is_complex = true}};
+    PK_TRY(read_file(&r, ctx, path, NULL));
+    *header = (pk_file_header){r.list.entries.lines, r.list.entries.length, r.field == COMPLEX};
+    return PK_SUCCESS;
 }

@@ -106,8 +106,9 @@ void Call::check(const char *name, const Sparse *a, Sparse::Format format) const
             "{} has the wrong format, type or device", name);
 }
 
-void Call::check(const char *name, const Plan *plan) const
+void Call::check(const char *name, const Plan *plan, Plan::Destroy kind) const
 {
+    require(plan->destroy == kind, PK_INVALID_VALUE, "{} is another kind of handle", name);
     require(plan->device == context.device, PK_INVALID_VALUE, "{} is on another device", name);
 }
 

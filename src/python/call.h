@@ -3,6 +3,7 @@
 #ifndef PK_SRC_PYTHON_CALL_H
 #define PK_SRC_PYTHON_CALL_H
 
+#include "python/solver.h"
 #include "python/sparse.h"
 
 #include <array>
@@ -58,7 +59,7 @@ public:
     void value(const Operand &x, bool is_batched);
 
     void check(const char *name, const Sparse *a, Sparse::Format format) const;
-    void check(const char *name, const Plan *plan) const;
+    void check(const char *name, const Plan *plan, Plan::Destroy kind) const;
     const void *scalar(const char *name, const nb::bytes &value, Contents contents) const;
     View room_for(Contents contents) const;
 

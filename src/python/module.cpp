@@ -67,6 +67,12 @@ void define_context(nb::module_ &module)
              })
         .def("set_stream", set_stream, "stream"_a, "owner"_a.none())
         .def("sync", [](const Context &context) { context.run(pk_sync); })
+        .def("read_file_header",
+             [](const Context &context, const nb::bytes &path) {
+                 pk_file_header header{};
+                 context.run([&, name = path.c_str()](pk_context *ctx) { return pk_read_file_header(ctx, name, &header); });
+                 return nb::make_tuple(header.rows, header.cols, header.is_complex != 0);
+             })
         .def("allocate", [](const Context &context, const Shape &shape, const DType &dtype, bool by_columns) {
             return View::allocate(context.device, dtype, shape, by_columns);
         });
@@ -91,5 +97,6 @@ NB_MODULE(_core, module)
     polykern::define_dtypes(module);
     polykern::define_views(module);
     polykern::define_sparse(module);
+    polykern::define_solver(module);
     polykern::define_context(module);
 }

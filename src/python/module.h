@@ -16,6 +16,7 @@ using namespace nb::literals;
 void define_dtypes(nb::module_ &module);
 void define_views(nb::module_ &module);
 void define_sparse(nb::module_ &module);
+void define_solver(nb::module_ &module);
 void define_elementwise(nb::class_<Context> &methods);
 void define_batches(nb::class_<Context> &methods);
 

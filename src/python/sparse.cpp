@@ -1,6 +1,5 @@
 #include "python/sparse.h"
 #include "python/module.h"
-#include "python/routines.h"
 
 namespace polykern {
 
@@ -48,14 +47,14 @@ void Sparse::adopt_arrays()
               View::adopt(device, *dtype, pointers[2], nnz)};
 }
 
-Plan::Plan(const Sparse &a, pk_trans trans)
+Plan::Plan(const Sparse &a, pk_trans trans, Destroy destroy)
     : dtype(a.dtype), device(a.device), rows(trans == PK_NO_TRANS ? a.rows : a.cols),
-      cols(trans == PK_NO_TRANS ? a.cols : a.rows), nnz(a.nnz)
+      cols(trans == PK_NO_TRANS ? a.cols : a.rows), nnz(a.nnz), destroy(destroy)
 {
     Context::allocator(device); /* the destructor could not raise its failure */
 }
 
-Plan::~Plan() { dtype->traits->routines->plan_destroy(Context::allocator(device).handle, handle); }
+Plan::~Plan() { destroy(Context::allocator(device).handle, handle); }
 
 /* Summing duplicates leaves the ends of the arrays unused. */
 static std::vector<View> used_arrays(const Sparse &a)

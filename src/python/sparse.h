@@ -30,13 +30,17 @@ struct Sparse : SparseFields {
     void adopt_arrays();
 };
 
+/** A handle of any kind, which is known by the routine that ends it. */
 struct Plan {
+    using Destroy = pk_status (*)(pk_context *, void *);
+
     const DType *dtype;
     Device device;
     int64_t rows, cols, nnz;
+    Destroy destroy;
     void *handle = nullptr;
 
-    Plan(const Sparse &a, pk_trans trans);
+    Plan(const Sparse &a, pk_trans trans, Destroy destroy);
     Plan(const Plan &) = delete;
     Plan &operator=(const Plan &) = delete;
     ~Plan();

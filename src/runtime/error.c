@@ -39,6 +39,9 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
         return pk_fail(ctx, PK_INVALID_STRUCTURE,
                        "out->row_ptr does not fit the entries of row %" PRId64 " (from 0); call %s_count first", line,
                        ctx->routine);
+    case PK_FAULT_PATTERN:
+        return pk_fail(ctx, PK_INVALID_STRUCTURE,
+                       "out lacks an entry of the result in row %" PRId64 " (from 0); has a pattern changed?", line);
     case PK_FAULT_SIZES:
         return pk_fail(ctx, PK_INVALID_SIZE,
                        "product %" PRId64

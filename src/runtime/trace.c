@@ -119,6 +119,9 @@ void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name
                    pk_traced_view view)
 {
     const bool is_input = role == PK_TRACED_INPUT;
+    if (line->as_command && is_input && line->has_input)
+        return;
+    line->has_input |= is_input;
     if (line->as_command && role == PK_TRACED_SHAPING) {
         pk_trace_integer(line, "rows", view.rows);
         pk_trace_integer(line, "cols", view.cols);

@@ -22,6 +22,7 @@ __attribute__((format(printf, 2, 3))) void pk_trace_runtime(const pk_context *ct
 typedef struct {
     bool as_command;
     bool has_arguments;
+    bool has_input, has_solver_choices; /* a command takes these once */
     const char *view; /* the view whose fields are being added */
     size_t used;
     char text[8192];
@@ -51,7 +52,10 @@ typedef enum { PK_TRACED_INPUT, PK_TRACED_OUTPUT, PK_TRACED_SHAPING } pk_traced_
 void pk_trace_view(pk_trace_line *line, const char *name, const char *count_name, pk_traced_role role,
                    pk_traced_view view);
 
-/** A command gets what the plan was made from. The handle starts with a pk_spmv_plan, or is NULL. */
+/* A handle starts with a pk_spmv_plan, a pk_sptrsv_plan or a pk_sparse_solver, or is NULL. */
 void pk_trace_plan(pk_trace_line *line, const char *name, const void *handle);
+void pk_trace_sptrsv(pk_trace_line *line, const char *name, const void *handle);
+void pk_trace_solver(pk_trace_line *line, const char *name, const void *handle);
+void pk_trace_solver_options(pk_trace_line *line, const char *name, const pk_solver_options *options);
 
 #endif

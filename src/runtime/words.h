@@ -20,6 +20,10 @@ static const pk_words pk_diag_words = {PK_NON_UNIT, {"non-unit", "unit"}};
 static const pk_words pk_side_words = {PK_LEFT, {"left", "right"}};
 static const pk_words pk_index_width_words = {PK_INDEX_32, {"32", "64/32", "64"}};
 static const pk_words pk_emulation_words = {PK_EMULATE_NEVER, {"never", "0", "1", "always"}};
+static const pk_words pk_method_words = {PK_DEFAULT_METHOD, {"default", "cg", "bicgstab", "gmres"}};
+static const pk_words pk_preconditioner_words = {PK_DEFAULT_PRECONDITIONER,
+                                                 {"default", "none", "jacobi", "block-jacobi", "ic0", "ilu0"}};
+static const pk_words pk_ordering_words = {PK_NATURAL, {"natural", "multicolour"}};
 static const pk_words pk_switch_words = {0, {"0", "1"}};
 
 /** The word for a constant; NULL if it has none. */

@@ -30,12 +30,17 @@ pk_status pk_check_apart_from_view(pk_context *ctx, const char *name, pk_operand
     return PK_SUCCESS;
 }
 
+static bool is_written(pk_written_arrays which, int array)
+{
+    return which & (array == OFFSETS ? PK_WRITES_OFFSETS : array == VALUES ? PK_WRITES_VALUES : PK_WRITES_INDICES);
+}
+
 pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
                                const pk_operand *dense)
 {
-    for (int array = 0; array < (which & PK_WRITES_ENTRIES ? ARRAYS : LINE_INDICES); array++) {
+    for (int array = 0; array < ARRAYS; array++) {
         const pk_operand written = array_of(out, array);
-        if (written.m == 0 || (array == OFFSETS && !(which & PK_WRITES_OFFSETS)))
+        if (written.m == 0 || !is_written(which, array))
             continue;
         if (a)
             PK_TRY(pk_check_apart_from_view(ctx, "an array of out", written, a));
@@ -45,4 +50,13 @@ pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written
             PK_TRY(check_apart(ctx, "an array of out", written, "out", out, earlier));
     }
     return PK_SUCCESS;
+}
+
+pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
+                                      const pk_sparse *b)
+{
+    for (int array = 0; array < ARRAYS; array++)
+        for (int of_b = 0; of_b < ARRAYS && is_written(which, array) && array_of(out, array).m > 0; of_b++)
+            PK_TRY(check_apart(ctx, "an array of out", array_of(out, array), "b", b, of_b));
+    return pk_check_output_view(ctx, out, which, a, NULL);
 }

@@ -10,12 +10,22 @@
 pk_status pk_check_apart_from_view(pk_context *ctx, const char *name, pk_operand output, const pk_sparse *a);
 
 /** Which arrays of an output view a routine writes. */
-typedef enum { PK_WRITES_OFFSETS = 1, PK_WRITES_ENTRIES = 2, PK_WRITES_ALL = 3 } pk_written_arrays;
+typedef enum {
+    PK_WRITES_OFFSETS = 1,
+    PK_WRITES_INDICES = 2,
+    PK_WRITES_VALUES = 4,
+    PK_WRITES_ENTRIES = PK_WRITES_INDICES | PK_WRITES_VALUES,
+    PK_WRITES_ALL = PK_WRITES_OFFSETS | PK_WRITES_ENTRIES
+} pk_written_arrays;
 
 /** That those share no memory with each other, nor with the input: the view `a`, or else `dense`. Either may be NULL.
  */
 pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
                                const pk_operand *dense);
+
+/** Likewise for the views `a` and `b`. */
+pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
+                                      const pk_sparse *b);
 
 #define PK_REQUIRE_INDEXING(view)                                                                                      \
     do {                                                                                                               \
@@ -97,6 +107,16 @@ pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written
         PK_REQUIRE_SHAPE(view);                                                                                        \
         PK_REQUIRE_FLAGS(view);                                                                                        \
         PK_REQUIRE_##FORMAT##_ARRAYS(view);                                                                            \
+    } while (0)
+
+/** Solves number their rows in 32 bits. */
+#define PK_REQUIRE_ORDER(n) \
+    PK_REQUIRE((n) < INT32_MAX, PK_INVALID_SIZE, #n " = %" PRId64 ", must be below 2^31 - 1", n)
+
+#define PK_REQUIRE_SQUARE(view) \
+    do { \
+        PK_REQUIRE(view->rows == view->cols, PK_INVALID_SIZE, #view " is %" PRId64 " x %" PRId64 ", must be square", view->rows, view->cols); \
+        PK_REQUIRE_ORDER(view->rows); \
     } while (0)
 
 /** That an output's indices can reach all of its rows or cols. */

@@ -9,13 +9,13 @@ typedef enum {
     PK_COMPRESSED,  /* CSR and CSC: from the offsets */
     PK_COORDINATES, /* COO: from its line index */
     PK_ELL          /* ELL: it is entry % lines, and nnz counts the padding too */
-} pk_format;
+} pk_sparse_format;
 
 enum { PK_PADDING = -1 };
 
 /** `lines` rows, or with `by_columns` columns, each with `length` positions. */
 typedef struct {
-    pk_format format;
+    pk_sparse_format format;
     int64_t lines, length, nnz;
     pk_integers offsets, line_indices, indices;
     void *values;
@@ -90,6 +90,22 @@ PK_INLINE int64_t pk_count_below(pk_integers array, int64_t count, int64_t value
     }
     return range.begin;
 }
+
+/** The first of these sorted entries whose position is at least this one, or else their end. */
+PK_INLINE int64_t pk_first_from(const pk_sparse *a, pk_span entries, int64_t position)
+{
+    const pk_integers indices = {pk_integer_address(a->indices, entries.begin), a->indices.wide};
+    return entries.begin + pk_count_below(indices, entries.end - entries.begin, position + a->base);
+}
+
+/** The one that has this position, or -1. */
+PK_INLINE int64_t pk_find_entry(const pk_sparse *a, pk_span entries, int64_t position)
+{
+    const int64_t entry = entries.begin < entries.end ? pk_first_from(a, entries, position) : entries.end;
+    return entry < entries.end && pk_position(a, entry) == position ? entry : -1;
+}
+
+PK_INLINE int64_t pk_mean_line(const pk_sparse *a) { return pk_max(pk_divide_up(a->nnz, pk_max(a->lines, 1)), 1); }
 
 /** The line of an entry. Offsets take a binary search, which gives some line even if they are broken. */
 PK_INLINE int64_t pk_line_of(const pk_sparse *a, int64_t entry)

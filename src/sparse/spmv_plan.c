@@ -1,7 +1,5 @@
 #include "sparse/spmv_plan.h"
 
-#include "runtime/trace.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,27 +9,12 @@ static const double MOST_SLOTS_PER_ENTRY = 1.3;
 /* A slice is one thread's work, or one warp's. None may have more than this share of the slots, unless it is short. */
 enum { LEAST_SHARES_CPU = 64, LEAST_SHARES_GPU = 8192, SHORT_SLICE_CPU = 96, SHORT_SLICE_GPU = 32 };
 
-static pk_status take(pk_context *ctx, pk_spmv_plan *out, void *pointer, int64_t count, size_t size)
-{
-    PK_REQUIRE((double)count * (double)size < 0x1p56, PK_OUT_OF_MEMORY, "no memory could hold the plan");
-    void *array = NULL;
-    PK_TRY(ctx->ops->allocate(ctx, &array, count * size));
-    memcpy(pointer, &array, sizeof array);
-    out->bytes += count * size;
-    return PK_SUCCESS;
-}
-
-static pk_status take_integers(pk_context *ctx, pk_spmv_plan *out, pk_integers *array, int64_t count)
-{
-    return take(ctx, out, &array->data, count, pk_integer_bytes(*array));
-}
-
 /* What is transposed along with the indices is not the values, but their places. */
 static pk_status transpose_pattern(pk_context *ctx, pk_sparse a, pk_spmv_plan *out)
 {
     pk_integers places = out->order = pk_integers_for(a.nnz);
-    PK_TRY(take_integers(ctx, out, &out->order, a.nnz));
-    PK_TRY(take_integers(ctx, out, &out->a.indices, a.nnz));
+    PK_TRY(pk_hold_integers(ctx, &out->memory, &out->order, a.nnz));
+    PK_TRY(pk_hold_integers(ctx, &out->memory, &out->a.indices, a.nnz));
     PK_TAKE_WORKSPACE({&places.data, a.nnz, pk_integer_bytes(places)});
     pk_sparse pattern = out->a;
     a.values = places.data;
@@ -75,8 +58,8 @@ static pk_status slice_with(pk_context *ctx, const pk_sparse *pattern, pk_slices
         return PK_SUCCESS;
 
     out->slices = (pk_slices){.count = host.count, .slots = out->slots, .narrow = host.narrow};
-    PK_TRY(take(ctx, out, &out->slices.slices, host.count, sizeof *host.slices));
-    PK_TRY(take(ctx, out, &out->slices.distances, out->slots, host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
+    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.slices, host.count, sizeof *host.slices));
+    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.distances, out->slots, host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
     PK_TRY(ctx->ops->copy(ctx, out->slices.slices, host.slices, bytes));
     PK_TRY(ctx->ops->sync(ctx));
     return pk_sparse_ops(ctx)->slice_indices(ctx, pattern, &out->slices);
@@ -98,20 +81,20 @@ static pk_status cut_into_tiles(pk_context *ctx, pk_sparse pattern, int64_t step
     out->slots = pattern.nnz;
     if (!out->a.indices.data) {
         pattern.value_bytes = 0;
-        PK_TRY(take_integers(ctx, out, &out->a.indices, pattern.nnz));
+        PK_TRY(pk_hold_integers(ctx, &out->memory, &out->a.indices, pattern.nnz));
         PK_TRY(pk_sparse_ops(ctx)->copy_entries(ctx, &pattern, &out->a));
     }
     if (!out->a.indices.wide)
         PK_TRY(pk_sparse_ops(ctx)->rank_positions(ctx, &out->a, &out->ranking));
-    out->bytes += out->ranking.count * sizeof *out->ranking.positions;
-    PK_TRY(take(ctx, out, &out->cuts, pk_count_tiles(&out->a, steps) + 1, sizeof *out->cuts));
+    out->memory.bytes += out->ranking.count * sizeof *out->ranking.positions;
+    PK_TRY(pk_hold(ctx, &out->memory, &out->cuts, pk_count_tiles(&out->a, steps) + 1, sizeof *out->cuts));
     return pk_sparse_ops(ctx)->cut(ctx, &out->a, steps, out->cuts);
 }
 
 static pk_status build(pk_context *ctx, const pk_sparse *a, int64_t tile_steps, pk_spmv_plan *out)
 {
     PK_REQUIRE(out->a.lines < INT64_MAX, PK_OUT_OF_MEMORY, "no memory could hold the plan");
-    PK_TRY(take_integers(ctx, out, &out->a.offsets, out->a.lines + 1));
+    PK_TRY(pk_hold_integers(ctx, &out->memory, &out->a.offsets, out->a.lines + 1));
     PK_TRY(out->trans == PK_NO_TRANS ? pk_sparse_ops(ctx)->copy_offsets(ctx, a, &out->a)
                                      : transpose_pattern(ctx, *a, out));
     const pk_sparse pattern = out->trans == PK_NO_TRANS ? *a : out->a;
@@ -120,10 +103,9 @@ static pk_status build(pk_context *ctx, const pk_sparse *a, int64_t tile_steps, 
         PK_TRY(cut_into_tiles(ctx, pattern, tile_steps, out));
     } else if (out->a.indices.data) {
         out->a.indices.data = NULL;
-        out->bytes -= pattern.nnz * pk_integer_bytes(pattern.indices);
-        PK_TRY(ctx->ops->release(ctx, pattern.indices.data));
+        PK_TRY(pk_drop_holding(ctx, &out->memory, pattern.indices.data, pattern.nnz * pk_integer_bytes(pattern.indices)));
     }
-    PK_TRY(take(ctx, out, &out->a.values, out->slots, a->value_bytes));
+    PK_TRY(pk_hold(ctx, &out->memory, &out->a.values, out->slots, a->value_bytes));
     PK_TRY(pk_update_spmv_plan(ctx, out, a->values));
     return ctx->ops->sync(ctx);
 }
@@ -138,18 +120,15 @@ static void describe(pk_spmv_plan *p)
         snprintf(format, sizeof format, "load-balanced CSR, %d-bit indices%s", p->a.indices.wide ? 64 : 32,
                  p->ranking.count ? ", busiest columns first" : "");
     snprintf(p->description, sizeof p->description, "%s%s, %zu bytes", p->order.data ? "stored transpose in " : "",
-             format, p->bytes);
+             format, p->memory.bytes);
 }
 
 pk_status pk_build_spmv_plan(pk_context *ctx, const pk_sparse *a, pk_trans trans, int64_t tile_steps, pk_spmv_plan *out)
 {
-    const pk_sparse transpose = pk_transposed_shape(a);
-    *out = (pk_spmv_plan){.backend = ctx->backend,
-                          .device = ctx->device,
+    *out = (pk_spmv_plan){.memory = pk_no_holdings(ctx),
                           .trans = trans,
                           .given = *a,
-                          .a = trans == PK_NO_TRANS ? pk_transposed_shape(&transpose) : transpose};
-    PK_TRY(pk_validate(ctx, a));
+                          .a = trans == PK_NO_TRANS ? pk_narrowest_shape(a) : pk_transposed_shape(a)};
     if (a->nnz > 0)
         PK_TRY(build(ctx, a, tile_steps, out));
     describe(out);
@@ -163,35 +142,9 @@ pk_status pk_update_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan, const v
     return pk_sparse_ops(ctx)->place_values(ctx, &source, plan->order, &plan->slices, plan->a.values);
 }
 
-pk_status pk_free_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan)
+pk_status pk_free_spmv_plan(pk_context *ctx, pk_spmv_plan *plan)
 {
-    void *const arrays[] = {plan->a.offsets.data, plan->a.indices.data,   plan->a.values, plan->order.data,
-                            plan->slices.slices,  plan->slices.distances, plan->cuts,     plan->ranking.positions};
-    pk_status status = PK_SUCCESS;
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        const pk_status released = ctx->ops->release(ctx, arrays[i]);
-        status = status != PK_SUCCESS ? status : released;
-    }
-    return status;
-}
-
-pk_status pk_check_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan)
-{
-    PK_REQUIRE(plan->backend == ctx->backend && plan->device == ctx->device, PK_INVALID_VALUE,
-               "the plan is on %s device %d, but the context on %s device %d",
-               pk_word(&pk_backend_words, plan->backend), plan->device, pk_word(&pk_backend_words, ctx->backend),
-               ctx->device);
-    return PK_SUCCESS;
-}
-
-void pk_trace_plan(pk_trace_line *line, const char *name, const void *handle)
-{
-    pk_trace_pointer(line, name, handle);
-    if (!handle || !line->as_command)
-        return;
-    const pk_spmv_plan *const plan = handle;
-    const pk_sparse *const a = &plan->given;
-    pk_trace_word(line, "trans", &pk_trans_words, plan->trans);
-    pk_trace_view(line, "a", "nnz", PK_TRACED_INPUT,
-                  (pk_traced_view){a->lines, a->length, a->nnz, pk_index_width_of(a), a->base, a->canonical});
+    const pk_status of_ranking = ctx->ops->release(ctx, plan->ranking.positions);
+    const pk_status of_rest = pk_free_holdings(ctx, &plan->memory);
+    return of_ranking != PK_SUCCESS ? of_ranking : of_rest;
 }

@@ -5,8 +5,7 @@
 #include "sparse/structure.h"
 
 typedef struct {
-    pk_backend backend;
-    int device;
+    pk_holdings memory;
     pk_trans trans;
     pk_sparse given; /* its shape alone */
 
@@ -16,20 +15,16 @@ typedef struct {
     pk_cut *cuts;
     pk_ranking ranking;
     int64_t slots; /* for values, padding included */
-    size_t bytes;
     char description[160];
 } pk_spmv_plan;
 
-/** Validates `a`, and builds *out. Waits. After a failure too, pk_free_spmv_plan ends it. */
+/** Builds *out from a valid matrix. Waits. After a failure too, pk_free_spmv_plan ends it. */
 pk_status pk_build_spmv_plan(pk_context *ctx, const pk_sparse *a, pk_trans trans, int64_t tile_steps,
                              pk_spmv_plan *out);
 
 /** Takes new values, in the order of the caller's matrix. */
 pk_status pk_update_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan, const void *values);
 
-pk_status pk_free_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan);
-
-/** Fails unless the context is on the back end and the device that hold it. */
-pk_status pk_check_spmv_plan(pk_context *ctx, const pk_spmv_plan *plan);
+pk_status pk_free_spmv_plan(pk_context *ctx, pk_spmv_plan *plan);
 
 #endif

@@ -44,6 +44,12 @@ pk_sparse pk_transposed_shape(const pk_sparse *a)
                        .by_columns = !a->by_columns};
 }
 
+pk_sparse pk_narrowest_shape(const pk_sparse *a)
+{
+    const pk_sparse transpose = pk_transposed_shape(a);
+    return pk_transposed_shape(&transpose);
+}
+
 pk_status pk_push_arrays(pk_context *ctx, pk_sparse *a)
 {
     PK_REQUIRE(a->lines < INT64_MAX, PK_OUT_OF_MEMORY, "no memory could hold the workspace");

@@ -3,6 +3,8 @@
 #define PK_SRC_SPARSE_STRUCTURE_H
 
 #include "runtime/context.h"
+#include "sparse/combination.h"
+#include "sparse/levels.h"
 #include "sparse/spmv_formats.h"
 
 PK_BEGIN_C
@@ -45,6 +47,12 @@ typedef struct {
      */
     pk_status (*place_values)(pk_context *ctx, const pk_sparse *a, pk_integers order, const pk_slices *slices,
                               void *out);
+
+    /* Gives each row its level or its colour, and says how many there are. Waits. */
+    pk_status (*label_rows)(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count);
+    /* The entries in each of the result's rows; or without `counts` its indices, by its offsets. It has rows, and on the
+     * CPU the operands are valid. */
+    pk_status (*combine_patterns)(pk_context *ctx, const pk_combination *c, int64_t *counts);
 } pk_structure_ops;
 
 extern const pk_structure_ops pk_structure_cpu;
@@ -69,6 +77,9 @@ pk_status pk_coo2csr_structure(pk_context *ctx, const pk_sparse *a, const pk_spa
 
 /** Describes a compressed matrix for a's transpose, as narrow as it can be, and without its arrays. */
 pk_sparse pk_transposed_shape(const pk_sparse *a);
+
+/** Likewise for a itself. */
+pk_sparse pk_narrowest_shape(const pk_sparse *a);
 
 /** Pushes a compressed matrix's arrays onto the workspace. */
 pk_status pk_push_arrays(pk_context *ctx, pk_sparse *a);

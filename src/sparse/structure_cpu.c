@@ -123,4 +123,6 @@ const pk_structure_ops pk_structure_cpu = {
     .rank_positions = pk_rank_positions_cpu,
     .number = number,
     .place_values = pk_place_values_cpu,
+    .label_rows = pk_label_rows_cpu,
+    .combine_patterns = pk_combine_patterns_cpu,
 };

@@ -41,6 +41,12 @@ pk_status sort(pk_context *ctx, const pk_sparse *a);
 /* column_ranking_gpu.cu */
 pk_status rank_positions(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
 
+/* levels_gpu.cu */
+pk_status label_rows(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count);
+
+/* combination_gpu.cu */
+pk_status combine_patterns(pk_context *ctx, const pk_combination *c, int64_t *counts);
+
 /* csr2sell_gpu.cu */
 pk_status measure_slices(pk_context *ctx, const pk_sparse *a, const pk_slices *out);
 pk_status slice_indices(pk_context *ctx, const pk_sparse *a, const pk_slices *out);

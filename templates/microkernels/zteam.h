@@ -83,6 +83,13 @@ PK_TEAM_INLINE void pk_z_team_barrier(void)
         __syncthreads();
 }
 
+/** Raises a number that all teams share, unless it is as great already. */
+PK_TEAM_INLINE void pk_z_raise(int64_t *shared, int64_t number)
+{
+    if (*(volatile int64_t *)shared < number)
+        atomicMax((unsigned long long *)shared, (unsigned long long)number);
+}
+
 template <typename T, typename Join> PK_TEAM_INLINE T pk_z_team_join(T mine, Join join)
 {
     return blockDim.x > 1 ? pk_gpu::join_threads(mine, join) : mine;
@@ -128,6 +135,14 @@ PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
         return PK_SUCCESS;                                                                                             \
     }
 #define PK_LOOP_KERNEL PK_TEAM_KERNEL
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written by the builtin */
+PK_INLINE void pk_z_raise(int64_t *shared, int64_t number)
+{
+    int64_t seen = __atomic_load_n(shared, __ATOMIC_RELAXED);
+    while (seen < number && !__atomic_compare_exchange_n(shared, &seen, number, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        ;
+}
 
 PK_INLINE bool pk_z_leads_team(void) { return true; }
 PK_INLINE void pk_z_team_barrier(void) {}

@@ -1,10 +1,31 @@
 #include "harness/arguments.h"
 
+#include <math.h>
+
 enum { ELEMENTS = FIXTURE_COUNT * FIXTURE_STRIDE, UNTOUCHED = -7 };
+
+const struct bad_solver_options bad_options[] = {
+    {{.method = PK_GMRES + 1}, PK_INVALID_VALUE, "options->method = 4"},
+    {{.preconditioner = PK_ILU0 + 1}, PK_INVALID_VALUE, "options->preconditioner = 6"},
+    {{.ordering = PK_MULTICOLOUR + 1}, PK_INVALID_VALUE, "options->ordering = 2"},
+    {{.block_size = 33}, PK_INVALID_VALUE, "options->block_size = 33"},
+    {{.tolerance = -1}, PK_INVALID_VALUE, "options->tolerance"},
+    {{.tolerance = NAN}, PK_INVALID_VALUE, "options->tolerance"},
+    {{.max_steps = -1}, PK_INVALID_SIZE, "options->max_steps = -1"},
+    {{.restart = -1}, PK_INVALID_SIZE, "options->restart = -1"},
+};
+
+static pk_status copy_scalars(pk_context *ctx, const void *x, void *y, void *user)
+{
+    scalar_bytes room[FIXTURE_ORDER];
+    const size_t bytes = FIXTURE_ORDER * ((const test_case *)user)->type->scalars->bytes;
+    const pk_status status = pk_download(ctx, room, x, bytes);
+    return status != PK_SUCCESS ? status : pk_upload(ctx, y, room, bytes);
+}
 
 argument_fixture make_argument_fixture(test_case *t, const char *routine)
 {
-    argument_fixture s = {.t = t, .routine = routine, .result = {UNTOUCHED}};
+    argument_fixture s = {.t = t, .routine = routine, .result = {UNTOUCHED}, .identity = {.multiply = copy_scalars, .user = t}};
     s.counting = add_integers(t, "the structure", INPUT, FIXTURE_ORDER + 1, sizeof(int32_t));
     s.wide_counting = add_integers(t, "the wide structure", INPUT, FIXTURE_ORDER + 1, sizeof(int64_t));
     s.values = add_elements(t, "the input", INPUT, ELEMENTS);
@@ -40,7 +61,7 @@ argument_fixture make_argument_fixture(test_case *t, const char *routine)
     case_upload(t);
 
     FILE *const file = temporary_file(s.path);
-    fputs("%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 1\n", file);
+    fputs("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n", file);
     fclose(file);
     return s;
 }

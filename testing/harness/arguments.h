@@ -17,8 +17,16 @@ typedef struct {
     array *definite; /* matrices that every factorisation can take */
     array *lists;    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
+    pk_solver_options identity; /* they multiply by it */
     char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
 } argument_fixture;
+
+enum { BAD_OPTIONS = 8 };
+extern const struct bad_solver_options {
+    pk_solver_options options;
+    pk_status status;
+    const char *named;
+} bad_options[BAD_OPTIONS];
 
 argument_fixture make_argument_fixture(test_case *t, const char *routine);
 

@@ -47,7 +47,7 @@ typedef struct {
     int64_t emulated, fallen_back;
 } block_counts;
 
-enum { MOST_ARRAYS = 12, MOST_COMPETITORS = 8 };
+enum { MOST_ARRAYS = 14, MOST_COMPETITORS = 8 };
 
 struct test_case {
     dense_call call;

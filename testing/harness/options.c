@@ -57,6 +57,9 @@ static const char COMMON_USAGE[] =
     "  --rows, --cols, --nnz, --width, --out-width N, --index, --out-index 32,64/32,64, --base, --out-base, --flags "
     "0,1\n"
     "                          the fields of sparse views\n"
+    "  --method default,cg,bicgstab,gmres, --preconditioner default,none,jacobi,block-jacobi,ic0,ilu0,\n"
+    "  --ordering natural,multicolour, --block-size, --restart, --max-steps N, --tolerance 1e-10\n"
+    "                          the options of sparse solvers\n"
     "\n"
     "Each argument of a routine is an option too. All take lists, and those with words take 'all':\n";
 

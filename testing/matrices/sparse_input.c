@@ -115,7 +115,8 @@ void add_sparse_input(test_case *t, sparse_input *a, sparse_format format, array
     const unsigned flags = (unsigned)resolve_choice(t, OPT_FLAGS);
     const bool in_order = flags && damage_kind != WRONG_FLAG;
     a->format = format;
-    choose_matrix(t, a, in_order);
+    if (a->matrix != &a->own)
+        choose_matrix(t, a, in_order);
     const host_matrix *const m = a->matrix;
     const pk_index_width index = (pk_index_width)resolve_choice(t, OPT_INDEX);
     const int base = (int)resolve_choice(t, OPT_BASE);

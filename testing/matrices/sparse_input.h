@@ -18,7 +18,8 @@ typedef struct {
 } sparse_input;
 
 /** Resolves the matrix, its index width, base and flags, and any --damage, which sets what the test case expects.
- * Without the flag, COO is shuffled, and ELL has its padding anywhere. That padding's value is poison. */
+ * Without the flag, COO is shuffled, and ELL has its padding anywhere. That padding's value is poison. If the matrix is
+ * already the input's own, it is kept. */
 void add_sparse_input(test_case *t, sparse_input *a, sparse_format format, array_role role);
 void free_sparse_input(sparse_input *a);
 

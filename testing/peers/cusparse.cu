@@ -1,28 +1,10 @@
-/* cuSPARSE as a peer. It is opened at run time, so that pk-bench loads without it. */
-#include "gpu/layer.cuh"
+/* cuSPARSE's conversions and products with dense operands, and the way to all of its jobs. */
+#include "peers/cusparse.cuh"
 
-#include "config.h"
-#include "peers/peers.h"
-#include "vendor/shared_library.h"
-
-#if defined(__NVCC__) && __has_include(<cusparse.h>)
-#include <cusparse.h>
-
-#include <algorithm>
-#include <functional>
-#include <vector>
+#if HAS_CUSPARSE
+using namespace PK_CUDA_OR_HIP(cuda_peers, hip_peers);
 
 namespace {
-
-void *library()
-{
-    static void *const once =
-        pk_open_library("libcusparse.so." PK_STRING(CUSPARSE_VER_MAJOR), PK_CUDA_OR_HIP(PK_CUDA_LIBDIR, PK_HIP_LIBDIR));
-    return once;
-}
-
-/* The function of this name, with its header's signature. */
-#define FIND(name) reinterpret_cast<decltype(&name)>(dlsym(library(), PK_STRING(name)))
 
 template <typename T> std::vector<T> download(const void *array, size_t count)
 {
@@ -31,53 +13,25 @@ template <typename T> std::vector<T> download(const void *array, size_t count)
     return host;
 }
 
-/* Each step returns whether it succeeded. */
-class job {
-    const sparse_call c;
-    const cudaDataType type = c.letter == 's'   ? CUDA_R_32F
-                              : c.letter == 'd' ? CUDA_R_64F
-                              : c.letter == 'c' ? CUDA_C_32F
-                                                : CUDA_C_64F;
-    const cusparseIndexType_t index = c.a.index == PK_INDEX_32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
-    const cusparseIndexBase_t base = static_cast<cusparseIndexBase_t>(c.a.base);
-    const cusparseOperation_t operation = static_cast<cusparseOperation_t>(
-        c.trans == PK_CONJ_TRANS && (c.letter == 's' || c.letter == 'd') ? 1 : c.trans - PK_NO_TRANS);
+class job : public cusparse_job {
     const int64_t rows = c.format == CSC ? c.a.cols : c.a.rows;
     const int64_t cols = c.format == CSC ? c.a.rows : c.a.cols;
     const int64_t x_rows = c.trans == PK_NO_TRANS ? cols : rows;
     const int64_t y_rows = c.trans == PK_NO_TRANS ? rows : cols;
-    cusparseHandle_t handle = nullptr;
     cusparseSpMatDescr_t sparse = nullptr;
     cusparseDnMatDescr_t matrices[2] = {};
     cusparseDnVecDescr_t vectors[2] = {};
-    std::vector<void *> arrays;
     void *buffer = nullptr;
-
-    void *allocate(size_t bytes, const void *contents = nullptr)
-    {
-        void *array = nullptr;
-        if (cudaMalloc(&array, bytes + 1) == cudaSuccess && contents)
-            cudaMemcpy(array, contents, bytes, cudaMemcpyDefault);
-        arrays.push_back(array);
-        return array;
-    }
 
     bool allocate_buffer() { return (buffer = allocate(workspace)); }
 
-    bool describe_sparse()
-    {
-        if (c.format == COO)
-            return !FIND(cusparseCreateCoo)(&sparse, rows, cols, c.a.nnz, c.a.row_ptr, c.a.col_ind, c.a.values, index,
-                                            base, type);
-        return !(c.format == CSC ? FIND(cusparseCreateCsc) : FIND(cusparseCreateCsr))(
-            &sparse, rows, cols, c.a.nnz, c.a.row_ptr, c.a.col_ind, c.a.values, index, index, base, type);
-    }
+    bool describe_sparse() { return (sparse = describe(c.a, c.format)); }
 
     /* cuSPARSE has no conversion to its sliced ELL, so the host does it. Padding has any value. */
     bool describe_slices()
     {
         constexpr int64_t HEIGHT = 32;
-        const size_t bytes = c.letter == 's' ? 4 : c.letter == 'z' ? 16 : 8;
+        const size_t bytes = value_bytes;
         const auto offsets = download<int32_t>(c.a.row_ptr, rows + 1);
         std::vector<int32_t> starts = {0};
         for (int64_t first = 0, slots = 0; first < rows; first += HEIGHT) {
@@ -97,13 +51,12 @@ class job {
         cudaMemcpy(values, c.a.values, c.a.nnz * bytes, cudaMemcpyDefault);
         return !FIND(cusparseCreateSlicedEll)(
             &sparse, rows, cols, c.a.nnz, starts.back(), HEIGHT, allocate(starts.size() * 4, starts.data()),
-            allocate(sliced.size() * 4, sliced.data()), values, index, index, base, type);
+            allocate(sliced.size() * 4, sliced.data()), values, index, index, base, type) && keep(sparse, FIND(cusparseDestroySpMat));
     }
 
     bool describe_dense(int which, int64_t m, int64_t n, void *data, int64_t ld)
     {
-        return !FIND(cusparseCreateDnMat)(&matrices[which], m, n, ld, data, type,
-                                          c.layout == PK_COL_MAJOR ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW);
+        return (matrices[which] = describe_matrix(m, n, data, ld));
     }
 
     bool begin_sparse_to_dense()
@@ -161,8 +114,7 @@ class job {
         };
         return (sliced ? c.a.index == PK_INDEX_32 && c.a.base == 0 && describe_slices()
                        : (c.format != COO || c.a.flags) && describe_sparse()) &&
-               !FIND(cusparseCreateDnVec)(&vectors[0], x_rows, c.x, type) &&
-               !FIND(cusparseCreateDnVec)(&vectors[1], y_rows, c.y, type) &&
+               (vectors[0] = describe_vector(x_rows, c.x)) && (vectors[1] = describe_vector(y_rows, c.y)) &&
                begin_product(call, FIND(cusparseSpMV_bufferSize), FIND(cusparseSpMV_preprocess), FIND(cusparseSpMV));
     }
 
@@ -179,48 +131,27 @@ class job {
     }
 
 public:
-    size_t workspace = 0;
-    std::function<bool()> run;
+    using cusparse_job::cusparse_job;
 
-    explicit job(const sparse_call &call) : c(call) {}
-    job(const job &) = delete;
-    job &operator=(const job &) = delete;
-
-    bool begin()
+    bool begin() override
     {
-        return !FIND(cusparseCreate)(&handle) && (c.operation == SPARSE_TO_DENSE   ? begin_sparse_to_dense()
-                                                  : c.operation == DENSE_TO_SPARSE ? begin_dense_to_sparse()
-                                                  : c.operation == CSR_TO_CSC      ? begin_csr_to_csc()
-                                                  : c.operation == SPMM            ? begin_matrix_product()
-                                                                                   : begin_vector_product());
-    }
-
-    ~job()
-    {
-        for (int which = 0; which < 2; which++) {
-            if (matrices[which])
-                FIND(cusparseDestroyDnMat)(matrices[which]);
-            if (vectors[which])
-                FIND(cusparseDestroyDnVec)(vectors[which]);
-        }
-        if (sparse)
-            FIND(cusparseDestroySpMat)(sparse);
-        if (handle)
-            FIND(cusparseDestroy)(handle);
-        for (void *const array : arrays)
-            cudaFree(array);
+        return c.operation == SPARSE_TO_DENSE   ? begin_sparse_to_dense()
+               : c.operation == DENSE_TO_SPARSE ? begin_dense_to_sparse()
+               : c.operation == CSR_TO_CSC      ? begin_csr_to_csc()
+               : c.operation == SPMM            ? begin_matrix_product()
+                                                : begin_vector_product();
     }
 };
 
-void end(void *begun) { delete static_cast<job *>(begun); }
-bool run(void *begun) { return static_cast<job *>(begun)->run(); }
+void end(void *begun) { delete static_cast<cusparse_job *>(begun); }
+bool run(void *begun) { return static_cast<cusparse_job *>(begun)->run(); }
 
 void *begin(const sparse_call *call, size_t *workspace)
 {
     if (!library() || call->a.index == PK_INDEX_64_32 || !strchr("sdcz", call->letter))
         return nullptr;
-    job *const made = new job(*call);
-    if (!made->begin()) {
+    cusparse_job *const made = call->operation >= SPGEMM ? new_solver_job(*call) : new job(*call);
+    if (!made->open() || !made->begin()) {
         end(made);
         return nullptr;
     }

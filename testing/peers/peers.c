@@ -98,9 +98,11 @@ void add_eigen_peer(test_case *t)
 void add_eigen_peer(test_case *t) { (void)t; }
 #endif
 
+const sparse_peer *sparse_peer_of(const test_case *t) { return OF_BACKEND(t->backend, sparse_peer(), &mkl_peer); }
+
 void add_sparse_peer(test_case *t, const char *name, competitor_role role, const sparse_call *call)
 {
-    const sparse_peer *const peer = OF_BACKEND(t->backend, sparse_peer(), &mkl_peer);
+    const sparse_peer *const peer = sparse_peer_of(t);
     sparse_call whole = *call;
     whole.letter = t->type->blas_letter;
     whole.threads = threads_of(t);
@@ -110,6 +112,6 @@ void add_sparse_peer(test_case *t, const char *name, competitor_role role, const
     if (job)
         add_competitor(
             t, (competitor){.name = name, .role = role, .job = job, .run_job = peer->run, .end_job = peer->end});
-    if (job && call->operation == CSR_TO_CSC && pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
+    if (job && theirs > 0 && (call->operation == CSR_TO_CSC || call->operation == SPGEMM) && pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
         append(t->note, sizeof t->note, "workspace so far %zu, the peer's %zu bytes", ours, theirs);
 }

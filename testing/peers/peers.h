@@ -86,14 +86,19 @@ void add_cusolver_gesvd_peers(test_case *t);
 void add_eigen_peer(test_case *t);
 void eigen_solve(const dense_call *c, bool is_hermitian);
 
-typedef enum { SPARSE_TO_DENSE, DENSE_TO_SPARSE, CSR_TO_CSC, SPMV, SELL_SPMV, SPMM } sparse_operation;
+typedef enum { SPARSE_TO_DENSE, DENSE_TO_SPARSE, CSR_TO_CSC, SPMV, SELL_SPMV, SPMM, SPGEMM, SPGEAM, SPSV_ANALYSIS, SPSV,
+  ILU0_ANALYSIS, ILU0, /* in out's values, from a copy of a's; with algorithm 1, each run analyses too */
+  ILU0_SOLVE /* with those factors */
+} sparse_operation;
 
 /** A dense input is x, and a dense output y. */
 typedef struct {
     sparse_operation operation;
     sparse_format format;
-    any_csr a, out; /* a CSC matrix is given as the CSR form of its transpose */
+    any_csr a, b, out; /* a CSC matrix is given as the CSR form of its transpose */
     pk_trans trans;
+    pk_uplo uplo;
+    pk_diag diag;
     pk_layout layout;
     int64_t n, ldx, ldy;
     const void *alpha, *beta;
@@ -115,12 +120,30 @@ extern const sparse_peer mkl_peer;
 const sparse_peer *cuda_sparse_peer(void);
 const sparse_peer *hip_sparse_peer(void);
 
+/** The back end's, or NULL. */
+const sparse_peer *sparse_peer_of(const test_case *t);
+
+/** CG on cuSPARSE and cuBLAS in d, without its set-up. It stops at the tolerance, or after so many steps. */
+typedef struct {
+    const sparse_input *a;
+    const void *b;
+    pk_preconditioner preconditioner; /* PK_JACOBI or PK_IC0 */
+    double tolerance;
+    int64_t most_steps;
+} cg_call;
+
+void add_cuda_cg_peer(test_case *t, const cg_call *call);
+
+/** Likewise PETSc's in d, if $PK_PETSC is a command that starts Python with petsc4py, such as "mpiexec -n 2 python3". */
+void add_petsc_peer(test_case *t, const cg_call *call, const void *b_on_host);
+
 /** The back end's sparse peer, if it can make this call. */
 void add_sparse_peer(test_case *t, const char *name, competitor_role role, const sparse_call *call);
 
 /* SciPy, in a Python process that times its own calls. $PK_PYTHON names the interpreter. */
 void add_scipy_toarray(test_case *t, const sparse_input *a);
 void add_scipy_conversion(test_case *t, const sparse_input *a); /* CSR to CSC, or COO to CSR */
+void add_scipy_combination(test_case *t, const sparse_input *a, const sparse_input *b, bool is_sum);
 void add_scipy_mmread(test_case *t, const char *path);
 
 PK_END_C

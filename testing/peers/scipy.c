@@ -1,4 +1,4 @@
-/* SciPy as a peer: a Python process that times its own calls when it is asked to. */
+/* SciPy and PETSc as peers: a Python process that times its own calls when it is asked to. */
 #include "peers/peers.h"
 
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern const char scipy_source[];
+extern const char scipy_source[], petsc_source[];
 
 typedef struct {
     pid_t pid;
@@ -23,21 +23,18 @@ static bool send_all(const scipy_process *p, const void *data, size_t bytes)
     return sent >= 0;
 }
 
-/* Runs scipy_peer.py, with one socket as its input and output. */
-static bool start(scipy_process *p, const char *job, const char *detail)
+/* Runs a command, with one socket as its input and output. */
+static bool start(scipy_process *p, const char *const *arguments)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    const char *const named = getenv("PK_PYTHON");
-    const char *const python = named ? named : "python3";
-    const char *const arguments[] = {python, "-c", scipy_source, job, detail, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const bool started = posix_spawnp(&p->pid, python, &actions, NULL, (char *const *)arguments, environ) == 0;
+    const bool started = posix_spawnp(&p->pid, arguments[0], &actions, NULL, (char *const *)arguments, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     p->socket = ends[0];
@@ -70,17 +67,28 @@ typedef struct {
     size_t bytes;
 } input;
 
-/* If SciPy is missing, the process ends, and the competitor fails its first call and is left out. */
-static void add_scipy(test_case *t, const char *job, const char *detail, const input *inputs, int count)
+/* If the library is missing, the process ends, and the competitor fails its first call and is left out. */
+static void add_process(test_case *t, const char *name, const char *const *command, const input *inputs, int count)
 {
     scipy_process p = {0};
-    if (!start(&p, job, detail))
+    if (!start(&p, command))
         return;
     for (int i = 0; i < count; i++)
         send_all(&p, inputs[i].data, inputs[i].bytes);
     void *const process = memcpy(allocate(1, sizeof p), &p, sizeof p);
-    add_competitor(t, (competitor){.name = "SciPy", .job = process, .time_job = time_calls, .end_job = stop});
+    add_competitor(t, (competitor){.name = name, .job = process, .time_job = time_calls, .end_job = stop});
 }
+
+static void add_scipy(test_case *t, const char *job, const char *detail, const input *inputs, int count)
+{
+    const char *const named = getenv("PK_PYTHON");
+    add_process(t, "SciPy", (const char *[]){named ? named : "python3", "-c", scipy_source, job, detail, NULL}, inputs, count);
+}
+
+#define ARRAYS_OF(a) \
+    {(a)->offsets->before, (a)->offsets->bytes}, {(a)->indices->before, (a)->indices->bytes}, {(a)->values->before, (a)->values->bytes}
+
+static bool has_plain_indices(const sparse_input *a) { return a->view.index == PK_INDEX_32 && a->view.base == 0; }
 
 void add_scipy_toarray(test_case *t, const sparse_input *a)
 {
@@ -97,14 +105,40 @@ void add_scipy_toarray(test_case *t, const sparse_input *a)
 
 void add_scipy_conversion(test_case *t, const sparse_input *a)
 {
-    const input inputs[] = {{a->offsets->before, a->offsets->bytes},
-                            {a->indices->before, a->indices->bytes},
-                            {a->values->before, a->values->bytes}};
+    const input inputs[] = {ARRAYS_OF(a)};
     char detail[256];
     snprintf(detail, sizeof detail, "%c %s %" PRId64 " %" PRId64 " %" PRId64, t->type->blas_letter,
              a->format == COO ? "coo_tocsr" : "csr_tocsc", a->view.rows, a->view.cols, a->view.nnz);
-    if (is_blas_type(t->type) && a->view.index == PK_INDEX_32 && a->view.base == 0)
+    if (is_blas_type(t->type) && has_plain_indices(a))
         add_scipy(t, "convert", detail, inputs, COUNT_OF(inputs));
 }
 
 void add_scipy_mmread(test_case *t, const char *path) { add_scipy(t, "mmread", path, NULL, 0); }
+
+void add_scipy_combination(test_case *t, const sparse_input *a, const sparse_input *b, bool is_sum)
+{
+    const input inputs[] = {ARRAYS_OF(a), ARRAYS_OF(b)};
+    char detail[256];
+    snprintf(detail, sizeof detail, "%c %s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, t->type->blas_letter,
+             is_sum ? "add" : "matmul", a->view.rows, a->view.cols, b->view.rows, b->view.cols);
+    if (is_blas_type(t->type) && has_plain_indices(a) && a->view.rows > 0 && b->view.rows > 0)
+        add_scipy(t, "combine", detail, inputs, COUNT_OF(inputs));
+}
+
+/* Every rank needs the matrix, so it goes by a file, which goes when the peer ends. */
+void add_petsc_peer(test_case *t, const cg_call *call, const void *b_on_host)
+{
+    const sparse_input *const a = call->a;
+    if (!getenv("PK_PETSC") || t->type->blas_letter != 'd' || !has_plain_indices(a))
+        return;
+    const input inputs[] = {ARRAYS_OF(a), {b_on_host, a->view.rows * sizeof(double)}};
+    char path[PATH_BYTES];
+    char detail[256];
+    FILE *const file = temporary_file(path);
+    for (int i = 0; i < COUNT_OF(inputs); i++)
+        EXPECT(fwrite(inputs[i].data, 1, inputs[i].bytes, file) == inputs[i].bytes);
+    EXPECT(fclose(file) == 0);
+    snprintf(detail, sizeof detail, "%" PRId64 " %s %g %" PRId64, a->view.rows,
+             call->preconditioner == PK_JACOBI ? "jacobi" : "icc", call->tolerance, call->most_steps);
+    add_process(t, "PETSc", (const char *[]){"sh", "-c", "$PK_PETSC -c \"$0\" \"$1\" \"$2\"; rm -f \"$1\"", petsc_source, path, detail, NULL}, NULL, 0);
+}

@@ -1,6 +1,7 @@
 """SciPy's side of pk-bench: takes a matrix, then answers each count of calls with the seconds that they took."""
 
 import importlib
+import operator
 import struct
 import sys
 import time
@@ -43,6 +44,18 @@ def convert(detail: str) -> Callable[[], object]:
     return lambda: function(rows, cols, *([nnz] if from_coo else []), *inputs, *outputs)
 
 
+def combine(detail: str) -> Callable[[], object]:
+    """The product or the sum of two matrices. SciPy leaves a product's rows unsorted."""
+    letter, operation, *sizes = detail.split()
+    matrices = []
+    for rows, cols in (map(int, sizes[:2]), map(int, sizes[2:])):
+        offsets = receive("int32", rows + 1)
+        indices = receive("int32", int(offsets[-1]))
+        values = receive(DTYPES[letter], int(offsets[-1]))
+        matrices.append(scipy.sparse.csr_matrix((values, indices, offsets), shape=(rows, cols)))
+    return lambda: getattr(operator, operation)(*matrices)
+
+
 def mmread(path: str) -> Callable[[], object]:
     """Reads a file into CSR."""
     return lambda: scipy.sparse.csr_matrix(scipy.io.mmread(path))
@@ -58,4 +71,4 @@ def serve(job: Callable[[], object]) -> None:
         sys.stdout.buffer.flush()
 
 
-serve({"toarray": toarray, "convert": convert, "mmread": mmread}[sys.argv[1]](sys.argv[2]))
+serve({"toarray": toarray, "convert": convert, "combine": combine, "mmread": mmread}[sys.argv[1]](sys.argv[2]))

@@ -16,7 +16,8 @@ from .._libraries import library_of
 from .._own import LISTS, POLYKERN
 from .._space import Space
 from .._types import DTypeLike
-from ._matrix import Matrix, Storage, default_library, encoded_path
+from ._matrix import Matrix, default_library, encoded_path
+from ._storage import Storage
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,11 @@ def csr(a: Any, dtype: DTypeLike = None, *, device: object = None) -> Matrix:
     space.context.sync()
     is_at_home = library is not LISTS and origin == space.device
     return Matrix(Storage(matrix), library if is_at_home else default_library(space.device))
+
+
+def as_matrix(a: Any) -> Matrix:
+    """The matrix itself, with its plans, or else csr(a)."""
+    return a if isinstance(a, Matrix) else csr(a)
 
 
 def read(path: str | os.PathLike[str], dtype: DTypeLike = None, *, device: object = "cpu") -> Matrix:

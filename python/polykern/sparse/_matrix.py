@@ -2,80 +2,32 @@
 
 from __future__ import annotations
 
+import functools
+import numbers
+import operator
 import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .. import _dtypes
 from .._call import Beside, Call
-from .._core import DType, Operation, Plan, Sparse, Trans, View
+from .._core import Diag, DType, Plan, Sparse, Trans, Uplo, View
 from .._devices import device_name
 from .._host import from_records, records
 from .._libraries import NUMPY, Library
 from .._own import POLYKERN
 from .._space import Space
 from .._types import ArrayLike, DTypeLike
-
-
-class Storage:
-    """A canonical matrix that never changes, with what is derived from it: other types, and plans."""
-
-    def __init__(self, matrix: Sparse) -> None:
-        self.matrix = matrix
-        values = matrix.arrays[-1]
-        self.dtype, self.device = values.dtype, values.device
-        self._converted: dict[DType, Storage] = {}
-        self._plans: dict[Trans, Plan] = {}
-
-    def converted(self, dtype: DType) -> Storage:
-        """The same matrix in another type."""
-        space = Space(POLYKERN, self.device)
-        *structure, values = self.matrix.arrays
-        return _canonical(space, self.matrix.shape, [*structure, space.converted(values, dtype)])
-
-    def conjugated(self) -> Storage:
-        """Its complex conjugate."""
-        space = Space(POLYKERN, self.device)
-        *structure, values = self.matrix.arrays
-        return _canonical(space, self.matrix.shape, [*structure, space.map(Operation.CONJUGATE, values)])
-
-    def moved(self, device: str) -> Storage:
-        """The same matrix on another device."""
-        here, there = Space(POLYKERN, self.device), Space(POLYKERN, device)
-        return _canonical(
-            there, self.matrix.shape, [there.placed(here.download(x), x.dtype) for x in self.matrix.arrays]
-        )
-
-    def multiply(self, call: Call, trans: Trans, x: View, y: View) -> None:
-        """y = op(A) x. Even the first product with a vector takes a plan, so that all give the same bits."""
-        dtype, context = call.dtype, call.context
-        if dtype is not self.dtype:
-            if dtype not in self._converted:
-                self._converted[dtype] = self.converted(dtype)
-                Space(call.library, call.device)  # back to the call's stream
-            self._converted[dtype].multiply(call, trans, x, y)
-        elif x.ndim == 2:
-            context.csrmm(trans, dtype.one, self.matrix, x, dtype.zero, y)
-        else:
-            if trans not in self._plans:
-                plan = context.plan_create(trans, self.matrix)
-                context.sync()
-                self._plans.setdefault(trans, plan)
-            context.plan_mv(dtype.one, self._plans[trans], x, dtype.zero, y)
-
-
-def _canonical(space: Space, shape: tuple[int, int], arrays: list[View]) -> Storage:
-    matrix = Sparse(Sparse.CSR, *shape, arrays)
-    matrix.is_canonical = True
-    space.context.sync()  # other threads and streams may use it
-    return Storage(matrix)
+from ._storage import Storage, canonical, combined, empty_like
 
 
 class Matrix:
     """A sparse matrix that never changes. polykern.sparse.csr and polykern.sparse.read make one.
 
-    `@` multiplies it with dense vectors and matrices, on either side. SciPy's solvers take it as a LinearOperator.
+    `@` multiplies it with dense or sparse operands, on either side; `+` and `-` take sparse ones, and `*` a number.
+    SciPy's solvers take it as a LinearOperator.
     """
 
     __array_ufunc__ = None  # NumPy's @ then leaves the product to ours
@@ -127,12 +79,92 @@ class Matrix:
             return self
         return Matrix(self._storage.moved(name), default_library(name), self._is_transposed)
 
+    def beside(self, x: ArrayLike) -> Beside:
+        """Its say in a call with this dense operand, which has none in the result's kind if it is a list."""
+        library = self._library if x is None or isinstance(x, list | tuple) else None
+        return Beside("the sparse matrix", self.device, library, self._storage.dtype)
+
+    def call(self, others: dict[str, ArrayLike] | None = None, precision: DTypeLike = None, dtype: DTypeLike = None) -> Call:
+        """A call whose result is sparse."""
+        beside = Beside("the sparse matrix", self.device, POLYKERN, self._storage.dtype)
+        return Call(others or {}, precision, dtype, widen=False, beside=beside)
+
+    def like(self, call: Call, result: Sparse) -> Matrix:
+        """The canonical result of a call, as a matrix of the same library."""
+        *structure, values = result.arrays
+        storage = canonical(call, result.shape, [*structure, call.converted(values, call.result_dtype)])
+        return Matrix(storage, self._library)
+
+    def by_rows(self, call: Call) -> Sparse:
+        """In CSR and in the working type."""
+        return Matrix(self._storage.in_type_of(call), self._library, self._is_transposed)._by_rows(call)
+
+    def triangle(self, call: Call, uplo: Uplo, diag: Diag) -> Plan:
+        """The plan for solves with one of its triangles."""
+        if not self._is_transposed:
+            return self._storage.plan(call, "sptrsv_create", uplo, Trans.NO_TRANS, diag)
+        stored = Uplo.UPPER if uplo == Uplo.LOWER else Uplo.LOWER
+        return self._storage.plan(call, "sptrsv_create", stored, Trans.TRANS, diag)
+
+    def _combine(self, other: Matrix, is_sum: bool, precision: DTypeLike = None, dtype: DTypeLike = None) -> Matrix:
+        if not (self.shape == other.shape if is_sum else self.shape[1] == other.shape[0]):
+            raise ValueError(f"the sparse matrices' shapes {self.shape} and {other.shape} do not go together")
+        call = self.call({"the other": POLYKERN.export(other._storage.matrix.arrays[-1].sliced(0, 0, 0))}, precision, dtype)
+        return self.like(call, combined(call, self.by_rows(call), other.by_rows(call), is_sum))
+
+    def __add__(self, other: Any) -> Matrix:
+        return self._combine(_adopted(other), True) if isinstance(other, Matrix) or is_foreign_sparse(other) else NotImplemented
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Matrix:
+        return self + -_adopted(other) if isinstance(other, Matrix) or is_foreign_sparse(other) else NotImplemented
+
+    def _with_values(self, change: Callable[[Any], Any]) -> Matrix:
+        *structure, values = self._storage.matrix.arrays
+        arrays = [*structure, change(POLYKERN.export(values.read_only))._view]
+        storage = canonical(Space(POLYKERN, self.device), self._storage.matrix.shape, arrays)
+        return Matrix(storage, self._library, self._is_transposed)
+
+    def __neg__(self) -> Matrix:
+        return self._with_values(operator.neg)
+
+    def __mul__(self, factor: Any) -> Matrix:
+        is_number = isinstance(factor, numbers.Number) or getattr(factor, "shape", None) == ()
+        return self._with_values(lambda values: values * factor) if is_number else NotImplemented
+
+    __rmul__ = __mul__
+
+    def diagonal(self) -> ArrayLike:
+        """As a dense vector, in the library that the matrix came from."""
+        call = Call({}, None, None, widen=False, beside=self.beside(None))
+        call.context.csr_diagonal(self._storage.matrix, d := call.empty((min(self.shape),), call.dtype))
+        return call.result(d)
+
+    def scale(self, rows: ArrayLike = None, cols: ArrayLike = None) -> Matrix:
+        """diag(rows) @ self @ diag(cols), where None stands for ones."""
+        given = zip(("rows", "cols"), (rows, cols), self.shape, strict=True)
+        ones = functools.partial(_ones, Space(POLYKERN, self.device), self._storage.dtype)
+        call = self.call({name: ones(length) if x is None else x for name, x, length in given})
+        *structure, values = self.by_rows(call).arrays
+        call.context.csr_scale(*call.operands, result := Sparse(Sparse.CSR, *self.shape, [*structure, call.copy(values)]))
+        return self.like(call, result)
+
+    def permute(self, rows: ArrayLike = None, cols: ArrayLike = None) -> Matrix:
+        """The matrix whose (i, j) is self's (rows[i], cols[j]), where None stands for the order as it is."""
+        call = self.call()
+        orders = [_order(call, *each) for each in zip(("rows", "cols"), (rows, cols), self.shape, strict=True)]
+        given = self.by_rows(call)
+        call.context.csr_permute(given, *orders, result := empty_like(call, given))
+        return self.like(call, result)
+
     def multiply_dense(self, x: ArrayLike, on_left: bool, precision: DTypeLike, dtype: DTypeLike) -> ArrayLike:
         """What polykern.matmul does with a sparse matrix: self @ x, or x @ self if x is on the left."""
+        if isinstance(x, Matrix) or is_foreign_sparse(x):
+            other = _adopted(x)
+            return (other if on_left else self)._combine(self if on_left else other, False, precision, dtype)
         name = "a" if on_left else "b"
-        library = self._library if isinstance(x, list | tuple) else None
-        beside = Beside("the sparse matrix", self.device, library, self._storage.dtype)
-        call = Call({name: x}, precision, dtype, widen=dtype is not None, beside=beside)
+        call = Call({name: x}, precision, dtype, widen=dtype is not None, beside=self.beside(x))
         [x] = call.operands
         rows, cols = self.shape[::-1] if on_left else self.shape
         if x.ndim not in (1, 2) or x.shape[-1 if on_left else 0] != cols:
@@ -174,7 +206,9 @@ class Matrix:
             space.empty((stored.nnz,), values.dtype),
         ]
         space.context.csr2csc(stored, Sparse(Sparse.CSC, *stored.shape, arrays))
-        return Sparse(Sparse.CSR, *self.shape, arrays)
+        transpose = Sparse(Sparse.CSR, *self.shape, arrays)
+        transpose.is_canonical = True
+        return transpose
 
     def toarray(self) -> ArrayLike:
         """A dense copy, in the library that the matrix came from."""
@@ -212,6 +246,30 @@ class Matrix:
         return f"<polykern.sparse.Matrix of {rows} x {cols} with {self.nnz} entries in {self.dtype}, on {self.device}>"
 
 
+def is_foreign_sparse(x: object) -> bool:
+    """Whether it is a sparse matrix of SciPy, CuPy or PyTorch."""
+    return hasattr(x, "tocsr") or str(getattr(x, "layout", "")).startswith("torch.sparse")
+
+
+def _adopted(x: object) -> Matrix:
+    from ._formats import as_matrix  # noqa: PLC0415
+
+    return as_matrix(x)
+
+
+def _ones(space: Space, dtype: DType, length: int) -> ArrayLike:
+    ones = space.empty((length, 1), dtype)
+    space.context.laset(Uplo.FULL, dtype.one, dtype.one, ones)
+    return POLYKERN.export(ones.at(1, 0))
+
+
+def _order(space: Space, name: str, order: ArrayLike, length: int) -> View:
+    indices = np.arange(length) if order is None else np.asarray(order.tolist() if hasattr(order, "__cuda_array_interface__") else order)
+    if indices.shape != (length,) or (length and indices.dtype.kind not in "iu") or not np.array_equal(np.sort(indices), np.arange(length)):
+        raise ValueError(f"{name} must be a permutation of range({length})")
+    return space.integers(indices, _dtypes.INT32)
+
+
 def encoded_path(path: str | os.PathLike[str]) -> bytes:
     """As C takes it."""
     if b"\0" in (encoded := os.fsencode(path)):
@@ -227,6 +285,6 @@ def default_library(device: str) -> Library:
 def _unpickle(shape: tuple[int, int], arrays: list[tuple[Any, str]], device: str, is_transposed: bool) -> Matrix:
     space = Space(NUMPY, "cpu")
     dtypes = {each.name: each for each in (_dtypes.INT32, _dtypes.INT64, *_dtypes.dtypes)}
-    storage = _canonical(space, shape, [from_records(elements, dtypes[name]) for elements, name in arrays])
+    storage = canonical(space, shape, [from_records(elements, dtypes[name]) for elements, name in arrays])
     space.context.csr_validate(storage.matrix)
     return Matrix(storage, NUMPY, is_transposed).to_device(device)

@@ -49,4 +49,10 @@ typedef struct {
 /** A copy of a matrix, laid out for repeated products; see pk_zplan_create. */
 typedef struct pk_zplan pk_zplan;
 
+/** A copy of a sparse triangle, laid out for repeated solves; see pk_zsptrsv_create. */
+typedef struct pk_zsptrsv pk_zsptrsv;
+
+/** A copy of a square matrix, with its preconditioner; see pk_zsolver_create. */
+typedef struct pk_zsolver pk_zsolver;
+
 #endif

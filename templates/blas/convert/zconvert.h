@@ -28,4 +28,8 @@ PK_INLINE void pk_z_convert_element(const pk_staging *piece, bool inward, int64_
     (void)inward;
 }
 
+PK_BEGIN_C
+extern const pk_convertible pk_z_convertible;
+PK_END_C
+
 #endif

@@ -21,7 +21,7 @@ PK_API pk_status pk_zcsr_read(pk_context *ctx, const char *path, pk_zcsr *out)
     PK_REQUIRE_INDEXING(out);
     pk_sparse a = {
         .offsets = pk_offsets_of(NULL, out->index), .indices = pk_indices_of(NULL, out->index), .base = out->base};
-    PK_TRY(pk_read_matrix_market(ctx, path, &pk_z_text_type, &a));
+    PK_TRY(pk_read_matrix_market(ctx, path, &pk_z_text_type, false, &a));
     *out = (pk_zcsr){a.lines,        a.length,       a.nnz,   pk_index_width_of(&a), a.base, PK_CANONICAL,
                      a.offsets.data, a.indices.data, a.values};
     return PK_SUCCESS;

@@ -35,7 +35,7 @@ static pk_refusal judge_infinity_or_nan(pk_wide x, pk_z_t found)
         const double back = part_of(pk_z_number_of(found), part).hi;
         is_kept &= isfinite(given) ? isfinite(back) : isnan(given) ? isnan(back) : back == given;
     }
-    return is_kept ? PK_TAKEN : PK_NOT_FINITE;
+    return is_kept ? PK_TAKEN : PK_NEEDS_INFINITY;
 }
 
 static pk_refusal judge_rounded(pk_wide x, pk_z_t found)

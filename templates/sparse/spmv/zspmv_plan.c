@@ -1,6 +1,5 @@
 /* Plans: a matrix laid out once for many products. */
 #include "sparse/spmv/zspmv_entry.h"
-#include "sparse/spmv_plan.h"
 
 #include <stdlib.h>
 
@@ -20,11 +19,11 @@ struct pk_zplan {
 PK_API pk_status pk_zplan_create(pk_context *ctx, pk_trans trans, const pk_zcsr *a, pk_zplan **plan)
 {
     PK_ENTER(pk_zplan_create);
+    const pk_sparse structure = pk_zcsr_structure(a);
+    PK_TRY(pk_validate(ctx, &structure));
     pk_zplan *const made = malloc(sizeof *made);
     PK_REQUIRE(made, PK_OUT_OF_MEMORY, "no host memory for a plan");
-    const pk_sparse structure = pk_zcsr_structure(a);
-    const int64_t steps = ctx->backend == PK_BACKEND_CPU ? PK_Z_CPU_TILE_STEPS : PK_Z_GPU_TILE_STEPS;
-    const pk_status status = pk_build_spmv_plan(ctx, &structure, trans, steps, &made->layout);
+    const pk_status status = pk_z_build_spmv_plan(ctx, &structure, trans, &made->layout);
     if (status != PK_SUCCESS) {
         pk_free_spmv_plan(ctx, &made->layout);
         free(made);
@@ -46,15 +45,10 @@ PK_API pk_status pk_zplan_mv(pk_context *ctx, pk_z_scalar_t alpha, const pk_zpla
 {
     PK_ENTER(pk_zplan_mv);
     const pk_spmv_plan *const layout = &plan->layout;
-    PK_TRY(pk_check_spmv_plan(ctx, layout));
-    pk_zsparse_product p = pk_z_vector_product(&layout->a, layout->trans, alpha, x, beta, y);
+    PK_TRY(pk_check_holdings(ctx, &layout->memory, "plan"));
+    const pk_zsparse_product p = pk_z_vector_product(&layout->a, layout->trans, alpha, x, beta, y);
     PK_TRY(pk_z_check_vectors(ctx, &p, p.a.lines, p.a.length));
-    if (!pk_z_has_terms(&p))
-        return pk_z_scale_vector(ctx, p.a.lines, beta, y, y);
-    p.cuts = layout->cuts;
-    p.ranking = layout->ranking;
-    p.slices = layout->slices;
-    return p.cuts ? PK_Z_ON_BACKEND(pk_zspmv_merge_path)(ctx, &p) : PK_Z_ON_BACKEND(pk_zspmv_sell)(ctx, &p);
+    return pk_z_planned_product(ctx, layout, p);
 }
 
 /**
@@ -67,7 +61,7 @@ PK_API pk_status pk_zplan_mv(pk_context *ctx, pk_z_scalar_t alpha, const pk_zpla
 PK_API pk_status pk_zplan_update(pk_context *ctx, pk_zplan *plan, const pk_z_t *values)
 {
     PK_ENTER(pk_zplan_update);
-    PK_TRY(pk_check_spmv_plan(ctx, &plan->layout));
+    PK_TRY(pk_check_holdings(ctx, &plan->layout.memory, "plan"));
     if (plan->layout.a.nnz == 0)
         return PK_SUCCESS;
     PK_REQUIRE_POINTER(values);
@@ -102,7 +96,7 @@ PK_API pk_status pk_zplan_destroy(pk_context *ctx, pk_zplan *plan)
     PK_ENTER(pk_zplan_destroy);
     if (!plan)
         return PK_SUCCESS;
-    PK_TRY(pk_check_spmv_plan(ctx, &plan->layout));
+    PK_TRY(pk_check_holdings(ctx, &plan->layout.memory, "plan"));
     const pk_status status = pk_free_spmv_plan(ctx, &plan->layout);
     free(plan);
     return status;

@@ -1,0 +1,24 @@
+/* A sparse triangle that is ready for solves, whatever its type; for the host and the device. */
+#ifndef PK_SRC_SPARSE_TRIANGLE_H
+#define PK_SRC_SPARSE_TRIANGLE_H
+
+#include "sparse/levels.h"
+
+/** Rows and columns go by their positions in the schedule. */
+typedef struct {
+    pk_sparse a;    /* off the diagonal, with 32-bit indices from 0; the nearest entries of a row come last */
+    void *diagonal; /* NULL if it is all ones */
+    pk_schedule schedule;
+    bool backward;
+} pk_triangle;
+
+typedef struct {
+    pk_holdings memory;
+    pk_sparse given; /* its shape alone */
+    pk_uplo uplo;
+    pk_trans trans;
+    pk_diag diag;
+    pk_triangle triangle;
+} pk_sptrsv_plan;
+
+#endif

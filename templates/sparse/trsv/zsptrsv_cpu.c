@@ -1,0 +1,95 @@
+/* Substitution on the CPU, row by row. The unknowns are kept by their positions, in scalars, with a few right-hand sides
+ * side by side. */
+#include "cpu/isa.h"
+#include "sparse/trsv/zsptrsv.h"
+
+enum { MOST_COLUMNS = 4 };
+
+typedef struct {
+    pk_zsptrsv_problem p;
+    pk_z_scalar_t *unknowns;
+} job;
+
+PK_INLINE void add_terms(const job *j, pk_span entries, int columns, pk_z_acc_t *restrict sums)
+{
+    const int32_t *const indices = j->p.t.a.indices.data;
+    const pk_z_t *const values = pk_z_values(&j->p.t.a);
+    for (int c = 0; c < columns; c++)
+        sums[c] = pk_z_acc_zero();
+    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
+        const pk_z_scalar_t *const known = j->unknowns + (int64_t)indices[entry] * columns;
+        for (int c = 0; c < columns; c++)
+            sums[c] = pk_z_tidy(pk_z_accumulate(sums[c], pk_z_widen(values[entry]), known[c]));
+    }
+}
+
+/* Columns past the last repeat it, and are not written. */
+PK_INLINE void solve_row(const job *j, int64_t position, int columns)
+{
+    const pk_triangle *const t = &j->p.t;
+    const pk_span entries = {pk_get(t->a.offsets, position), pk_get(t->a.offsets, position + 1)};
+    pk_z_acc_t sums[MOST_COLUMNS];
+    pk_span part = {entries.begin, PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
+    add_terms(j, part, columns, sums);
+    while (part.end < entries.end) {
+        pk_z_acc_t more[MOST_COLUMNS];
+        part = (pk_span){part.end, pk_min(part.end + PK_Z_LONGEST_SUM, entries.end)};
+        add_terms(j, part, columns, more);
+        for (int c = 0; c < columns; c++)
+            sums[c] = pk_z_add_sum(sums[c], more[c]);
+    }
+    const int64_t row = pk_row_at(&t->schedule, position);
+    const pk_z_t diagonal = t->diagonal ? ((const pk_z_t *)t->diagonal)[position] : pk_z_narrow(pk_z_one());
+    pk_z_scalar_t *const found = j->unknowns + position * columns;
+    for (int c = 0; c < columns; c++)
+        found[c] = pk_z_unknown(*pk_z_element(&j->p.b, row, columns == 1 ? 0 : pk_min(c, j->p.b.cols - 1)),
+                                pk_z_finish(sums[c]), !t->diagonal, diagonal);
+    for (int c = 0; c < (columns == 1 ? 1 : j->p.x.cols); c++)
+        *pk_z_element(&j->p.x, row, c) = pk_z_narrow(found[c]);
+}
+
+PK_INLINE void solve_rows(job j, pk_span steps, int columns, bool has_wide_offsets)
+{
+    j.p.t.a.offsets.wide = has_wide_offsets;
+    for (int64_t step = steps.begin; step < steps.end; step++)
+        solve_row(&j, pk_mirror(&j.p.t.schedule, j.p.t.backward, step), columns);
+}
+
+//% call each(avx2=instruction_sets_to_avx2)
+PK_TARGET_AVX2 static void solve_avx2(const void *data, pk_span steps, int part)
+{
+    const job *const j = data;
+    (void)part;
+    if (j->p.x.cols == 1 && !j->p.t.a.offsets.wide)
+        solve_rows(*j, steps, 1, false);
+    else if (j->p.x.cols == 1)
+        solve_rows(*j, steps, 1, true);
+    else
+        solve_rows(*j, steps, MOST_COLUMNS, j->p.t.a.offsets.wide);
+}
+
+//% endcall
+static pk_sweep_function *const solve_for[] = {
+    //% call each(avx2=instruction_sets_to_avx2)
+    [PK_ISA_AVX2] = solve_avx2,
+    //% endcall
+};
+
+pk_status pk_zsptrsv_cpu(pk_context *ctx, const pk_zsptrsv_problem *p)
+{
+    const pk_triangle *const t = &p->t;
+    const int64_t columns = p->x.cols == 1 ? 1 : MOST_COLUMNS;
+    const bool works_in_x = !PK_Z_IS_NARROW && columns == 1 && !t->schedule.order && p->x.row_stride == 1;
+    job j = {.p = *p};
+    PK_TAKE_WORKSPACE({&j.unknowns, works_in_x ? 0 : p->x.rows * columns, sizeof *j.unknowns});
+    if (works_in_x)
+        j.unknowns = (pk_z_scalar_t *)(void *)p->x.data;
+    const double nanoseconds = (double)(t->a.nnz + 2 * t->a.lines);
+    const int threads = pk_threads_for_sweep(ctx, t->schedule.levels, nanoseconds);
+    for (int64_t first = 0; first < p->x.cols; first += columns) {
+        j.p.b = pk_z_cols(p->b, first, columns);
+        j.p.x = pk_z_cols(p->x, first, columns);
+        pk_sweep(ctx, &t->schedule, t->backward, threads, nanoseconds, solve_for[pk_min(ctx->isa, PK_ISA_AVX2)], &j);
+    }
+    return PK_SUCCESS;
+}
