@@ -73,46 +73,74 @@ pk_sharing pk_share_combination(const pk_context *ctx, const pk_combination *c, 
     return (pk_sharing){threads, pk_divide_up(c->a.lines, (int64_t)threads * BANDS_PER_THREAD)};
 }
 
-/* Each row of B has its words where its entries start. */
+pk_fault pk_find_missing_entry(const pk_combination *c)
+{
+    pk_fault fault = PK_NO_FAULT;
+    for (int64_t row = 0; row < c->out.lines; row++)
+        for (pk_span segments = pk_segments_of(c, row, &fault); segments.begin < segments.end; segments.begin++)
+            for (pk_span of = pk_entries_of_segment(c, row, segments.begin, &fault); of.begin < of.end; of.begin++)
+                if (pk_find_entry(&c->out, pk_trusted_span(&c->out, row), pk_position(pk_source_of(c, segments.begin), of.begin)) < 0)
+                    return pk_fault_at(&c->out, PK_FAULT_PATTERN, row);
+    return fault;
+}
+
+typedef struct {
+    uint64_t bits;
+    int32_t number;
+    bool is_last; /* of its row */
+} word;
+
+/* Each thread packs the words of some of B's rows, from where their entries start. */
 typedef struct {
     pk_combination c;
+    const pk_sparse *a; /* c's, at an address that a copy of this struct does not share */
     pk_columns columns;
     int64_t *counts; /* NULL if the indices are to be written */
-    int32_t *words_in_row, *word_numbers;
-    uint64_t *words;
+    word *words;
+    const word **first_words; /* of each row; NULL if it is empty */
     int64_t width; /* of a thread's bitmap, in words */
     uint64_t *bitmaps;
     int32_t *lists; /* of the words that are in use there */
 } pattern;
 
-static void pack_row(const pattern *p, int64_t row)
+static word *pack_row(const pattern *p, int64_t row, word *out)
 {
     const pk_span entries = pk_trusted_span(&p->c.b, row);
-    int64_t at = entries.begin - 1;
-    uint64_t word = 0;
-    for (int64_t entry = entries.begin, number = -1; entry < entries.end; entry++) {
-        const uint32_t column = p->columns.of_entries[entry] - p->columns.base;
-        const bool is_new = column / WORD_BITS != number;
-        number = column / WORD_BITS;
-        at += is_new;
-        word = (is_new ? 0 : word) | (uint64_t)1 << column % WORD_BITS;
-        p->word_numbers[at] = (int32_t)number;
-        p->words[at] = word;
+    const int32_t *const numbers = p->columns.of_entries;
+    const int base = p->columns.base;
+    p->first_words[row] = entries.begin < entries.end ? out : NULL;
+    for (int64_t entry = entries.begin; entry < entries.end;) {
+        word next = {.number = (int32_t)((uint32_t)(numbers[entry] - base) / WORD_BITS)};
+        const uint32_t first = (uint32_t)next.number * WORD_BITS + base;
+        for (; entry < entries.end && numbers[entry] - first < WORD_BITS; entry++)
+            next.bits |= (uint64_t)1 << (numbers[entry] - first);
+        next.is_last = entry == entries.end;
+        *out++ = next;
     }
-    p->words_in_row[row] = (int32_t)(at + 1 - entries.begin);
+    return out;
 }
 
-PK_INLINE int64_t mark_columns(const pattern *p, int64_t row, uint64_t *restrict bitmap, int32_t *restrict list)
+static void pack_rows(const pattern *p, pk_span rows)
+{
+    word *out = rows.begin < rows.end && p->words ? p->words + pk_offset(&p->c.b, rows.begin) : NULL;
+    for (int64_t row = rows.begin; row < rows.end; row++)
+        out = pack_row(p, row, out);
+}
+
+/* Out of line, it has the registers to itself. */
+__attribute__((noinline)) static int64_t mark_columns(const word *const *first_words, const pk_sparse *a, int64_t row, uint64_t *restrict bitmap, int32_t *restrict list)
 {
     int64_t used = 0;
-    for (pk_span segments = pk_trusted_span(&p->c.a, row); segments.begin < segments.end; segments.begin++) {
-        const int64_t line = pk_position(&p->c.a, segments.begin);
-        const int64_t first = pk_offset(&p->c.b, line);
-        for (int64_t at = first, end = first + p->words_in_row[line]; at < end; at++) {
-            const int32_t number = list[used] = p->word_numbers[at];
-            used += bitmap[number] == 0;
-            bitmap[number] |= p->words[at];
-        }
+    for (pk_span segments = pk_trusted_span(a, row); segments.begin < segments.end; segments.begin++) {
+        const word *next = first_words[pk_position(a, segments.begin)];
+        if (!next)
+            continue;
+        do {
+            const uint64_t before = bitmap[next->number];
+            bitmap[next->number] = before | next->bits;
+            if (before == 0)
+                list[used++] = next->number;
+        } while (!next++->is_last);
     }
     return used;
 }
@@ -143,7 +171,7 @@ PK_INLINE void sort_words(const uint64_t *bitmap, int64_t width, int32_t *list, 
 /* Clears the bitmap, and returns where the row would end. Its indices are written if they fit the span. */
 PK_INLINE int64_t product_row(const pattern *p, int64_t row, pk_span span, uint64_t *bitmap, int32_t *list)
 {
-    const int64_t used = mark_columns(p, row, bitmap, list);
+    const int64_t used = mark_columns(p->first_words, p->a, row, bitmap, list);
     int64_t end = span.begin;
     for (int64_t i = 0; i < used; i++)
         end += __builtin_popcountll(bitmap[list[i]]);
@@ -151,8 +179,8 @@ PK_INLINE int64_t product_row(const pattern *p, int64_t row, pk_span span, uint6
         sort_words(bitmap, p->width, list, used);
         for (int64_t i = 0; i < used; i++) {
             const int64_t first = (int64_t)list[i] * WORD_BITS;
-            for (uint64_t word = bitmap[list[i]]; word; word &= word - 1) {
-                const int64_t number = first + __builtin_ctzll(word);
+            for (uint64_t bits = bitmap[list[i]]; bits; bits &= bits - 1) {
+                const int64_t number = first + __builtin_ctzll(bits);
                 pk_set(p->c.out.indices, span.begin++,
                        (p->columns.originals ? p->columns.originals[number] : number) + p->c.out.base);
             }
@@ -172,14 +200,20 @@ PK_INLINE int64_t sum_row(const pk_combination *c, int64_t row, pk_span span)
         const int64_t in_b = b.begin < b.end ? pk_position(&c->b, b.begin) : INT64_MAX;
         if (span.begin < span.end)
             pk_set(c->out.indices, span.begin, pk_min(in_a, in_b) + c->out.base);
-        a.begin += in_a <= in_b;
-        b.begin += in_b <= in_a;
+        if (in_a == in_b)
+            a.begin++, b.begin++;
+        else if (in_a < in_b)
+            a.begin++;
+        else
+            b.begin++;
     }
     return span.begin;
 }
 
-PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread)
+PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread, bool is_plain)
 {
+    if (is_plain)
+        pk_assume_plain(&p.c, &p.columns);
     uint64_t *const bitmap = p.bitmaps + thread * p.width;
     int32_t *const list = p.lists + thread * p.width;
     pk_fault fault = PK_NO_FAULT;
@@ -196,28 +230,28 @@ PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread)
     return fault;
 }
 
-static pk_fault find_portable(const pattern *p, pk_span rows, int thread) { return find_rows(*p, rows, thread); }
+static pk_fault find_portable(const pattern *p, pk_span rows, int thread) { return find_rows(*p, rows, thread, false); }
 PK_TARGET_AVX2 static pk_fault find_avx2(const pattern *p, pk_span rows, int thread)
 {
-    return find_rows(*p, rows, thread);
+    return pk_is_plain(&p->c, &p->columns) ? find_rows(*p, rows, thread, true) : find_rows(*p, rows, thread, false);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts)
 {
-    pattern p = {.c = *c, .counts = counts};
+    pattern p = {.c = *c, .a = &c->a, .counts = counts};
     PK_MARK_WORKSPACE();
     PK_TRY(pk_number_columns(ctx, c, &p.columns));
     const pk_sharing share = pk_share_combination(ctx, c, p.columns.count / 4);
     const int64_t lines = c->is_sum ? 0 : c->b.lines;
     const int64_t entries = c->is_sum ? 0 : c->b.nnz;
     p.width = pk_round_up(p.columns.count / WORD_BITS + 2, PK_CACHE_LINE);
-    PK_PUSH_WORKSPACE(PK_NO_NEED, {&p.words_in_row, lines, sizeof *p.words_in_row},
-                      {&p.word_numbers, entries, sizeof *p.word_numbers}, {&p.words, entries, sizeof *p.words},
+    PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof *p.first_words}, {&p.words, entries, sizeof *p.words},
                       {&p.bitmaps, share.threads * p.width, sizeof *p.bitmaps},
                       {&p.lists, share.threads * p.width, sizeof *p.lists});
     memset(p.bitmaps, 0, share.threads * p.width * sizeof *p.bitmaps);
-    PK_FOR_EACH(line, lines, pk_threads_for_time(ctx, (double)entries), schedule(static), pack_row(&p, line));
+    const int parts = pk_threads_for_time(ctx, (double)entries);
+    PK_EACH_PART(ctx, parts, pack_rows(&p, pk_part_of(lines, part, parts)));
 
     __typeof__(find_portable) *const find = ctx->isa >= PK_ISA_AVX2 ? find_avx2 : find_portable;
     const int64_t bands = pk_divide_up(c->a.lines, share.band);

@@ -30,6 +30,24 @@ PK_INLINE int64_t pk_number_of_column(const pk_columns *columns, int64_t column)
     return number < columns->count && columns->originals[number] == column ? number : -1;
 }
 
+/** The fault of the first row that has a term without an entry in the output. */
+pk_fault pk_find_missing_entry(const pk_combination *c);
+
+/** The usual case, for which a pass has a faster form: 32-bit integers from 0, and columns that keep their numbers. */
+PK_INLINE bool pk_is_plain(const pk_combination *c, const pk_columns *columns)
+{
+    return !(c->a.offsets.wide || c->b.offsets.wide || c->out.offsets.wide || c->a.indices.wide || c->b.indices.wide || c->out.indices.wide || c->a.base || c->b.base || c->out.base || columns->originals);
+}
+
+/** Tells the compiler so. */
+PK_INLINE void pk_assume_plain(pk_combination *c, pk_columns *columns)
+{
+    c->a.offsets.wide = c->b.offsets.wide = c->out.offsets.wide = false;
+    c->a.indices.wide = c->b.indices.wide = c->out.indices.wide = false;
+    c->a.base = c->b.base = c->out.base = columns->base = 0;
+    columns->originals = NULL;
+}
+
 /** The threads for a pass, which take so many rows at a time. */
 typedef struct {
     int threads;

@@ -68,12 +68,18 @@ pk_status pk_build_schedule(pk_context *ctx, const pk_dependencies *d, int64_t e
     if (d->rows == 0 || (is_optional && pk_threads_for_sweep(ctx, 1, (double)entries) == 1))
         return PK_SUCCESS;
     int32_t *labels = NULL;
-    PK_TRY(pk_hold(ctx, NULL, &labels, d->rows, sizeof *labels));
-    PK_TRY(label_rows(ctx, d, labels, &out->levels));
+    pk_dependencies wanted = *d;
+    PK_PUSH_WORKSPACE(PK_NO_NEED, {&labels, d->rows, sizeof *labels}, {&wanted.chained, is_optional ? d->rows : 0, sizeof(bool)});
+    PK_TRY(label_rows(ctx, &wanted, labels, &out->levels));
     if (is_optional && pk_threads_for_sweep(ctx, out->levels, (double)entries) == 1)
         return PK_SUCCESS;
     PK_TRY(pk_hold(ctx, holdings, &out->order, 2 * d->rows + out->levels + 1, sizeof *out->order));
     out->level_of = out->order + d->rows;
     out->starts = out->level_of + d->rows;
-    return sort_by_labels(ctx, labels, out);
+    PK_TRY(sort_by_labels(ctx, labels, out));
+    if (wanted.chained)
+        PK_TRY(pk_hold(ctx, holdings, (void *)&out->chained, d->rows, sizeof(bool)));
+    for (int64_t position = 0; wanted.chained && position < d->rows; position++)
+        out->chained[position] = wanted.chained[out->order[position]];
+    return PK_SUCCESS;
 }

@@ -7,13 +7,17 @@
 
 PK_BEGIN_C
 
-/** Of valid square matrices, either of which may be NULL. Row i depends on each earlier row j that is in row i of
+/** Of canonical square matrices, either of which may be NULL. Row i depends on each earlier row j that is in row i of
  *  `before`, or that has i in its row of `after`. */
 typedef struct {
     const pk_sparse *before, *after;
     int64_t rows;
     bool backward; /* the last row is the earliest */
     bool colours;  /* a row takes the least label that none of those rows has, rather than its level */
+    /* On the CPU, for levels: a short chain of neighbouring rows, each of which depends on the one before, takes one level
+     * together, and so stays together in memory. This says of each row whether it has the chain of the row above. The
+     * labels then rise with the rows even if the sweep is backward. It may be NULL. */
+    bool *chained;
 } pk_dependencies;
 
 /** The last colour is for all the rows that find no other, which may then depend on each other. */
@@ -41,6 +45,7 @@ typedef struct {
     int32_t *order;    /* the row at each position; NULL if they are the same */
     int32_t *level_of; /* each position; NULL if one thread of the CPU is to take the rows as they come */
     int32_t *starts;   /* of each level, and then the end */
+    bool *chained;     /* each position: one thread must take it and the one before; may be NULL */
 } pk_schedule;
 
 PK_INLINE int64_t pk_row_at(const pk_schedule *s, int64_t position) { return s->order ? s->order[position] : position; }
@@ -51,7 +56,7 @@ PK_INLINE int64_t pk_mirror(const pk_schedule *s, bool backward, int64_t step)
     return backward ? s->rows - 1 - step : step;
 }
 
-/** On the CPU, the schedule has no arrays unless threads would gain from it with so many entries, or it is of colours.
+/** On the CPU, the schedule has no arrays unless threads would gain from it with so many entries, or it is of colours; and its levels are of chains.
  *  Waits. */
 pk_status pk_build_schedule(pk_context *ctx, const pk_dependencies *d, int64_t entries, pk_holdings *holdings,
                             pk_schedule *out);

@@ -9,23 +9,45 @@
 #include <stdlib.h>
 
 /* Measured on two Zen 5 cores. */
-enum { LEAST_RUN_NANOSECONDS = 1500, SPINS = 4096 };
+enum { LEAST_RUN_NANOSECONDS = 1500, SPINS = 4096, LONGEST_CHAIN = 128 };
 
 PK_INLINE uint64_t join_notes(bool colours, uint64_t a, uint64_t b) { return colours ? a | b : a > b ? a : b; }
 
-PK_INLINE int32_t label_row(const pk_dependencies *d, bool colours, int64_t row, uint64_t *notes, const int32_t *labels)
+static bool has_entry(const pk_sparse *a, int64_t row, int64_t col)
 {
-    uint64_t mine = notes[row];
-    pk_span entries = d->before ? pk_trusted_span(d->before, row) : (pk_span){0, 0};
-    for (; entries.begin < entries.end; entries.begin++) {
+    return a && pk_find_entry(a, pk_trusted_span(a, row), col) >= 0;
+}
+
+/* The rows that are labelled together from this step on. */
+static pk_span chain_at(const pk_dependencies *d, int64_t step)
+{
+    const int64_t first = d->backward ? d->rows - 1 - step : step;
+    const int64_t direction = d->backward ? -1 : 1;
+    int64_t last = first;
+    for (int64_t next = 1; d->chained && next < pk_min(LONGEST_CHAIN, d->rows - step); next++, last += direction)
+        if (!has_entry(d->before, last + direction, last) && !has_entry(d->after, last, last + direction))
+            break;
+    return (pk_span){pk_min(first, last), pk_max(first, last) + 1};
+}
+
+static pk_span entries_in(const pk_sparse *a, pk_span rows)
+{
+    return a ? (pk_span){pk_offset(a, rows.begin), pk_offset(a, rows.end)} : (pk_span){0, 0};
+}
+
+PK_INLINE int32_t label_chain(const pk_dependencies *d, bool colours, pk_span rows, uint64_t *notes, const int32_t *labels)
+{
+    uint64_t ours = 0;
+    for (int64_t row = rows.begin; row < rows.end; row++)
+        ours = join_notes(colours, ours, notes[row]);
+    for (pk_span entries = entries_in(d->before, rows); entries.begin < entries.end; entries.begin++) {
         const int64_t other = pk_position(d->before, entries.begin);
-        if (d->backward ? other > row : other < row)
-            mine = join_notes(colours, mine, pk_note_of_label(colours, labels[other]));
+        if (d->backward ? other >= rows.end : other < rows.begin)
+            ours = join_notes(colours, ours, pk_note_of_label(colours, labels[other]));
     }
-    const int32_t label = pk_label_after(colours, mine);
-    entries = d->after ? pk_trusted_span(d->after, row) : (pk_span){0, 0};
-    for (; entries.begin < entries.end; entries.begin++) { /* an earlier row's notes are not read again */
-        uint64_t *const theirs = notes + pk_position(d->after, entries.begin);
+    const int32_t label = pk_label_after(colours, ours);
+    for (pk_span entries = entries_in(d->after, rows); entries.begin < entries.end; entries.begin++) {
+        uint64_t *const theirs = notes + pk_position(d->after, entries.begin); /* an earlier row's are not read again */
         *theirs = join_notes(colours, *theirs, pk_note_of_label(colours, label));
     }
     return label;
@@ -36,11 +58,18 @@ pk_status pk_label_rows_cpu(pk_context *ctx, const pk_dependencies *d, int32_t *
     uint64_t *const notes = calloc(d->rows, sizeof *notes);
     PK_REQUIRE(notes, PK_OUT_OF_MEMORY, "no host memory for the levels of %" PRId64 " rows", d->rows);
     *count = 0;
-    for (int64_t step = 0; step < d->rows; step++) {
-        const int64_t row = d->backward ? d->rows - 1 - step : step;
-        labels[row] = d->colours ? label_row(d, true, row, notes, labels) : label_row(d, false, row, notes, labels);
-        *count = pk_max(*count, labels[row] + 1);
+    for (int64_t step = 0; step < d->rows;) {
+        const pk_span rows = chain_at(d, step);
+        const int32_t label = d->colours ? label_chain(d, true, rows, notes, labels) : label_chain(d, false, rows, notes, labels);
+        for (int64_t row = rows.begin; row < rows.end; row++, step++) {
+            labels[row] = label;
+            if (d->chained)
+                d->chained[row] = row > rows.begin;
+        }
+        *count = pk_max(*count, label + 1);
     }
+    for (int64_t row = 0; d->chained && d->backward && row < d->rows; row++)
+        labels[row] = (int32_t)*count - 1 - labels[row];
     free(notes);
     return PK_SUCCESS;
 }
@@ -79,8 +108,12 @@ static int64_t end_of_run(const sweep *w, int64_t begin, int parts)
 {
     pk_span level = level_at(w, begin);
     const int64_t shares = pk_min(parts, (level.end - level.begin) / w->least_run);
-    if (shares > 1)
-        return pk_min(begin + pk_divide_up(level.end - level.begin, shares), level.end);
+    if (shares > 1) {
+        int64_t end = pk_min(begin + pk_divide_up(level.end - level.begin, shares), level.end);
+        while (end < level.end && w->schedule.chained && w->schedule.chained[w->backward ? w->schedule.rows - end : end])
+            end++;
+        return end;
+    }
     while (level.end < w->schedule.rows) {
         const pk_span next = level_at(w, level.end);
         if (next.end - next.begin >= 2 * w->least_run)

@@ -4,7 +4,7 @@
 
 #include "sparse/levels.h"
 
-/** Rows and columns go by their positions in the schedule. */
+/** Rows and columns go by their positions in the schedule, but a's rows are stored by the steps of the sweep. */
 typedef struct {
     pk_sparse a;    /* off the diagonal, with 32-bit indices from 0; the nearest entries of a row come last */
     void *diagonal; /* NULL if it is all ones */

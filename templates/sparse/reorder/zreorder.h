@@ -18,6 +18,7 @@ typedef struct {
     pk_zpermutations order;
     pk_uplo part;
     bool conjugate;
+    bool backward; /* the last row comes first */
     int64_t *counts;
     pk_sparse out;
 } pk_zselection;

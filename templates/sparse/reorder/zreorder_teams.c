@@ -4,6 +4,7 @@
 
 PK_TEAM_INLINE pk_span selected(const pk_zselection *p, int64_t place)
 {
+    place = p->backward ? p->a.lines - 1 - place : place;
     const int64_t row = p->order.rows ? p->order.rows[place] - p->order.base : place;
     pk_span entries = pk_trusted_span(&p->a, row);
     if (p->part == PK_LOWER && entries.begin < entries.end)

@@ -68,6 +68,7 @@ static pk_status combine(pk_context *ctx, stage step, pk_zspgemm_problem p, cons
     if (step == COUNT)
         return pk_counts_to_offsets(ctx, counts, &c->out, &out->nnz);
     c->out.canonical = true;
+    p.is_update = step == UPDATE;
     if (step == UPDATE && (ctx->backend == PK_BACKEND_CPU || ctx->checks))
         PK_TRY(pk_validate(ctx, &c->out));
     if (out->rows > 0)

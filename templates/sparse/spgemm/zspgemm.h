@@ -9,6 +9,7 @@
 typedef struct {
     pk_combination c;
     pk_z_scalar_t alpha, beta; /* of a sum */
+    bool is_update;            /* the pattern is the caller's, and may lack entries */
 } pk_zspgemm_problem;
 
 PK_KERNEL(pk_zspgemm, pk_zspgemm_problem);

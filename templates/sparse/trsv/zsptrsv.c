@@ -27,6 +27,7 @@ pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag,
     }
     PK_TRY(pk_z_push_inverse(ctx, &positions));
     part.order = (pk_zpermutations){.rows = positions.order, .inverse = positions.inverse};
+    part.backward = out->backward;
     PK_TRY(pk_z_select(ctx, holdings, &part));
     out->a = part.out;
     return PK_SUCCESS;
@@ -54,7 +55,7 @@ static pk_status build(pk_context *ctx, pk_sptrsv_plan *plan)
                                           .backward = is_upper};
     pk_triangle *const t = &plan->triangle;
     PK_TRY(pk_build_schedule(ctx, &dependencies, given.nnz / 2, &plan->memory, &t->schedule));
-    t->backward = is_upper && !t->schedule.order;
+    t->backward = is_upper && ctx->backend == PK_BACKEND_CPU;
     PK_TRY(pk_z_build_triangle(ctx, part, plan->diag, &plan->memory, t));
     return ctx->ops->sync(ctx);
 }

@@ -3,7 +3,7 @@
 #include "cpu/isa.h"
 #include "sparse/trsv/zsptrsv.h"
 
-enum { MOST_COLUMNS = 4 };
+enum { MOST_COLUMNS = 4, AHEAD = 256 };
 
 typedef struct {
     pk_zsptrsv_problem p;
@@ -24,10 +24,14 @@ PK_INLINE void add_terms(const job *j, pk_span entries, int columns, pk_z_acc_t 
 }
 
 /* Columns past the last repeat it, and are not written. */
-PK_INLINE void solve_row(const job *j, int64_t position, int columns)
+PK_INLINE void solve_row(const job *j, int64_t step, int columns)
 {
     const pk_triangle *const t = &j->p.t;
-    const pk_span entries = {pk_get(t->a.offsets, position), pk_get(t->a.offsets, position + 1)};
+    const int64_t position = pk_mirror(&t->schedule, t->backward, step);
+    const pk_span entries = {pk_get(t->a.offsets, step), pk_get(t->a.offsets, step + 1)};
+    __builtin_prefetch((const int32_t *)t->a.indices.data + entries.begin + AHEAD);
+    __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD);
+    __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD + 8);
     pk_z_acc_t sums[MOST_COLUMNS];
     pk_span part = {entries.begin, PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
     add_terms(j, part, columns, sums);
@@ -39,11 +43,11 @@ PK_INLINE void solve_row(const job *j, int64_t position, int columns)
             sums[c] = pk_z_add_sum(sums[c], more[c]);
     }
     const int64_t row = pk_row_at(&t->schedule, position);
-    const pk_z_t diagonal = t->diagonal ? ((const pk_z_t *)t->diagonal)[position] : pk_z_narrow(pk_z_one());
+    const pk_z_divisor diagonal = pk_z_divisor_at(t, position);
     pk_z_scalar_t *const found = j->unknowns + position * columns;
     for (int c = 0; c < columns; c++)
         found[c] = pk_z_unknown(*pk_z_element(&j->p.b, row, columns == 1 ? 0 : pk_min(c, j->p.b.cols - 1)),
-                                pk_z_finish(sums[c]), !t->diagonal, diagonal);
+                                pk_z_finish(sums[c]), diagonal);
     for (int c = 0; c < (columns == 1 ? 1 : j->p.x.cols); c++)
         *pk_z_element(&j->p.x, row, c) = pk_z_narrow(found[c]);
 }
@@ -52,7 +56,7 @@ PK_INLINE void solve_rows(job j, pk_span steps, int columns, bool has_wide_offse
 {
     j.p.t.a.offsets.wide = has_wide_offsets;
     for (int64_t step = steps.begin; step < steps.end; step++)
-        solve_row(&j, pk_mirror(&j.p.t.schedule, j.p.t.backward, step), columns);
+        solve_row(&j, step, columns);
 }
 
 //% call each(avx2=instruction_sets_to_avx2)

@@ -120,11 +120,6 @@ struct share {
     }
 };
 
-__device__ pk_span entries_at(const pk_triangle &t, int64_t step)
-{
-    return step < t.a.lines ? pk_trusted_span(&t.a, pk_mirror(&t.schedule, t.backward, step)) : pk_span{0, 0};
-}
-
 /* Polls from rows that are far from their turn would slow those that matter. So a warp first watches one unknown of a
  * level shortly before its own. */
 __device__ void await_earlier_level(const pk_triangle &t, int64_t step, const post *posts, int LEVELS_AHEAD)
@@ -147,14 +142,14 @@ __device__ void solve_rows(const plan &job, int64_t first, int team, int64_t col
     const int64_t step = first + this_lane() / team;
     const int64_t position = pk_mirror(&t.schedule, t.backward, pk_min(step, t.a.lines - 1));
     const int64_t row = pk_row_at(&t.schedule, position);
-    const pk_span entries = entries_at(t, step);
+    const pk_span entries = pk_trusted_span(&t.a, step);
     share mine;
     mine.next = entries.begin + member;
     mine.end = entries.end;
     mine.sum = pk_z_acc_zero();
     mine.load_entries(t.a, team);
     const pk_z_t b = step < t.a.lines ? *pk_z_element(&job.p.b, row, column) : pk_z_narrow(pk_z_zero());
-    const pk_z_t diagonal = t.diagonal ? static_cast<const pk_z_t *>(t.diagonal)[position] : b;
+    const pk_z_divisor diagonal = pk_z_divisor_at(&t, position);
     await_earlier_level(t, first, posts, job.gate);
 
     const lane_mask teammates = ~(lane_mask)0 >> (8 * sizeof(lane_mask) - team) << (this_lane() - member);
@@ -167,7 +162,7 @@ __device__ void solve_rows(const plan &job, int64_t first, int team, int64_t col
         const pk_z_scalar_t sum =
             join_lanes(pk_z_finish(mine.sum), team, [](pk_z_scalar_t x, pk_z_scalar_t y) { return pk_z_add(x, y); });
         if (is_ready && member == 0) {
-            const pk_z_scalar_t unknown = pk_z_unknown(b, sum, !t.diagonal, diagonal);
+            const pk_z_scalar_t unknown = pk_z_unknown(b, sum, diagonal);
             posts[position].send(unknown);
             *pk_z_element(&job.p.x, row, column) = pk_z_narrow(unknown);
         }
@@ -184,7 +179,7 @@ __global__ void substitute(const PK_GRID_CONSTANT plan job, int64_t /* first_blo
     const unsigned columns = (unsigned)job.p.x.cols;
     const int rows = LANES / job.team;
     const int64_t first = ((int64_t)(ticket / columns) * WARPS + this_warp()) * rows;
-    const pk_span entries = entries_at(job.p.t, first + this_lane() / job.team);
+    const pk_span entries = pk_trusted_span(&job.p.t.a, first + this_lane() / job.team);
     const int team = lanes_where(entries.end - entries.begin > LONGEST_SHARE * job.team) ? LANES : job.team;
     for (int64_t step = first; step < pk_min(first + rows, job.p.t.a.lines); step += LANES / team)
         solve_rows(job, step, team, ticket % columns);
