@@ -34,3 +34,9 @@ def test_fit():
 def test_stack(capsys):
     runpy.run_path(EXAMPLES / "stack.py")
     assert capsys.readouterr().out == "True\n"
+
+
+def test_poisson():
+    names = runpy.run_path(EXAMPLES / "poisson.py")
+    assert np.linalg.norm(names["a"].to_scipy() @ names["x"] - 1) <= 1.01e-10 * 100
+    assert (names["report"].method, names["report"].preconditioner) == ("cg", "ic0")

@@ -1,6 +1,7 @@
 #include "sparse/levels.h"
 
 #include "io/host_matrix.h"
+#include <stdlib.h> //TUNE
 
 /* A GPU takes microseconds for each level, and the host a nanosecond or two for each entry. */
 enum { MOST_ENTRIES_ON_HOST = 1 << 20 };
@@ -30,7 +31,9 @@ static pk_status label_copies(pk_context *ctx, pk_dependencies d, pk_sparse *cop
 static pk_status label_rows(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count)
 {
     const int64_t entries = d->rows + (d->before ? d->before : d->after)->nnz;
-    if (ctx->backend == PK_BACKEND_CPU || entries > MOST_ENTRIES_ON_HOST)
+    if (ctx->backend == PK_BACKEND_CPU || entries > MOST_ENTRIES_ON_HOST
+ || getenv("PK_X_LEVELS") //TUNE
+)
         return pk_sparse_ops(ctx)->label_rows(ctx, d, labels, count);
     const pk_backend_ops *const host = pk_backend_cpu();
     pk_sparse copies[2] = {0};

@@ -174,6 +174,47 @@ static bool counting(pk_context *ctx)
     return pk_csr_free(ctx, &a) == PK_SUCCESS && is_right;
 }
 
+static bool sparse_products(pk_context *ctx)
+{
+    int32_t offsets[] = {0, 2, 3};
+    int32_t indices[] = {0, 1, 1};
+    double values[] = {1, 2, 3};
+    const pk_dcsr a = {.rows = 2, .cols = 2, .nnz = 3, .row_ptr = offsets, .col_ind = indices, .values = values};
+    const pk_dcsr b = a;
+
+    pk_dcsr c = {.rows = a.rows, .cols = b.cols};
+    pk_malloc(ctx, &c.row_ptr, (c.rows + 1) * sizeof(int32_t));
+    pk_spgemm_count(ctx, &a, &b, &c);
+    pk_malloc(ctx, &c.col_ind, c.nnz * sizeof(int32_t));
+    pk_malloc(ctx, (void **)&c.values, c.nnz * sizeof(double));
+    pk_spgemm(ctx, &a, &b, &c); /* C = A B */
+    const bool is_right = c.nnz == 3 && c.values[1] == 8 && c.values[2] == 9;
+    return pk_csr_free(ctx, &c) == PK_SUCCESS && is_right;
+}
+
+static bool incomplete_factors(pk_context *ctx)
+{
+    const int64_t nrhs = 1;
+    const int64_t ldb = 2;
+    int32_t offsets[][3] = {{0, 2, 4}, {0}};
+    int32_t indices[][4] = {{0, 1, 0, 1}, {0}};
+    double values[][4] = {{2, 1, 4, 6}, {0}};
+    double b[] = {4, 16};
+    const pk_dcsr a = {.rows = 2, .cols = 2, .nnz = 4, .row_ptr = offsets[0], .col_ind = indices[0], .values = values[0]};
+    pk_dcsr lu = {.rows = 2, .cols = 2, .nnz = 4, .row_ptr = offsets[1], .col_ind = indices[1], .values = values[1]};
+
+    pk_dsptrsv *lower;
+    pk_dsptrsv *upper;
+    pk_csr_ilu0(ctx, &a, &lu); /* lu has arrays as large as a's */
+    pk_sptrsv_create(ctx, PK_LOWER, PK_NO_TRANS, PK_UNIT, &lu, &lower);
+    pk_sptrsv_create(ctx, PK_UPPER, PK_NO_TRANS, PK_NON_UNIT, &lu, &upper);
+    pk_sptrsv_solve(ctx, lower, PK_COL_MAJOR, nrhs, b, ldb); /* the solution overwrites B */
+    pk_sptrsv_solve(ctx, upper, PK_COL_MAJOR, nrhs, b, ldb);
+    pk_sptrsv_destroy(ctx, lower);
+    pk_sptrsv_destroy(ctx, upper);
+    return b[0] == 1 && b[1] == 2;
+}
+
 static bool converting(pk_context *ctx)
 {
     const int64_t m = 1;
@@ -199,7 +240,7 @@ int main(void)
     const bool results[] = {
         contexts(),          versions(),     dense_matrices(ctx), least_squares(ctx), refinement(ctx),
         double_doubles(ctx), moduli(),       batches(ctx),        plans(ctx),         counting(ctx),
-        converting(ctx),     emulation(ctx), eigenvalues(ctx)};
+        converting(ctx),     emulation(ctx), eigenvalues(ctx), sparse_products(ctx), incomplete_factors(ctx)};
     int failed = *pk_context_error(ctx) != 0;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (!results[i])

@@ -53,6 +53,8 @@ fi
 
 expect "$c" polykern first.c "$(printf '7 10\n15 22')"
 expect "$c" polykern square.c "the square's first element is 5" env -C "$srcdir/examples"
+expect "$c" polykern solve.c "1 2 3" env -C "$srcdir/examples"
+"$bindir/pk-solve" "$folder/chain.mtx" | grep '^Solved'
 [ ! -f "$libdir/pkgconfig/polykern-fortran.pc" ] ||
     expect "$FC -O2" polykern-fortran fortran/csr.f90 "$(printf 'A x   =  -1.0   6.0  19.0\nA^T x =  14.0   6.0  14.0')"
 

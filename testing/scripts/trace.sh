@@ -42,6 +42,9 @@ replay csr_read --matrix "$file"
 for routine in csr2csc csc2csr csr2coo coo2csr csr_sum_duplicates csr_validate csr_write csrmv coomv plan_create plan_mv; do
     replay $routine --rows 9 --cols 7 --nnz 20
 done
+for routine in spgemm spgeam csr_diagonal sptrsv_create sptrsv_solve csr_ilu0 csr_solve solver_solve; do
+    replay $routine --rows 9 --cols 9 --k 9 --nnz 9 --flags 1 | grep -q . || fail "$routine is not replayed"
+done
 replay dense2csr --rows 9 --cols 7
 replay ellmv --rows 9 --cols 7 --nnz 20
 replay csrmm --rows 9 --cols 7 --nnz 20 --n 3
