@@ -23,7 +23,7 @@ mypy --strict build-aux/layers.py generator/pkgen generator/pk-generate python/b
 # Without carets, clang does not count the warnings that it hid in system headers, which would bury the findings.
 # The analyser would take most of the time, so its search of each function gets a limit.
 tidy() { xargs -r -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics -D_GNU_SOURCE -Wall -Wextra \
-    -Xclang -analyzer-config -Xclang max-nodes=30000 "$@" -Iinclude -Isrc -Itesting -I"$build/src" -I"$build/src/generated" \
+    -Xclang -analyzer-config -Xclang max-nodes=30000 "$@" -Iinclude -Isrc -Itesting -Itools -I"$build/src" -I"$build/src/generated" \
     -I"$build/src/generated/tile" >&2; }
 own_types='examples/types/|testing/add_on/|testing/types/' # their programs need the types beside them
 unbuilt=$own_types

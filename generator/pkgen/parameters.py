@@ -120,7 +120,9 @@ def _pointer(variable: Variable, annotation: Annotation | None, origin: Origin) 
     direction = annotation.direction if annotation else "in"
     if variable.const and variable.pointer == 1 and direction != "in":
         raise GeneratorError(origin, f"'{variable.name}' is const, so it cannot be an output")
-    on_host = shape.kind in ("sparse", "handle", "options", "path", "prefix", "text") or bool(annotation and annotation.on_host)
+    on_host = shape.kind in ("sparse", "handle", "options", "path", "prefix", "text") or bool(
+        annotation and annotation.on_host
+    )
     return Parameter(**vars(variable), role=shape.kind, direction=direction, on_host=on_host, shape=shape)
 
 

@@ -28,7 +28,12 @@ def residual(a, x, b):
 def test_arithmetic_as_scipy(device, rng, m, k, n, first, second):
     a, b, c = sparse(rng, m, k, first), sparse(rng, k, n, second), sparse(rng, k, m, second)
     ours = [pk.sparse.csr(x, device=device) for x in (a, b, c)]
-    for formula in (lambda a, b, _: a @ b, lambda a, b, _: b.T @ a.T, lambda a, _, c: 2 * a - c.T, lambda a, _, c: a.T + c):
+    for formula in (
+        lambda a, b, _: a @ b,
+        lambda a, b, _: b.T @ a.T,
+        lambda a, _, c: 2 * a - c.T,
+        lambda a, _, c: a.T + c,
+    ):
         found, expected = formula(*ours), formula(a, b, c)
         assert found.dtype == expected.dtype
         assert_close(np.asarray(found.toarray()), expected.toarray(), 3000 if first == second else 1e9)
@@ -116,6 +121,15 @@ def test_a_failure_carries_the_best_iterate(rng):
     assert caught.value.report.residual == pytest.approx(residual(a, caught.value.x, b))
     with pytest.raises(pk.linalg.NotConvergedError, match="stopped by the caller after 2"):
         pk.sparse.solve(a, b, preconditioner=None, callback=lambda so_far: so_far.steps == 2)
+
+
+@pytest.mark.parametrize("convection", [3, 10, 50])
+def test_the_defaults_solve_flow_that_convection_dominates(convection):
+    line = scipy.sparse.diags_array([-1.0 - convection, 2.0, -1.0 + convection], offsets=[-1, 0, 1], shape=(100, 100))
+    a = scipy.sparse.kronsum(line, line, format="csr")
+    b = np.ones(10_000)
+    x, _ = pk.sparse.solve(a, b, rtol=1e-8)
+    assert np.linalg.norm(b - a @ x) <= 1.01e-8 * np.linalg.norm(b)
 
 
 @pytest.mark.parametrize("place", ["a", "preconditioner", "callback"])

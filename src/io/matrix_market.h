@@ -14,7 +14,8 @@ static inline bool pk_rows_are_plausible(int64_t rows, int64_t entries)
 }
 
 /** Reads a file as pk_assemble_triplets assembles it. A dense matrix must have out's shape, and keeps its zeros. */
-pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, bool is_dense, pk_sparse *out);
+pk_status pk_read_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, bool is_dense,
+                                pk_sparse *out);
 
 /** Writes a compressed matrix from the back end's memory. */
 pk_status pk_write_matrix_market(pk_context *ctx, const char *path, const pk_text_type *type, const pk_sparse *a);

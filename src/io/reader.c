@@ -109,8 +109,8 @@ static pk_status read_sizes(reader *r, pk_text_source *source)
     if (r->symmetry != GENERAL && rows != cols)
         return pk_text_fail(&r->text, "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, rows, cols);
     if (r->dense && (rows != r->dense->lines || cols != r->dense->length))
-        return pk_text_fail(&r->text, "the matrix is %" PRId64 " x %" PRId64 ", but must be %" PRId64 " x %" PRId64, rows,
-                            cols, r->dense->lines, r->dense->length);
+        return pk_text_fail(&r->text, "the matrix is %" PRId64 " x %" PRId64 ", but must be %" PRId64 " x %" PRId64,
+                            rows, cols, r->dense->lines, r->dense->length);
     if (r->format == COORDINATE)
         PK_TRY(read_bounded(r, "number of entries", 0, INT64_MAX, &r->declared));
     else if (__builtin_mul_overflow(rows, cols, &r->declared))

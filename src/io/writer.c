@@ -37,7 +37,7 @@ static void format_run(const pk_text_type *type, const pk_sparse *a, int64_t fir
     out->is_whole = true;
     for (int64_t i = 0; i < count && out->is_whole; i++) {
         if (!is_array(a))
-        at += sprintf(at, "%" PRId64 " %" PRId64 " ", chunk.lines[i] + 1, chunk.positions[i] + 1);
+            at += sprintf(at, "%" PRId64 " %" PRId64 " ", chunk.lines[i] + 1, chunk.positions[i] + 1);
         const int length = type->write(at, pk_value_address(a, first + i));
         out->is_whole = length >= 0;
         at += length;
@@ -50,8 +50,9 @@ static void format_run(const pk_text_type *type, const pk_sparse *a, int64_t fir
 static pk_status write_file(pk_output *file, const pk_text_type *type, const pk_sparse *a, run *runs, int threads)
 {
     pk_context *const ctx = file->ctx;
-    int length = sprintf(runs->text, "%%%%MatrixMarket matrix %s %s general\n%" PRId64 " %" PRId64,
-                         is_array(a) ? "array" : "coordinate", type->is_complex ? "complex" : "real", a->lines, a->length);
+    int length =
+        sprintf(runs->text, "%%%%MatrixMarket matrix %s %s general\n%" PRId64 " %" PRId64,
+                is_array(a) ? "array" : "coordinate", type->is_complex ? "complex" : "real", a->lines, a->length);
     if (!is_array(a))
         length += sprintf(runs->text + length, " %" PRId64, a->nnz);
     runs->text[length++] = '\n';

@@ -70,7 +70,8 @@ void define_context(nb::module_ &module)
         .def("read_file_header",
              [](const Context &context, const nb::bytes &path) {
                  pk_file_header header{};
-                 context.run([&, name = path.c_str()](pk_context *ctx) { return pk_read_file_header(ctx, name, &header); });
+                 context.run(
+                     [&, name = path.c_str()](pk_context *ctx) { return pk_read_file_header(ctx, name, &header); });
                  return nb::make_tuple(header.rows, header.cols, header.is_complex != 0);
              })
         .def("allocate", [](const Context &context, const Shape &shape, const DType &dtype, bool by_columns) {

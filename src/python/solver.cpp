@@ -2,18 +2,28 @@
 #include "python/module.h"
 #include "runtime/context.h"
 
+#include <utility>
+
 namespace polykern {
 namespace {
 
 /* An exception must not pass through the library's frames. */
-template <typename... Arguments> bool goes_on(const nb::object &function, Arguments... arguments)
+template <typename... Arguments>
+bool goes_on(SolverOptions &options, const nb::object &function, Arguments... arguments)
 {
     const nb::gil_scoped_acquire gil;
     try {
-        return function(arguments...).is(Py_True);
-    } catch (const nb::python_error &) {
+        return !function(arguments...).is(Py_True);
+    } catch (...) {
+        options.raised = std::current_exception();
         return false;
     }
+}
+
+void raise_pending(SolverOptions &options)
+{
+    if (options.raised)
+        std::rethrow_exception(std::exchange(options.raised, nullptr));
 }
 
 template <nb::object SolverOptions::*FUNCTION> pk_status apply(pk_context *ctx, const void *x, void *y, void *user)
@@ -21,7 +31,7 @@ template <nb::object SolverOptions::*FUNCTION> pk_status apply(pk_context *ctx, 
     const SolverOptions &options = *static_cast<SolverOptions *>(user);
     const size_t bytes = options.argument.size() * options.argument.dtype->itemsize;
     PK_TRY(ctx->ops->copy(ctx, options.argument.data, x, bytes));
-    if (!goes_on(options.*FUNCTION))
+    if (!goes_on(options, options.*FUNCTION))
         return PK_INVALID_VALUE;
     return ctx->ops->copy(ctx, y, options.result.data, bytes);
 }
@@ -33,7 +43,7 @@ int watch(const pk_solver_report *so_far, void *user)
     if (now - options.last_watched < options.interval)
         return 0;
     options.last_watched = now;
-    return !goes_on(options.watches, *so_far);
+    return !goes_on(options, options.watches, *so_far);
 }
 
 void set_operators(SolverOptions &options, const View &argument, const View &result, const nb::object &multiplies,
@@ -85,7 +95,8 @@ void define_solver(nb::module_ &module)
         .def_rw("has_guess", &SolverOptions::has_guess)
         .def_ro("report", &SolverOptions::report)
         .def("set_operators", set_operators, "argument"_a, "result"_a, "multiplies"_a.none(), "preconditions"_a.none())
-        .def("set_progress", set_progress);
+        .def("set_progress", set_progress)
+        .def("raise_pending", raise_pending);
 }
 
 } // namespace polykern

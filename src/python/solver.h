@@ -5,13 +5,15 @@
 #include "python/view.h"
 
 #include <chrono>
+#include <exception>
 
 namespace polykern {
 
-/** An operator is called without arguments, with its vector in `argument`, and leaves its result in `result`. No
- *  callback may raise; each returns whether the solver is to go on. */
+/** An operator is called without arguments, with its vector in `argument`, and leaves its result in `result`. A
+ *  callback stops the solver by returning True, or by an exception, which is kept. */
 struct SolverOptions : pk_solver_options {
     pk_solver_report report{}; /* of the latest solve, even if that raised */
+    std::exception_ptr raised;
     View argument, result;
     nb::object multiplies, preconditions, watches;
     std::chrono::nanoseconds interval{}; /* at least, between two calls of the last */

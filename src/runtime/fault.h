@@ -17,7 +17,7 @@ typedef enum {
     PK_FAULT_TOO_LONG,
     PK_FAULT_MISCOUNTED,
     PK_FAULT_PATTERN, /* an output lacks an entry */
-    PK_FAULT_SIZES, /* these two are at a matrix of a batch */
+    PK_FAULT_SIZES,   /* these two are at a matrix of a batch */
     PK_FAULT_PIVOT
 } pk_fault_kind;
 

@@ -23,7 +23,7 @@ typedef struct {
     bool as_command;
     bool has_arguments;
     bool has_input, has_solver_choices; /* a command takes these once */
-    const char *view; /* the view whose fields are being added */
+    const char *view;                   /* the view whose fields are being added */
     size_t used;
     char text[8192];
 } pk_trace_line;

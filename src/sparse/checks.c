@@ -52,8 +52,8 @@ pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written
     return PK_SUCCESS;
 }
 
-pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
-                                      const pk_sparse *b)
+pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which,
+                                      const pk_sparse *a, const pk_sparse *b)
 {
     for (int array = 0; array < ARRAYS; array++)
         for (int of_b = 0; of_b < ARRAYS && is_written(which, array) && array_of(out, array).m > 0; of_b++)

@@ -24,8 +24,8 @@ pk_status pk_check_output_view(pk_context *ctx, const pk_sparse *out, pk_written
                                const pk_operand *dense);
 
 /** Likewise for the views `a` and `b`. */
-pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which, const pk_sparse *a,
-                                      const pk_sparse *b);
+pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_written_arrays which,
+                                      const pk_sparse *a, const pk_sparse *b);
 
 #define PK_REQUIRE_INDEXING(view)                                                                                      \
     do {                                                                                                               \
@@ -110,13 +110,13 @@ pk_status pk_check_output_view_of_two(pk_context *ctx, const pk_sparse *out, pk_
     } while (0)
 
 /** Solves number their rows in 32 bits. */
-#define PK_REQUIRE_ORDER(n) \
-    PK_REQUIRE((n) < INT32_MAX, PK_INVALID_SIZE, #n " = %" PRId64 ", must be below 2^31 - 1", n)
+#define PK_REQUIRE_ORDER(n) PK_REQUIRE((n) < INT32_MAX, PK_INVALID_SIZE, #n " = %" PRId64 ", must be below 2^31 - 1", n)
 
-#define PK_REQUIRE_SQUARE(view) \
-    do { \
-        PK_REQUIRE(view->rows == view->cols, PK_INVALID_SIZE, #view " is %" PRId64 " x %" PRId64 ", must be square", view->rows, view->cols); \
-        PK_REQUIRE_ORDER(view->rows); \
+#define PK_REQUIRE_SQUARE(view)                                                                                        \
+    do {                                                                                                               \
+        PK_REQUIRE(view->rows == view->cols, PK_INVALID_SIZE, #view " is %" PRId64 " x %" PRId64 ", must be square",   \
+                   view->rows, view->cols);                                                                            \
+        PK_REQUIRE_ORDER(view->rows);                                                                                  \
     } while (0)
 
 /** That an output's indices can reach all of its rows or cols. */

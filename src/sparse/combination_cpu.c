@@ -1,5 +1,5 @@
-/* The pattern of a sparse product or sum on the host. A product joins B's rows as words of 64 bits, one for each column,
- * so that neighbouring columns cost one step together, and come out sorted. A sum merges its two rows. */
+/* The pattern of a sparse product or sum on the host. A product joins B's rows as words of 64 bits, one for each
+ * column, so that neighbouring columns cost one step together, and come out sorted. A sum merges its two rows. */
 #include "sparse/combination_cpu.h"
 
 #include "cpu/isa.h"
@@ -32,9 +32,15 @@ static bool is_hypersparse(const pk_sparse *b)
     return b->length > pk_min(FREE_COLUMNS + COLUMNS_PER_ENTRY * b->nnz, INT32_MAX);
 }
 
-static bool needs_numbers(const pk_combination *c) { return !c->is_sum && (is_hypersparse(&c->b) || c->b.indices.wide); }
+static bool needs_numbers(const pk_combination *c)
+{
+    return !c->is_sum && (is_hypersparse(&c->b) || c->b.indices.wide);
+}
 
-int64_t pk_most_numbers(const pk_combination *c) { return c->is_sum ? 0 : is_hypersparse(&c->b) ? c->b.nnz : c->b.length; }
+int64_t pk_most_numbers(const pk_combination *c)
+{
+    return c->is_sum ? 0 : is_hypersparse(&c->b) ? c->b.nnz : c->b.length;
+}
 
 pk_need pk_numbering_need(const pk_combination *c)
 {
@@ -79,7 +85,8 @@ pk_fault pk_find_missing_entry(const pk_combination *c)
     for (int64_t row = 0; row < c->out.lines; row++)
         for (pk_span segments = pk_segments_of(c, row, &fault); segments.begin < segments.end; segments.begin++)
             for (pk_span of = pk_entries_of_segment(c, row, segments.begin, &fault); of.begin < of.end; of.begin++)
-                if (pk_find_entry(&c->out, pk_trusted_span(&c->out, row), pk_position(pk_source_of(c, segments.begin), of.begin)) < 0)
+                if (pk_find_entry(&c->out, pk_trusted_span(&c->out, row),
+                                  pk_position(pk_source_of(c, segments.begin), of.begin)) < 0)
                     return pk_fault_at(&c->out, PK_FAULT_PATTERN, row);
     return fault;
 }
@@ -98,7 +105,7 @@ typedef struct {
     int64_t *counts; /* NULL if the indices are to be written */
     word *words;
     const word **first_words; /* of each row; NULL if it is empty */
-    int64_t width; /* of a thread's bitmap, in words */
+    int64_t width;            /* of a thread's bitmap, in words */
     uint64_t *bitmaps;
     int32_t *lists; /* of the words that are in use there */
 } pattern;
@@ -128,7 +135,8 @@ static void pack_rows(const pattern *p, pk_span rows)
 }
 
 /* Out of line, it has the registers to itself. */
-__attribute__((noinline)) static int64_t mark_columns(const word *const *first_words, const pk_sparse *a, int64_t row, uint64_t *restrict bitmap, int32_t *restrict list)
+__attribute__((noinline)) static int64_t mark_columns(const word *const *first_words, const pk_sparse *a, int64_t row,
+                                                      uint64_t *restrict bitmap, int32_t *restrict list)
 {
     int64_t used = 0;
     for (pk_span segments = pk_trusted_span(a, row); segments.begin < segments.end; segments.begin++) {
@@ -246,8 +254,8 @@ pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int6
     const int64_t lines = c->is_sum ? 0 : c->b.lines;
     const int64_t entries = c->is_sum ? 0 : c->b.nnz;
     p.width = pk_round_up(p.columns.count / WORD_BITS + 2, PK_CACHE_LINE);
-    PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof *p.first_words}, {&p.words, entries, sizeof *p.words},
-                      {&p.bitmaps, share.threads * p.width, sizeof *p.bitmaps},
+    PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof *p.first_words},
+                      {&p.words, entries, sizeof *p.words}, {&p.bitmaps, share.threads * p.width, sizeof *p.bitmaps},
                       {&p.lists, share.threads * p.width, sizeof *p.lists});
     memset(p.bitmaps, 0, share.threads * p.width * sizeof *p.bitmaps);
     const int parts = pk_threads_for_time(ctx, (double)entries);
@@ -256,8 +264,10 @@ pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int6
     __typeof__(find_portable) *const find = ctx->isa >= PK_ISA_AVX2 ? find_avx2 : find_portable;
     const int64_t bands = pk_divide_up(c->a.lines, share.band);
     pk_fault fault = PK_NO_FAULT;
-    PK_FOR_EACH(band, bands, share.threads, schedule(dynamic) reduction(min : fault),
-                fault = pk_least_fault(fault, find(&p, pk_part_of(c->a.lines, band, bands),
-                                                   share.threads > 1 ? pk_thread_index() : 0)));
+    PK_FOR_EACH(band, bands, share.threads,
+                schedule(dynamic) reduction(min
+                                            : fault),
+                fault = pk_least_fault(
+                    fault, find(&p, pk_part_of(c->a.lines, band, bands), share.threads > 1 ? pk_thread_index() : 0)));
     return pk_report_fault(ctx, fault);
 }

@@ -36,7 +36,8 @@ pk_fault pk_find_missing_entry(const pk_combination *c);
 /** The usual case, for which a pass has a faster form: 32-bit integers from 0, and columns that keep their numbers. */
 PK_INLINE bool pk_is_plain(const pk_combination *c, const pk_columns *columns)
 {
-    return !(c->a.offsets.wide || c->b.offsets.wide || c->out.offsets.wide || c->a.indices.wide || c->b.indices.wide || c->out.indices.wide || c->a.base || c->b.base || c->out.base || columns->originals);
+    return !(c->a.offsets.wide || c->b.offsets.wide || c->out.offsets.wide || c->a.indices.wide || c->b.indices.wide ||
+             c->out.indices.wide || c->a.base || c->b.base || c->out.base || columns->originals);
 }
 
 /** Tells the compiler so. */

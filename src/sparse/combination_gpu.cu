@@ -1,5 +1,6 @@
-/* The pattern of a sparse product or sum on a GPU. A warp gathers a row's columns in a hash table, and sorts them. A row
- * with too many for that is listed for a block, which marks them in a bitmap, one window of columns after another. */
+/* The pattern of a sparse product or sum on a GPU. A warp gathers a row's columns in a hash table, and sorts them. A
+ * row with too many for that is listed for a block, which marks them in a bitmap, one window of columns after another.
+ */
 #include "sparse/structure_gpu.cuh"
 
 #include "gpu/exchange.cuh"

@@ -31,9 +31,8 @@ static pk_status label_copies(pk_context *ctx, pk_dependencies d, pk_sparse *cop
 static pk_status label_rows(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count)
 {
     const int64_t entries = d->rows + (d->before ? d->before : d->after)->nnz;
-    if (ctx->backend == PK_BACKEND_CPU || entries > MOST_ENTRIES_ON_HOST
- || getenv("PK_X_LEVELS") //TUNE
-)
+    if (ctx->backend == PK_BACKEND_CPU || entries > MOST_ENTRIES_ON_HOST || getenv("PK_X_LEVELS") // TUNE
+    )
         return pk_sparse_ops(ctx)->label_rows(ctx, d, labels, count);
     const pk_backend_ops *const host = pk_backend_cpu();
     pk_sparse copies[2] = {0};
@@ -72,7 +71,8 @@ pk_status pk_build_schedule(pk_context *ctx, const pk_dependencies *d, int64_t e
         return PK_SUCCESS;
     int32_t *labels = NULL;
     pk_dependencies wanted = *d;
-    PK_PUSH_WORKSPACE(PK_NO_NEED, {&labels, d->rows, sizeof *labels}, {&wanted.chained, is_optional ? d->rows : 0, sizeof(bool)});
+    PK_PUSH_WORKSPACE(PK_NO_NEED, {&labels, d->rows, sizeof *labels},
+                      {&wanted.chained, is_optional ? d->rows : 0, sizeof(bool)});
     PK_TRY(label_rows(ctx, &wanted, labels, &out->levels));
     if (is_optional && pk_threads_for_sweep(ctx, out->levels, (double)entries) == 1)
         return PK_SUCCESS;

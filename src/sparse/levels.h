@@ -14,9 +14,9 @@ typedef struct {
     int64_t rows;
     bool backward; /* the last row is the earliest */
     bool colours;  /* a row takes the least label that none of those rows has, rather than its level */
-    /* On the CPU, for levels: a short chain of neighbouring rows, each of which depends on the one before, takes one level
-     * together, and so stays together in memory. This says of each row whether it has the chain of the row above. The
-     * labels then rise with the rows even if the sweep is backward. It may be NULL. */
+    /* On the CPU, for levels: a short chain of neighbouring rows, each of which depends on the one before, takes one
+     * level together, and so stays together in memory. This says of each row whether it has the chain of the row above.
+     * The labels then rise with the rows even if the sweep is backward. It may be NULL. */
     bool *chained;
 } pk_dependencies;
 
@@ -56,8 +56,8 @@ PK_INLINE int64_t pk_mirror(const pk_schedule *s, bool backward, int64_t step)
     return backward ? s->rows - 1 - step : step;
 }
 
-/** On the CPU, the schedule has no arrays unless threads would gain from it with so many entries, or it is of colours; and its levels are of chains.
- *  Waits. */
+/** On the CPU, the schedule has no arrays unless threads would gain from it with so many entries, or it is of colours;
+ * and its levels are of chains. Waits. */
 pk_status pk_build_schedule(pk_context *ctx, const pk_dependencies *d, int64_t entries, pk_holdings *holdings,
                             pk_schedule *out);
 

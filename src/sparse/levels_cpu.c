@@ -35,7 +35,8 @@ static pk_span entries_in(const pk_sparse *a, pk_span rows)
     return a ? (pk_span){pk_offset(a, rows.begin), pk_offset(a, rows.end)} : (pk_span){0, 0};
 }
 
-PK_INLINE int32_t label_chain(const pk_dependencies *d, bool colours, pk_span rows, uint64_t *notes, const int32_t *labels)
+PK_INLINE int32_t label_chain(const pk_dependencies *d, bool colours, pk_span rows, uint64_t *notes,
+                              const int32_t *labels)
 {
     uint64_t ours = 0;
     for (int64_t row = rows.begin; row < rows.end; row++)
@@ -60,7 +61,8 @@ pk_status pk_label_rows_cpu(pk_context *ctx, const pk_dependencies *d, int32_t *
     *count = 0;
     for (int64_t step = 0; step < d->rows;) {
         const pk_span rows = chain_at(d, step);
-        const int32_t label = d->colours ? label_chain(d, true, rows, notes, labels) : label_chain(d, false, rows, notes, labels);
+        const int32_t label =
+            d->colours ? label_chain(d, true, rows, notes, labels) : label_chain(d, false, rows, notes, labels);
         for (int64_t row = rows.begin; row < rows.end; row++, step++) {
             labels[row] = label;
             if (d->chained)
@@ -110,7 +112,8 @@ static int64_t end_of_run(const sweep *w, int64_t begin, int parts)
     const int64_t shares = pk_min(parts, (level.end - level.begin) / w->least_run);
     if (shares > 1) {
         int64_t end = pk_min(begin + pk_divide_up(level.end - level.begin, shares), level.end);
-        while (end < level.end && w->schedule.chained && w->schedule.chained[w->backward ? w->schedule.rows - end : end])
+        while (end < level.end && w->schedule.chained &&
+               w->schedule.chained[w->backward ? w->schedule.rows - end : end])
             end++;
         return end;
     }

@@ -103,7 +103,8 @@ __device__ void release_successors(const graph &g, int64_t row)
 
 __device__ int32_t label_row(const graph &g, int64_t row)
 {
-    const int32_t label = pk_label_after(g.colours, row < g.rows ? static_cast<volatile unsigned long long *>(g.notes)[row] : 0);
+    const int32_t label =
+        pk_label_after(g.colours, row < g.rows ? static_cast<volatile unsigned long long *>(g.notes)[row] : 0);
     const unsigned long long note = pk_note_of_label(g.colours, label);
     g.visit_successors(row, [&](int other) {
         if (g.colours)
@@ -122,12 +123,14 @@ __global__ void empty_queue(const PK_GRID_CONSTANT graph g)
 {
     int64_t highest = 0;
     for (;;) {
-        const int64_t first = (unsigned)from_lane(this_lane() == 0 ? atomicAdd(&g.ends->head.value, LANES / TEAM) : 0, 0);
+        const int64_t first =
+            (unsigned)from_lane(this_lane() == 0 ? atomicAdd(&g.ends->head.value, LANES / TEAM) : 0, 0);
         if (first >= g.rows)
             break;
         const int64_t slot = first + this_lane() / TEAM;
         for (bool is_due = slot < g.rows; lanes_where(is_due);) {
-            const int found = from_lane(is_due ? static_cast<volatile int *>(g.queue)[slot] : 0, this_lane() / TEAM * TEAM);
+            const int found =
+                from_lane(is_due ? static_cast<volatile int *>(g.queue)[slot] : 0, this_lane() / TEAM * TEAM);
             if (lanes_where(found > 0))
                 highest = pk_max(highest, label_row(g, found > 0 ? found - 1 : g.rows));
             is_due &= found == 0;

@@ -1,5 +1,8 @@
 /* An entry costs its negated logarithm. After a greedy start, each row that is left takes the cheapest augmenting path,
- * by Dijkstra's method on the costs less the dual variables, which are never negative. */
+ * by Dijkstra's method on the costs less the dual variables, which are never negative.
+ *
+ * The best matching can take quadratic time. So whenever the searches have read the matrix some times over, they ignore
+ * more of each cost, which shortens them. An entry on the diagonal is within that slack of its row's greatest. */
 #include "sparse/matching.h"
 
 #include "io/host_matrix.h"
@@ -28,6 +31,8 @@ typedef struct {
     int32_t *heap, *reached; /* of columns */
     int64_t in_heap, in_reached;
     int32_t free_col; /* the nearest so far, or NONE */
+    double slack;     /* in binades */
+    int64_t work;     /* entries that were read since it grew */
 } search;
 
 static double reduced_cost(const search *s, int64_t row, int64_t entry)
@@ -71,7 +76,8 @@ static void relax(search *s, int32_t row, double distance)
     for (pk_span entries = pk_trusted_span(&s->a, row); entries.begin < entries.end; entries.begin++) {
         const int32_t number = (int32_t)pk_position(&s->a, entries.begin);
         col_state *const col = &s->cols[number];
-        const double further = distance + fmax(reduced_cost(s, row, entries.begin), 0);
+        const double further = distance + fmax(reduced_cost(s, row, entries.begin) - s->slack, 0);
+        s->work++;
         if (col->place == SETTLED || further >= col->distance || further >= shortest_path(s))
             continue;
         if (col->distance == INFINITY)
@@ -88,6 +94,11 @@ static void relax(search *s, int32_t row, double distance)
 /* Whether the row could be matched. */
 static bool augment(search *s, int32_t start)
 {
+    enum { PASSES = 4, LEAST_WORK = 1 << 20, MOST_SLACK = 1 << 12 };
+    if (s->work > PASSES * s->a.nnz + LEAST_WORK) {
+        s->slack = fmin(fmax(2 * s->slack, 0x1p-3), MOST_SLACK);
+        s->work = 0;
+    }
     s->in_heap = s->in_reached = 0;
     s->free_col = NONE;
     relax(s, start, 0);
@@ -188,7 +199,8 @@ static pk_status match_on_host(pk_context *ctx, search *s, int most_exponent, pk
     match_greedily(s, false);
     for (int32_t row = 0; row < n; row++)
         PK_REQUIRE(s->rows[row].col != NONE || augment(s, row), PK_SINGULAR,
-                   "the matrix is singular by its pattern: no column is left to give row %" PRId32 " (from 0) a pivot",
+                   "the matrix is singular by its pattern: no column is left to give row %" PRId32 " (from 0) a pivot. "
+                   "If the system is consistent, it may be solved with no preconditioner",
                    row);
     const double reach = write_results(s, matching_in(s->heap, n));
     int32_t *memory = NULL;

@@ -1,5 +1,5 @@
-/* Moving large entries to the diagonal, by Duff and Koster's matching of the greatest product (SIAM J. Matrix Anal. Appl.
- * 22, 2001). Its dual variables scale the matched entries to about 1, and all others to no more. */
+/* Moving large entries to the diagonal, by Duff and Koster's matching of the greatest product (SIAM J. Matrix Anal.
+ * Appl. 22, 2001). Its dual variables scale the matched entries to about 1, and all others to no more. */
 #ifndef PK_SRC_SPARSE_MATCHING_H
 #define PK_SRC_SPARSE_MATCHING_H
 

@@ -6,7 +6,8 @@ enum { USUAL_BLOCK = 8, USUAL_RESTART = 50 };
 
 static pk_status check_options(pk_context *ctx, const pk_solver_options *options, bool has_matrix)
 {
-    PK_REQUIRE_BETWEEN(options->method, PK_DEFAULT_METHOD, PK_GMRES, "PK_DEFAULT_METHOD, PK_CG, PK_BICGSTAB or PK_GMRES");
+    PK_REQUIRE_BETWEEN(options->method, PK_DEFAULT_METHOD, PK_GMRES,
+                       "PK_DEFAULT_METHOD, PK_CG, PK_BICGSTAB or PK_GMRES");
     PK_REQUIRE_BETWEEN(options->preconditioner, PK_DEFAULT_PRECONDITIONER, PK_ILU0, "a pk_preconditioner");
     PK_REQUIRE_BETWEEN(options->ordering, PK_NATURAL, PK_MULTICOLOUR, "PK_NATURAL or PK_MULTICOLOUR");
     PK_REQUIRE_BETWEEN(options->block_size, 0, PK_LARGEST_BLOCK, "at most 32, and not negative");
@@ -79,7 +80,8 @@ pk_status pk_conclude_solve(pk_context *ctx, const pk_solver_report *report, dou
     };
     PK_REQUIRE(report->reason == PK_TOLERANCE_MET, PK_NOT_CONVERGED,
                "%s %s after %" PRId64 " step%s; the best relative residual is %.2g, and the tolerance %.2g",
-               methods[report->method], reasons[report->reason], report->steps, report->steps == 1 ? "" : "s", report->residual, tolerance);
+               methods[report->method], reasons[report->reason], report->steps, report->steps == 1 ? "" : "s",
+               report->residual, tolerance);
     return PK_SUCCESS;
 }
 
@@ -94,8 +96,8 @@ pk_status pk_free_system(pk_context *ctx, pk_system *system)
 pk_status pk_free_solver(pk_context *ctx, pk_sparse_solver *solver)
 {
     pk_status status = pk_free_holdings(ctx, &solver->memory);
-    for (int i = 0; i < 4; i++) {
-        const pk_status freed = pk_free_system(ctx, &solver->systems[i / 2][i % 2]);
+    for (int i = 0; i < 2 * PK_SYSTEM_VARIANTS; i++) {
+        const pk_status freed = pk_free_system(ctx, &solver->systems[i / PK_SYSTEM_VARIANTS][i % PK_SYSTEM_VARIANTS]);
         status = status != PK_SUCCESS ? status : freed;
     }
     return status;

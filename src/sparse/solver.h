@@ -31,14 +31,20 @@ typedef struct {
     double shift;
 } pk_system;
 
-/** A solver tries up to four systems, and builds each when it first needs it: in the lower type and in its own, with the
- *  method that was chosen and then with GMRES in place of CG. */
+typedef enum {
+    PK_AS_CHOSEN,
+    PK_WITH_GMRES,             /* after CG found A indefinite */
+    PK_WITHOUT_PRECONDITIONER, /* after the default one failed, as ILU(0) does where convection dominates */
+    PK_SYSTEM_VARIANTS
+} pk_system_variant;
+
+/** A solver tries its systems in turn, and builds each when it first needs it. */
 typedef struct {
     pk_holdings memory;
-    pk_sparse given;           /* its shape alone */
-    pk_sparse a;               /* canonical, in scalars; without arrays if the caller multiplies */
-    pk_solver_options options; /* as it was created with */
-    pk_system systems[2][2];   /* by whether they have its own type, and whether they replace CG */
+    pk_sparse given;                          /* its shape alone */
+    pk_sparse a;                              /* canonical, in scalars; without arrays if the caller multiplies */
+    pk_solver_options options;                /* as it was created with */
+    pk_system systems[2][PK_SYSTEM_VARIANTS]; /* in the lower type, and in its own */
 } pk_sparse_solver;
 
 /** A x = b, in scalars. */
@@ -55,7 +61,8 @@ pk_status pk_resolve_solver_options(pk_context *ctx, const pk_solver_options *gi
                                     pk_solver_options *out);
 
 /** Calls one of the caller's functions, which may use the context. */
-pk_status pk_call_operator(pk_context *ctx, const char *name, pk_operator *function, const void *x, void *y, void *user);
+pk_status pk_call_operator(pk_context *ctx, const char *name, pk_operator *function, const void *x, void *y,
+                           void *user);
 
 /** Likewise; whether it asks to stop. */
 bool pk_call_progress(pk_context *ctx, const pk_solver_options *options, const pk_solver_report *so_far);

@@ -59,7 +59,8 @@ static pk_status slice_with(pk_context *ctx, const pk_sparse *pattern, pk_slices
 
     out->slices = (pk_slices){.count = host.count, .slots = out->slots, .narrow = host.narrow};
     PK_TRY(pk_hold(ctx, &out->memory, &out->slices.slices, host.count, sizeof *host.slices));
-    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.distances, out->slots, host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
+    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.distances, out->slots,
+                   host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
     PK_TRY(ctx->ops->copy(ctx, out->slices.slices, host.slices, bytes));
     PK_TRY(ctx->ops->sync(ctx));
     return pk_sparse_ops(ctx)->slice_indices(ctx, pattern, &out->slices);
@@ -103,7 +104,8 @@ static pk_status build(pk_context *ctx, const pk_sparse *a, int64_t tile_steps, 
         PK_TRY(cut_into_tiles(ctx, pattern, tile_steps, out));
     } else if (out->a.indices.data) {
         out->a.indices.data = NULL;
-        PK_TRY(pk_drop_holding(ctx, &out->memory, pattern.indices.data, pattern.nnz * pk_integer_bytes(pattern.indices)));
+        PK_TRY(
+            pk_drop_holding(ctx, &out->memory, pattern.indices.data, pattern.nnz * pk_integer_bytes(pattern.indices)));
     }
     PK_TRY(pk_hold(ctx, &out->memory, &out->a.values, out->slots, a->value_bytes));
     PK_TRY(pk_update_spmv_plan(ctx, out, a->values));

@@ -33,7 +33,8 @@ PK_INLINE pk_z_greatest pk_z_no_size(void)
 
 /* PK_TEAM_KERNEL defines the back end's function for a PK_KERNEL, which calls body(p, item) for each item. The count of
  * items and the elements that each touches are expressions of p. A team's threads all make the same calls of the
- * pk_z_team_ functions, which are barriers too. The body of a PK_LOOP_KERNEL makes none.
+ * pk_z_team_ functions, which are barriers too. The body of a PK_LOOP_KERNEL makes none. With
+ * PK_Z_ALONE(elements), each team is one thread.
  *
  * The team shares out a loop by PK_EACH_IN_TEAM; by PK_EACH_INDEPENDENT, if its steps are long and none reads what
  * another writes; or by PK_EACH_PLACE, over the spans of a small tile. */
@@ -48,6 +49,7 @@ PK_INLINE pk_z_greatest pk_z_no_size(void)
          place < height * (int)((cols).end - (cols).begin); place += (int)blockDim.x)                                  \
         if (const int64_t i = (rows).begin + place % height, j = (cols).begin + place / height; true)
 #define PK_TEAM_SHARED __shared__
+#define PK_Z_ALONE(elements) 1
 
 /** A team that joins values is a whole block, or for short items a single thread. */
 static inline pk_gpu::launch_shape pk_z_shape_of_teams(int64_t items, int64_t elements, bool joins)
@@ -115,6 +117,7 @@ PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
     for (int64_t j = (cols).begin; j < (cols).end; j++)                                                                \
         for (int64_t i = (rows).begin; i < (rows).end; i++)
 #define PK_TEAM_SHARED
+#define PK_Z_ALONE(elements) (elements)
 #define PK_TEAM_PART(target, name, problem, body, items)                                                               \
     target static void name(const void *job, int part, int parts)                                                      \
     {                                                                                                                  \
@@ -140,7 +143,8 @@ PK_TEAM_INLINE pk_z_greatest pk_z_team_greatest(pk_z_greatest mine)
 PK_INLINE void pk_z_raise(int64_t *shared, int64_t number)
 {
     int64_t seen = __atomic_load_n(shared, __ATOMIC_RELAXED);
-    while (seen < number && !__atomic_compare_exchange_n(shared, &seen, number, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    while (seen < number &&
+           !__atomic_compare_exchange_n(shared, &seen, number, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         ;
 }
 

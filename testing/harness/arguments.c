@@ -25,7 +25,8 @@ static pk_status copy_scalars(pk_context *ctx, const void *x, void *y, void *use
 
 argument_fixture make_argument_fixture(test_case *t, const char *routine)
 {
-    argument_fixture s = {.t = t, .routine = routine, .result = {UNTOUCHED}, .identity = {.multiply = copy_scalars, .user = t}};
+    argument_fixture s = {
+        .t = t, .routine = routine, .result = {UNTOUCHED}, .identity = {.multiply = copy_scalars, .user = t}};
     s.counting = add_integers(t, "the structure", INPUT, FIXTURE_ORDER + 1, sizeof(int32_t));
     s.wide_counting = add_integers(t, "the wide structure", INPUT, FIXTURE_ORDER + 1, sizeof(int64_t));
     s.values = add_elements(t, "the input", INPUT, ELEMENTS);

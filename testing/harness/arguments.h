@@ -18,7 +18,7 @@ typedef struct {
     array *lists;    /* for a batch: its sizes, the addresses of its inputs, and those of its outputs */
     void *plan, *made;
     pk_solver_options identity; /* they multiply by it */
-    char path[PATH_BYTES]; /* of a Matrix Market file, which the test removes */
+    char path[PATH_BYTES];      /* of a Matrix Market file, which the test removes */
 } argument_fixture;
 
 enum { BAD_OPTIONS = 8 };

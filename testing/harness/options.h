@@ -21,12 +21,12 @@
     X(DAMAGE, "damage", &damages, INTACT)                                                                              \
     X(DATA, "data", &data_kinds, UNIFORM)                                                                              \
     X(LENGTHS, "lengths", &length_kinds, EVEN)                                                                         \
-    X(METHOD, "method", &pk_method_words, PK_DEFAULT_METHOD) \
-    X(PRECONDITIONER, "preconditioner", &pk_preconditioner_words, PK_DEFAULT_PRECONDITIONER) \
-    X(ORDERING, "ordering", &pk_ordering_words, PK_NATURAL) \
-    X(BLOCK_SIZE, "block-size", NULL, 0) \
-    X(RESTART, "restart", NULL, 0) \
-    X(MAX_STEPS, "max-steps", NULL, 0) \
+    X(METHOD, "method", &pk_method_words, PK_DEFAULT_METHOD)                                                           \
+    X(PRECONDITIONER, "preconditioner", &pk_preconditioner_words, PK_DEFAULT_PRECONDITIONER)                           \
+    X(ORDERING, "ordering", &pk_ordering_words, PK_NATURAL)                                                            \
+    X(BLOCK_SIZE, "block-size", NULL, 0)                                                                               \
+    X(RESTART, "restart", NULL, 0)                                                                                     \
+    X(MAX_STEPS, "max-steps", NULL, 0)                                                                                 \
     INTEGER_ARGUMENTS(X)                                                                                               \
     X(INFO, "info", NULL, 0)                                                                                           \
     X(ROWS, "rows", NULL, 0)                                                                                           \
@@ -45,7 +45,8 @@
     X(MEMORY, "memory", NULL, 0)                                                                                       \
     X(DEVICE, "device", NULL, 0)                                                                                       \
     X(EMULATE, "emulate", &pk_emulation_words, 0) X(WORKSPACE_LIMIT, "workspace-limit", NULL, 0)
-#define TEXT_OPTIONS(X) X(FROM, "from", NULL, 0) X(MATRIX, "matrix", NULL, 0) X(TOLERANCE, "tolerance", NULL, 0) SCALAR_ARGUMENTS(X)
+#define TEXT_OPTIONS(X)                                                                                                \
+    X(FROM, "from", NULL, 0) X(MATRIX, "matrix", NULL, 0) X(TOLERANCE, "tolerance", NULL, 0) SCALAR_ARGUMENTS(X)
 
 #define OPTION_CONSTANT(constant, name, words, usual) OPT_##constant,
 typedef enum {

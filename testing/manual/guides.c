@@ -200,7 +200,8 @@ static bool incomplete_factors(pk_context *ctx)
     int32_t indices[][4] = {{0, 1, 0, 1}, {0}};
     double values[][4] = {{2, 1, 4, 6}, {0}};
     double b[] = {4, 16};
-    const pk_dcsr a = {.rows = 2, .cols = 2, .nnz = 4, .row_ptr = offsets[0], .col_ind = indices[0], .values = values[0]};
+    const pk_dcsr a = {
+        .rows = 2, .cols = 2, .nnz = 4, .row_ptr = offsets[0], .col_ind = indices[0], .values = values[0]};
     pk_dcsr lu = {.rows = 2, .cols = 2, .nnz = 4, .row_ptr = offsets[1], .col_ind = indices[1], .values = values[1]};
 
     pk_dsptrsv *lower;
@@ -238,9 +239,9 @@ int main(void)
     pk_context *ctx;
     pk_context_create(&ctx, PK_BACKEND_CPU, 0);
     const bool results[] = {
-        contexts(),          versions(),     dense_matrices(ctx), least_squares(ctx), refinement(ctx),
-        double_doubles(ctx), moduli(),       batches(ctx),        plans(ctx),         counting(ctx),
-        converting(ctx),     emulation(ctx), eigenvalues(ctx), sparse_products(ctx), incomplete_factors(ctx)};
+        contexts(),          versions(),     dense_matrices(ctx), least_squares(ctx),   refinement(ctx),
+        double_doubles(ctx), moduli(),       batches(ctx),        plans(ctx),           counting(ctx),
+        converting(ctx),     emulation(ctx), eigenvalues(ctx),    sparse_products(ctx), incomplete_factors(ctx)};
     int failed = *pk_context_error(ctx) != 0;
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (!results[i])

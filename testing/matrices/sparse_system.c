@@ -62,13 +62,15 @@ static pk_wide value_off_diagonal(const test_case *t, const sparse_input *a, int
     const int64_t *const offsets = a->matrix->offsets;
     const int64_t length = pk_max(offsets[row + 1] - offsets[row], offsets[col + 1] - offsets[col]);
     const bool is_mirrored = is_definite && col > row;
-    pk_wide value = random_element(t, a->values, (is_mirrored ? col : row) * a->view.rows + (is_mirrored ? row : col), 0.6 / (double)length);
+    pk_wide value = random_element(t, a->values, (is_mirrored ? col : row) * a->view.rows + (is_mirrored ? row : col),
+                                   0.6 / (double)length);
     value.im = is_mirrored ? pk_wide_negated(value.im) : value.im;
     return value;
 }
 
 /* In a type that does not round, the second part of a diagonal is zero, so that the two cannot cancel. */
-static void set_diagonal(const test_case *t, const sparse_input *a, int64_t row, int64_t entry, double size, bool is_definite)
+static void set_diagonal(const test_case *t, const sparse_input *a, int64_t row, int64_t entry, double size,
+                         bool is_definite)
 {
     const bool is_split = !a->view.flags;
     const bool is_second = is_split && entry == a->matrix->offsets[row + 1] - 1;
@@ -89,7 +91,8 @@ static void set_values(const test_case *t, const sparse_input *a, bool is_defini
             if (col == row)
                 set_diagonal(t, a, row, entry, is_laplacian ? 26 : 1 + (double)(row % 7) / 2, is_definite);
             else
-                t->type->set(a->values->before, entry, is_laplacian ? pk_wide_make(-1, 0) : value_off_diagonal(t, a, row, col, is_definite));
+                t->type->set(a->values->before, entry,
+                             is_laplacian ? pk_wide_make(-1, 0) : value_off_diagonal(t, a, row, col, is_definite));
         }
     }
 }
@@ -97,7 +100,8 @@ static void set_values(const test_case *t, const sparse_input *a, bool is_defini
 void add_sparse_system(test_case *t, sparse_input *a, system_kind kind)
 {
     const host_matrix *given = named_matrix(t);
-    const bool is_stencil = given && !is_file_name(t->given.of[OPT_MATRIX].text) && t->given.of[OPT_MATRIX].text[0] == 's';
+    const bool is_stencil =
+        given && !is_file_name(t->given.of[OPT_MATRIX].text) && t->given.of[OPT_MATRIX].text[0] == 's';
     if (given && given->rows != given->cols) {
         t->skipped = "the matrix is not square";
         return;
@@ -120,7 +124,10 @@ void add_sparse_system(test_case *t, sparse_input *a, system_kind kind)
         set_values(t, a, kind == DEFINITE_SYSTEM, kind == DEFINITE_SYSTEM && is_stencil);
 }
 
-row_terms begin_terms(int64_t most) { return (row_terms){allocate(most, sizeof(pk_wide)), allocate(most, sizeof(pk_wide))}; }
+row_terms begin_terms(int64_t most)
+{
+    return (row_terms){allocate(most, sizeof(pk_wide)), allocate(most, sizeof(pk_wide))};
+}
 
 void end_terms(row_terms terms)
 {
@@ -128,14 +135,22 @@ void end_terms(row_terms terms)
     free(terms.elements);
 }
 
-sparse_output add_sparse_output(test_case *t, int64_t rows, int64_t cols, int64_t nnz, array_role offsets, array_role indices)
+sparse_output add_sparse_output(test_case *t, int64_t rows, int64_t cols, int64_t nnz, array_role offsets,
+                                array_role indices)
 {
     const pk_index_width index = (pk_index_width)resolve_choice(t, OPT_OUT_INDEX);
-    sparse_output out = {.offsets = add_integers(t, "the output's offsets", offsets, rows ? rows + 1 : 0, offset_bytes(index))};
+    sparse_output out = {
+        .offsets = add_integers(t, "the output's offsets", offsets, rows ? rows + 1 : 0, offset_bytes(index))};
     out.indices = add_integers(t, "the output's indices", indices, nnz, index_bytes(index));
     out.values = add_elements(t, "the output's values", OUTPUT, nnz);
-    out.view = out.blank = (any_csr){.rows = rows, .cols = cols, .nnz = nnz, .index = index, .base = (int)resolve_choice(t, OPT_OUT_BASE),
-                                     .row_ptr = out.offsets->data, .col_ind = out.indices->data, .values = out.values->data};
+    out.view = out.blank = (any_csr){.rows = rows,
+                                     .cols = cols,
+                                     .nnz = nnz,
+                                     .index = index,
+                                     .base = (int)resolve_choice(t, OPT_OUT_BASE),
+                                     .row_ptr = out.offsets->data,
+                                     .col_ind = out.indices->data,
+                                     .values = out.values->data};
     return out;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     any_csr blank, view; /* before and after the call */
 } sparse_output;
 
-sparse_output add_sparse_output(test_case *t, int64_t rows, int64_t cols, int64_t nnz, array_role offsets, array_role indices);
+sparse_output add_sparse_output(test_case *t, int64_t rows, int64_t cols, int64_t nnz, array_role offsets,
+                                array_role indices);
 
 static inline int64_t offset_after(const sparse_output *out, int64_t row)
 {

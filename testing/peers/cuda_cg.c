@@ -21,8 +21,9 @@ static const double ZERO = 0;
 static bool step_to_direction(const cg *s, double *rho)
 {
     const double before = *rho;
-    const bool is_preconditioned = s->solves ? s->sparse->run(s->solves)
-                                             : CALL_CUDA(&s->dgmm, CUDA_SIDE(PK_LEFT), s->n, 1, s->r, s->n, s->inverse_diagonal, 1, s->z, s->n);
+    const bool is_preconditioned =
+        s->solves ? s->sparse->run(s->solves)
+                  : CALL_CUDA(&s->dgmm, CUDA_SIDE(PK_LEFT), s->n, 1, s->r, s->n, s->inverse_diagonal, 1, s->z, s->n);
     if (!is_preconditioned || !CALL_CUDA(&s->dot, s->n, s->r, 1, s->z, 1, rho))
         return false;
     const double beta = before == 0 ? 0 : *rho / before;
@@ -39,10 +40,12 @@ static bool run(void *job)
     const double enough = squares * s->call.tolerance * s->call.tolerance;
     for (int64_t step = 0; works && step < s->call.most_steps && squares > enough; step++) {
         double curvature = 0;
-        works = step_to_direction(s, &rho) && s->sparse->run(s->product) && CALL_CUDA(&s->dot, s->n, s->p, 1, s->q, 1, &curvature);
+        works = step_to_direction(s, &rho) && s->sparse->run(s->product) &&
+                CALL_CUDA(&s->dot, s->n, s->p, 1, s->q, 1, &curvature);
         const double alphas[] = {rho / curvature, -rho / curvature};
         works = works && curvature > 0 && rho > 0 && CALL_CUDA(&s->axpy, s->n, &alphas[0], s->p, 1, s->x, 1) &&
-                CALL_CUDA(&s->axpy, s->n, &alphas[1], s->q, 1, s->r, 1) && CALL_CUDA(&s->dot, s->n, s->r, 1, s->r, 1, &squares);
+                CALL_CUDA(&s->axpy, s->n, &alphas[1], s->q, 1, s->r, 1) &&
+                CALL_CUDA(&s->dot, s->n, s->r, 1, s->r, 1, &squares);
     }
     return works && isfinite(squares);
 }
@@ -67,7 +70,8 @@ static bool take_vectors(cg *s)
         for (int64_t entry = a->matrix->offsets[row]; entry < a->matrix->offsets[row + 1]; entry++)
             if (a->matrix->indices[entry] == row)
                 host[5 * pitch + row] = 1 / ((const double *)a->values->before)[entry];
-    const bool works = !pk_malloc(s->ctx, (void **)&s->x, 6 * pitch * sizeof *host) && !pk_upload(s->ctx, s->x, host, 6 * pitch * sizeof *host);
+    const bool works = !pk_malloc(s->ctx, (void **)&s->x, 6 * pitch * sizeof *host) &&
+                       !pk_upload(s->ctx, s->x, host, 6 * pitch * sizeof *host);
     free(host);
     double **const others[] = {&s->r, &s->z, &s->p, &s->q, &s->inverse_diagonal};
     for (int i = 0; works && i < COUNT_OF(others); i++)
@@ -77,13 +81,21 @@ static bool take_vectors(cg *s)
 
 static bool begin(const test_case *t, cg *s)
 {
-    if (!s->sparse || !find_cuda_routine(t, "cublas%cdot_v2", &s->dot) || !find_cuda_routine(t, "cublas%caxpy_v2", &s->axpy) ||
-        !find_cuda_routine(t, "cublas%cscal_v2", &s->scal) || !find_cuda_routine(t, "cublas%ccopy_v2", &s->copy) ||
-        !find_cuda_routine(t, "cublas%cdgmm", &s->dgmm) || !find_cuda_routine(t, "cublas%cgeam", &s->geam) || !take_vectors(s))
+    if (!s->sparse || !find_cuda_routine(t, "cublas%cdot_v2", &s->dot) ||
+        !find_cuda_routine(t, "cublas%caxpy_v2", &s->axpy) || !find_cuda_routine(t, "cublas%cscal_v2", &s->scal) ||
+        !find_cuda_routine(t, "cublas%ccopy_v2", &s->copy) || !find_cuda_routine(t, "cublas%cdgmm", &s->dgmm) ||
+        !find_cuda_routine(t, "cublas%cgeam", &s->geam) || !take_vectors(s))
         return false;
     size_t workspace = 0;
-    sparse_call call = {.operation = SPMV, .a = s->call.a->view, .trans = PK_NO_TRANS, .alpha = &ONE, .x = s->p, .beta = &ZERO,
-                        .y = s->q, .preprocesses = true, .letter = 'd'};
+    sparse_call call = {.operation = SPMV,
+                        .a = s->call.a->view,
+                        .trans = PK_NO_TRANS,
+                        .alpha = &ONE,
+                        .x = s->p,
+                        .beta = &ZERO,
+                        .y = s->q,
+                        .preprocesses = true,
+                        .letter = 'd'};
     s->product = s->sparse->begin(&call, &workspace);
     call.operation = ILU0_SOLVE;
     call.x = s->r;
@@ -98,7 +110,11 @@ void add_cuda_cg_peer(test_case *t, const cg_call *call)
     cg *const s = allocate(1, sizeof *s);
     *s = (cg){.call = *call, .n = (int)call->a->view.rows, .ctx = t->ctx, .sparse = sparse_peer_of(t)};
     if (begin(t, s))
-        add_competitor(t, (competitor){.name = call->preconditioner == PK_JACOBI ? "cuSPARSE, Jacobi" : "cuSPARSE, IC(0)", .job = s, .run_job = run, .end_job = end});
+        add_competitor(t,
+                       (competitor){.name = call->preconditioner == PK_JACOBI ? "cuSPARSE, Jacobi" : "cuSPARSE, IC(0)",
+                                    .job = s,
+                                    .run_job = run,
+                                    .end_job = end});
     else
         end(s);
 }

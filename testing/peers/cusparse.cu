@@ -50,8 +50,9 @@ class job : public cusparse_job {
         void *const values = allocate(sliced.size() * bytes);
         cudaMemcpy(values, c.a.values, c.a.nnz * bytes, cudaMemcpyDefault);
         return !FIND(cusparseCreateSlicedEll)(
-            &sparse, rows, cols, c.a.nnz, starts.back(), HEIGHT, allocate(starts.size() * 4, starts.data()),
-            allocate(sliced.size() * 4, sliced.data()), values, index, index, base, type) && keep(sparse, FIND(cusparseDestroySpMat));
+                   &sparse, rows, cols, c.a.nnz, starts.back(), HEIGHT, allocate(starts.size() * 4, starts.data()),
+                   allocate(sliced.size() * 4, sliced.data()), values, index, index, base, type) &&
+               keep(sparse, FIND(cusparseDestroySpMat));
     }
 
     bool describe_dense(int which, int64_t m, int64_t n, void *data, int64_t ld)

@@ -1,11 +1,22 @@
-/* MKL's sparse products and solves as a peer. The library is opened at run time, and its few declarations stand here, so that the
- * build needs none of it. The constants are those of its mkl_spblas.h. */
+/* MKL's sparse products and solves as a peer. The library is opened at run time, and its few declarations stand here,
+ * so that the build needs none of it. The constants are those of its mkl_spblas.h. */
 #include "peers/peers.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 
-enum { NON_TRANSPOSE = 10, GENERAL = 20, ONE_TRIANGLE = 23, LOWER = 40, UPPER = 41, NON_UNIT = 50, UNIT = 51, GNU_THREADS = 3, AGGRESSIVE_MEMORY = 81, MANY_CALLS = 1000000 };
+enum {
+    NON_TRANSPOSE = 10,
+    GENERAL = 20,
+    ONE_TRIANGLE = 23,
+    LOWER = 40,
+    UPPER = 41,
+    NON_UNIT = 50,
+    UNIT = 51,
+    GNU_THREADS = 3,
+    AGGRESSIVE_MEMORY = 81,
+    MANY_CALLS = 1000000
+};
 
 typedef struct {
     int type, mode, diag;
@@ -58,20 +69,32 @@ static int call_on(const char *name, void *matrix) { return ((int (*)(void *))dl
                operation(c), *(const scalar *)c->alpha, j->matrix, general, (int)c->layout, c->x, (int)c->n,           \
                (int)c->ldx, *(const scalar *)c->beta, c->y, (int)c->ldy))
 
-#define SOLVE(scalar) \
-    (c->n == 1 ? ((int (*)(int, scalar, void *, description, const void *, void *))j->function)(operation(c), 1, j->matrix, triangle(c), c->x, c->y) \
-               : ((int (*)(int, scalar, void *, description, int, const void *, int, int, void *, int))j->function)(operation(c), 1, j->matrix, triangle(c), (int)c->layout, c->x, (int)c->n, (int)c->ldx, c->y, (int)c->ldy))
-#define ADD(scalar) ((int (*)(int, void *, scalar, void *, void **))j->function)(NON_TRANSPOSE, j->matrix, *(const scalar *)c->alpha, j->second, &result)
-#define IN_ITS_TYPE(CALL) \
-    (c->letter == 's' ? CALL(float) : c->letter == 'd' ? CALL(double) : c->letter == 'c' ? CALL(float _Complex) : CALL(double _Complex))
+#define SOLVE(scalar)                                                                                                  \
+    (c->n == 1 ? ((int (*)(int, scalar, void *, description, const void *, void *))j->function)(                       \
+                     operation(c), 1, j->matrix, triangle(c), c->x, c->y)                                              \
+               : ((int (*)(int, scalar, void *, description, int, const void *, int, int, void *, int))j->function)(   \
+                     operation(c), 1, j->matrix, triangle(c), (int)c->layout, c->x, (int)c->n, (int)c->ldx, c->y,      \
+                     (int)c->ldy))
+#define ADD(scalar)                                                                                                    \
+    ((int (*)(int, void *, scalar, void *, void **))j->function)(NON_TRANSPOSE, j->matrix, *(const scalar *)c->alpha,  \
+                                                                 j->second, &result)
+#define IN_ITS_TYPE(CALL)                                                                                              \
+    (c->letter == 's'   ? CALL(float)                                                                                  \
+     : c->letter == 'd' ? CALL(double)                                                                                 \
+     : c->letter == 'c' ? CALL(float _Complex)                                                                         \
+                        : CALL(double _Complex))
 
 /* MKL allocates the result. Algorithm 0 then sorts its rows. */
 static bool combine(const job *j)
 {
     const sparse_call *const c = &j->call;
     void *result = NULL;
-    const int status = c->operation == SPGEAM ? IN_ITS_TYPE(ADD) : ((int (*)(int, void *, void *, void **))j->function)(NON_TRANSPOSE, j->matrix, j->second, &result);
-    return status == 0 && (c->algorithm > 0 || call_on("mkl_sparse_order", result) == 0) && call_on("mkl_sparse_destroy", result) == 0;
+    const int status =
+        c->operation == SPGEAM
+            ? IN_ITS_TYPE(ADD)
+            : ((int (*)(int, void *, void *, void **))j->function)(NON_TRANSPOSE, j->matrix, j->second, &result);
+    return status == 0 && (c->algorithm > 0 || call_on("mkl_sparse_order", result) == 0) &&
+           call_on("mkl_sparse_destroy", result) == 0;
 }
 
 static bool run(void *begun)
@@ -97,7 +120,8 @@ static void optimize(const job *j)
     const bool solves = c->operation == SPSV;
     const description kind = solves ? triangle(c) : general;
     if (c->operation == SPMV || (solves && c->n == 1))
-        ((int (*)(void *, int, description, int))find("mkl_sparse_set_%cv_hint", solves ? 's' : 'm'))(j->matrix, operation(c), kind, MANY_CALLS);
+        ((int (*)(void *, int, description, int))find("mkl_sparse_set_%cv_hint", solves ? 's' : 'm'))(
+            j->matrix, operation(c), kind, MANY_CALLS);
     else
         ((int (*)(void *, int, description, int, int, int))find("mkl_sparse_set_%cm_hint", solves ? 's' : 'm'))(
             j->matrix, operation(c), kind, (int)c->layout, (int)c->n, MANY_CALLS);
@@ -107,26 +131,35 @@ static void optimize(const job *j)
 
 static bool create(void **matrix, const any_csr *a, char letter)
 {
-    int (*const function)(void **, int, int, int, void *, void *, void *, void *) = find("mkl_sparse_%c_create_csr", letter);
-    return function(matrix, a->base, (int)a->rows, (int)a->cols, a->row_ptr, (int32_t *)a->row_ptr + 1, a->col_ind, a->values) == 0;
+    int (*const function)(void **, int, int, int, void *, void *, void *, void *) =
+        find("mkl_sparse_%c_create_csr", letter);
+    return function(matrix, a->base, (int)a->rows, (int)a->cols, a->row_ptr, (int32_t *)a->row_ptr + 1, a->col_ind,
+                    a->values) == 0;
 }
 
 static const char *symbol_of(const sparse_call *c)
 {
     switch (c->operation) {
-    case SPMV: return "mkl_sparse_%c_mv";
-    case SPMM: return "mkl_sparse_%c_mm";
-    case SPGEMM: return "mkl_sparse_spmm";
-    case SPGEAM: return "mkl_sparse_%c_add";
-    case SPSV: return c->n == 1 ? "mkl_sparse_%c_trsv" : "mkl_sparse_%c_trsm";
-    default: return NULL;
+    case SPMV:
+        return "mkl_sparse_%c_mv";
+    case SPMM:
+        return "mkl_sparse_%c_mm";
+    case SPGEMM:
+        return "mkl_sparse_spmm";
+    case SPGEAM:
+        return "mkl_sparse_%c_add";
+    case SPSV:
+        return c->n == 1 ? "mkl_sparse_%c_trsv" : "mkl_sparse_%c_trsm";
+    default:
+        return NULL;
     }
 }
 
 static void *begin(const sparse_call *c, size_t *workspace)
 {
     *workspace = 0;
-    if (!symbol_of(c) || c->format != CSR || c->a.index != PK_INDEX_32 || !strchr("sdcz", c->letter) || !open_mkl(c->threads))
+    if (!symbol_of(c) || c->format != CSR || c->a.index != PK_INDEX_32 || !strchr("sdcz", c->letter) ||
+        !open_mkl(c->threads))
         return NULL;
     job *const j = allocate(1, sizeof *j);
     *j = (job){.call = *c, .function = find(symbol_of(c), c->letter)};

@@ -112,6 +112,7 @@ void add_sparse_peer(test_case *t, const char *name, competitor_role role, const
     if (job)
         add_competitor(
             t, (competitor){.name = name, .role = role, .job = job, .run_job = peer->run, .end_job = peer->end});
-    if (job && theirs > 0 && (call->operation == CSR_TO_CSC || call->operation == SPGEMM) && pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
+    if (job && theirs > 0 && (call->operation == CSR_TO_CSC || call->operation == SPGEMM) &&
+        pk_context_get_workspace(t->ctx, &ours) == PK_SUCCESS)
         append(t->note, sizeof t->note, "workspace so far %zu, the peer's %zu bytes", ours, theirs);
 }

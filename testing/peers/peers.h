@@ -86,9 +86,20 @@ void add_cusolver_gesvd_peers(test_case *t);
 void add_eigen_peer(test_case *t);
 void eigen_solve(const dense_call *c, bool is_hermitian);
 
-typedef enum { SPARSE_TO_DENSE, DENSE_TO_SPARSE, CSR_TO_CSC, SPMV, SELL_SPMV, SPMM, SPGEMM, SPGEAM, SPSV_ANALYSIS, SPSV,
-  ILU0_ANALYSIS, ILU0, /* in out's values, from a copy of a's; with algorithm 1, each run analyses too */
-  ILU0_SOLVE /* with those factors */
+typedef enum {
+    SPARSE_TO_DENSE,
+    DENSE_TO_SPARSE,
+    CSR_TO_CSC,
+    SPMV,
+    SELL_SPMV,
+    SPMM,
+    SPGEMM,
+    SPGEAM,
+    SPSV_ANALYSIS,
+    SPSV,
+    ILU0_ANALYSIS,
+    ILU0,      /* in out's values, from a copy of a's; with algorithm 1, each run analyses too */
+    ILU0_SOLVE /* with those factors */
 } sparse_operation;
 
 /** A dense input is x, and a dense output y. */
@@ -134,7 +145,8 @@ typedef struct {
 
 void add_cuda_cg_peer(test_case *t, const cg_call *call);
 
-/** Likewise PETSc's in d, if $PK_PETSC is a command that starts Python with petsc4py, such as "mpiexec -n 2 python3". */
+/** Likewise PETSc's in d, if $PK_PETSC is a command that starts Python with petsc4py, such as "mpiexec -n 2 python3".
+ */
 void add_petsc_peer(test_case *t, const cg_call *call, const void *b_on_host);
 
 /** The back end's sparse peer, if it can make this call. */

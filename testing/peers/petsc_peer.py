@@ -25,7 +25,9 @@ def read_system(path: str, n: int) -> tuple[Any, Any]:
     first, last = (n * rank // WORLD.size for rank in (WORLD.rank, WORLD.rank + 1))
     mine = slice(offsets[first], offsets[last])
     size = (last - first, n)
-    a = PETSc.Mat().createAIJ((size, size), csr=(offsets[first : last + 1] - offsets[first], indices[mine], values[mine]))
+    a = PETSc.Mat().createAIJ(
+        (size, size), csr=(offsets[first : last + 1] - offsets[first], indices[mine], values[mine])
+    )
     return a, PETSc.Vec().createWithArray(rhs[first:last].copy(), size)
 
 

@@ -82,11 +82,15 @@ static void add_process(test_case *t, const char *name, const char *const *comma
 static void add_scipy(test_case *t, const char *job, const char *detail, const input *inputs, int count)
 {
     const char *const named = getenv("PK_PYTHON");
-    add_process(t, "SciPy", (const char *[]){named ? named : "python3", "-c", scipy_source, job, detail, NULL}, inputs, count);
+    add_process(t, "SciPy", (const char *[]){named ? named : "python3", "-c", scipy_source, job, detail, NULL}, inputs,
+                count);
 }
 
-#define ARRAYS_OF(a) \
-    {(a)->offsets->before, (a)->offsets->bytes}, {(a)->indices->before, (a)->indices->bytes}, {(a)->values->before, (a)->values->bytes}
+#define ARRAYS_OF(a)                                                                                                   \
+    {(a)->offsets->before, (a)->offsets->bytes}, {(a)->indices->before, (a)->indices->bytes},                          \
+    {                                                                                                                  \
+        (a)->values->before, (a)->values->bytes                                                                        \
+    }
 
 static bool has_plain_indices(const sparse_input *a) { return a->view.index == PK_INDEX_32 && a->view.base == 0; }
 
@@ -140,5 +144,8 @@ void add_petsc_peer(test_case *t, const cg_call *call, const void *b_on_host)
     EXPECT(fclose(file) == 0);
     snprintf(detail, sizeof detail, "%" PRId64 " %s %g %" PRId64, a->view.rows,
              call->preconditioner == PK_JACOBI ? "jacobi" : "icc", call->tolerance, call->most_steps);
-    add_process(t, "PETSc", (const char *[]){"sh", "-c", "$PK_PETSC -c \"$0\" \"$1\" \"$2\"; rm -f \"$1\"", petsc_source, path, detail, NULL}, NULL, 0);
+    add_process(t, "PETSc",
+                (const char *[]){"sh", "-c", "$PK_PETSC -c \"$0\" \"$1\" \"$2\"; rm -f \"$1\"", petsc_source, path,
+                                 detail, NULL},
+                NULL, 0);
 }

@@ -49,8 +49,17 @@ static void test_hypersparse(test_case *t)
     const int64_t apart = INT64_C(1) << 48;
     const int64_t columns[] = {5, 5 + apart, 5 + 2 * apart};
     const pk_zcsr a = {1, 1, 1, PK_INDEX_64, 0, PK_CANONICAL, integers(t, 2, 0, 1), integers(t, 1, 0, 0), ones(t, 3)};
-    pk_zcsr b = {1, 4 * apart, 3, PK_INDEX_64, 0, PK_CANONICAL, integers(t, 2, 0, 3), integers(t, 3, 5, apart), a.values};
-    pk_zcsr out = {1, b.cols, 0, PK_INDEX_64, 0, 0, integers(t, 2, 0, 0), integers(t, 3, 0, 0), add_elements(t, "the result", OUTPUT, 3)->data};
+    pk_zcsr b = {1,       4 * apart, 3, PK_INDEX_64, 0, PK_CANONICAL, integers(t, 2, 0, 3), integers(t, 3, 5, apart),
+                 a.values};
+    pk_zcsr out = {1,
+                   b.cols,
+                   0,
+                   PK_INDEX_64,
+                   0,
+                   0,
+                   integers(t, 2, 0, 0),
+                   integers(t, 3, 0, 0),
+                   add_elements(t, "the result", OUTPUT, 3)->data};
     const pk_z_t one = pk_z_narrow(pk_z_one());
     EXPECT_OK(pk_zspgemm_count(t->ctx, &a, &b, &out));
     EXPECT_OK(pk_zspgemm(t->ctx, &a, &b, &out));
@@ -66,7 +75,10 @@ static void test_hypersparse(test_case *t)
     expect_message(t, t->ctx, "does not fit the entries of row 0");
 }
 
-static bool has_files(const element_type *type) { return pk_z_is_this_floating_type(type) && type->can_read && type->can_write; }
+static bool has_files(const element_type *type)
+{
+    return pk_z_is_this_floating_type(type) && type->can_read && type->can_write;
+}
 
 static void test_dense_files(test_case *t)
 {

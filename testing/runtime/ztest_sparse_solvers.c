@@ -13,7 +13,10 @@ typedef struct {
     pk_solver_report report;
 } fixture;
 
-static bool has_solvers(const element_type *type) { return pk_z_is_this_floating_type(type) && PK_Z_HAS_QR && is_roomy(type); }
+static bool has_solvers(const element_type *type)
+{
+    return pk_z_is_this_floating_type(type) && PK_Z_HAS_QR && is_roomy(type);
+}
 
 static fixture begin(test_case *t)
 {
@@ -57,7 +60,8 @@ static bool is_solved(fixture *f, pk_solver_options options)
 {
     bool is_near = solve(f, options) == PK_SUCCESS && f->report.reason == PK_TOLERANCE_MET;
     for (int64_t i = 0; i < f->n; i++)
-        is_near &= fabs(pk_wide_to_double(pk_z_get(f->t, f->x + i).re) - (double)(i + 1)) <= 100 * sqrt(f->t->type->epsilon);
+        is_near &=
+            fabs(pk_wide_to_double(pk_z_get(f->t, f->x + i).re) - (double)(i + 1)) <= 100 * sqrt(f->t->type->epsilon);
     return is_near;
 }
 
@@ -149,7 +153,8 @@ static void test_endings(test_case *t)
     for (pk_method method = PK_CG; method <= PK_GMRES; method++) {
         int64_t calls = 0;
         set_system(&f, 4, LAPLACIAN, 1);
-        expect_failure(&f, PLAIN(method, .progress = stop_at_second_step, .user = &calls), PK_STOPPED, "stopped by the caller after 2 steps");
+        expect_failure(&f, PLAIN(method, .progress = stop_at_second_step, .user = &calls), PK_STOPPED,
+                       "stopped by the caller after 2 steps");
         EXPECT(calls == 1 + 2 && f.report.residual < 1);
         expect_failure(&f, PLAIN(method, .max_steps = 1), PK_STEP_LIMIT, "reached its limit after 1 step");
         for (int64_t i = 0; i < 4; i++)
@@ -185,10 +190,28 @@ static void test_endings(test_case *t)
     }
 }
 
+/* These have rank 2, and b is not in their range. GMRES reaches an x so huge that b - A x is lost in the type's
+ * rounding. */
+static void test_inconsistent(test_case *t)
+{
+    enum { N = 3, TRIALS = 24 };
+    fixture f = begin(t);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double a[N * N];
+        for (int i = 0; i < N * N; i++)
+            a[i] = 1 + trial + i;
+        set_system(&f, N, a, 1);
+        for (int i = 0; i < N; i++)
+            pk_z_put(t, f.b + i, i == 0, 0);
+        EXPECT(solve(&f, OPTIONS(0)) == PK_NOT_CONVERGED && f.report.residual > 0.01);
+    }
+}
+
 static void test_range(test_case *t)
 {
     fixture f = begin(t);
-    const double factors[] = {greatest_power(t->type) / 8, 1024 / greatest_power(t->type) / (t->type->is_expansion ? t->type->epsilon : 1)};
+    const double factors[] = {greatest_power(t->type) / 8,
+                              1024 / greatest_power(t->type) / (t->type->is_expansion ? t->type->epsilon : 1)};
     for (int i = 0; i < 2; i++) {
         set_system(&f, 4, LAPLACIAN, factors[i]);
         for (pk_method method = PK_CG; method <= PK_GMRES; method++)
@@ -215,13 +238,16 @@ static void test_functions(test_case *t)
     set_system(&f, 4, (double[]){0, 2, 1, 0, 4, 1, 0, 0, 0, 0, 1, 8, 0, 1, 3, 1}, 1);
     EXPECT_OK(pk_zsolver_create(t->ctx, &f.a, NULL, &solver));
     const pk_solver_options own = {.precondition = precondition_by_solver, .user = solver};
-    EXPECT(PK_Z_IS_NARROW || (is_solved(&f, own) && f.report.steps == 1 && f.report.preconditioner == PK_NO_PRECONDITIONER));
+    EXPECT(PK_Z_IS_NARROW ||
+           (is_solved(&f, own) && f.report.steps == 1 && f.report.preconditioner == PK_NO_PRECONDITIONER));
     EXPECT_OK(pk_zsolver_destroy(t->ctx, solver));
 
     set_system(&f, 2, (double[]){1, 0, 0, 1}, 1);
-    expect_refusal(&f, OPTIONS(.preconditioner = PK_JACOBI, .precondition = multiply_or_fail), PK_INVALID_VALUE, "is set too");
+    expect_refusal(&f, OPTIONS(.preconditioner = PK_JACOBI, .precondition = multiply_or_fail), PK_INVALID_VALUE,
+                   "is set too");
     expect_refusal(&f, OPTIONS(.multiply = multiply_or_fail), PK_INVALID_VALUE, "options->multiply is set");
-    expect_refusal(&f, OPTIONS(.precondition = multiply_or_fail, .user = &f), PK_INVALID_VALUE, "csr_solve: options->precondition failed: pk_");
+    expect_refusal(&f, OPTIONS(.precondition = multiply_or_fail, .user = &f), PK_INVALID_VALUE,
+                   "csr_solve: options->precondition failed: pk_");
     EXPECT_STATUS(pk_zoperator_solve(t->ctx, 2, f.b, f.x, &OPTIONS(0), NULL), PK_INVALID_POINTER);
 }
 
@@ -232,7 +258,8 @@ static void test_lower_type(test_case *t)
         return;
     fixture f = begin(t);
     set_system(&f, 4, LAPLACIAN, 1);
-    EXPECT(is_solved(&f, OPTIONS(.tolerance = 0x1p-96)) && strcmp(f.report.iteration_type, "/*{ type.factor_type }*/") == 0);
+    EXPECT(is_solved(&f, OPTIONS(.tolerance = 0x1p-96)) &&
+           strcmp(f.report.iteration_type, "/*{ type.factor_type }*/") == 0);
     set_system(&f, 2, (double[]){1, 1, 1, 1}, 1);
     const pk_z_t diagonal = pk_z_narrow(pk_z_add(pk_z_one(), pk_z_number(0x1p-70)));
     EXPECT_OK(pk_upload(t->ctx, f.a.values + 3, &diagonal, sizeof diagonal));
@@ -245,6 +272,7 @@ static void test_lower_type(test_case *t)
 RUNTIME_TEST_IF(has_solvers, "a sparse solver's choices", test_choices)
 RUNTIME_TEST_IF(has_solvers, "pivots of sparse matrices", test_pivots)
 RUNTIME_TEST_IF(has_solvers, "how an iteration ends", test_endings)
+RUNTIME_TEST_IF(has_solvers, "inconsistent sparse systems", test_inconsistent)
 RUNTIME_TEST_IF(has_solvers, "sparse systems near the ends of the range", test_range)
 RUNTIME_TEST_IF(has_solvers, "the caller's operators", test_functions)
 RUNTIME_TEST_IF(has_solvers, "iterating in the lower type", test_lower_type)

@@ -23,7 +23,7 @@ done
 
 # The GPU runtimes and nanobind are not ours to judge, so look at our own objects. In those that nvcc compiles, the host's stand-ins
 # for device functions call exit, and are never run.
-calls() { find src \( -name '*routines' -o -name netlib -o -path src/generated/runtime -o -name languages -o -name fortran -o -name '*-nanobind.o' \) -prune -o -name '*.o' "$@" -exec nm -u {} +; }
+calls() { find src \( -name '*routines' -o -name netlib -o -path src/generated/runtime -o -path src/generated/solve -o -name languages -o -name fortran -o -name '*-nanobind.o' \) -prune -o -name '*.o' "$@" -exec nm -u {} +; }
 called=$(
     calls ! -name '*-cuda.o' ! -name '*-hip.o'
     calls | grep -vw exit

@@ -32,7 +32,7 @@ holds '2 1 0 0 0 1'
 file three 'coordinate real symmetric' '1 1 1' '1 1 3'
 file one 'array real general' '1 1' 1
 expect 0 'CG with .*, in d$' "$work/three.mtx" "$work/one.mtx" --type dd --tolerance 1e-31 -o "$work/x.mtx"
-grep -q '^0\.3\{30\}' "$work/x.mtx" || fail "a third in dd is $(cat "$work/x.mtx")"
+grep -q '^3\.3\{30\}.*e-01' "$work/x.mtx" || fail "a third in dd is $(cat "$work/x.mtx")"
 
 # Restarted GMRES makes no progress on a cyclic shift.
 file shift 'coordinate real general' '3 3 3' '1 3 1' '2 1 1' '3 2 1'
@@ -46,6 +46,9 @@ holds '3 1 0 0 1'
 file ones 'array real general' '2 2' 1 1 1 1
 file wide 'coordinate real general' '2 3 0'
 expect 1 'singular' "$work/ones.mtx" "$work/b.mtx"
+file tenths 'array real general' '3 3' .1 .4 .7 .2 .5 .8 .3 .6 .9
+expect 1 'singular\|misses the tolerance' "$work/tenths.mtx" "$work/first.mtx"
+expect 1 'misses the tolerance' "$work/three.mtx" "$work/one.mtx" --tolerance 1e-20
 expect 1 'is 2 x 3, must be square' "$work/wide.mtx"
 expect 1 'first.mtx:2: the matrix is 3 x 1, but must be 2 x 1' "$work/swap.mtx" "$work/first.mtx"
 expect 1 'missing.mtx' "$work/missing.mtx"

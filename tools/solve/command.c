@@ -70,33 +70,66 @@ static void take_option(command *c, int letter, const char *name)
 {
     pk_solver_options *const options = &c->options;
     switch (letter) {
-    case 'o': c->output = strcmp(optarg, "-") == 0 ? "/dev/stdout" : optarg; break;
-    case 'y': c->type = optarg; break;
-    case 't': options->tolerance = fraction(name); break;
-    case 'm': options->method = word_in(&pk_method_words, name); break;
-    case 'p': options->preconditioner = word_in(&pk_preconditioner_words, name); break;
-    case 'c': options->ordering = word_in(&pk_ordering_words, name); break;
-    case 'k': options->block_size = (int)count_up_to(32, name); break;
-    case 'r': options->restart = (int)count_up_to(INT_MAX, name); break;
-    case 's': options->max_steps = count_up_to(INT64_MAX, name); break;
-    case 'n': c->may_use_lu = false; break;
-    case 'b': c->backend = word_in(&pk_backend_words, name); break;
-    case 'h': exit(fputs(USAGE, stdout) < 0);
-    case 'v': exit(printf("pk-solve (Polykern) %s\n", pk_version_string()) < 0);
-    default: fputs("Try pk-solve --help.\n", stderr); exit(2);
+    case 'o':
+        c->output = strcmp(optarg, "-") == 0 ? "/dev/stdout" : optarg;
+        break;
+    case 'y':
+        c->type = optarg;
+        break;
+    case 't':
+        options->tolerance = fraction(name);
+        break;
+    case 'm':
+        options->method = word_in(&pk_method_words, name);
+        break;
+    case 'p':
+        options->preconditioner = word_in(&pk_preconditioner_words, name);
+        break;
+    case 'c':
+        options->ordering = word_in(&pk_ordering_words, name);
+        break;
+    case 'k':
+        options->block_size = (int)count_up_to(32, name);
+        break;
+    case 'r':
+        options->restart = (int)count_up_to(INT_MAX, name);
+        break;
+    case 's':
+        options->max_steps = count_up_to(INT64_MAX, name);
+        break;
+    case 'n':
+        c->may_use_lu = false;
+        break;
+    case 'b':
+        c->backend = word_in(&pk_backend_words, name);
+        break;
+    case 'h':
+        exit(fputs(USAGE, stdout) < 0);
+    case 'v':
+        exit(printf("pk-solve (Polykern) %s\n", pk_version_string()) < 0);
+    default:
+        fputs("Try pk-solve --help.\n", stderr);
+        exit(2);
     }
 }
 
 command parse_command(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"output", required_argument, NULL, 'o'}, {"type", required_argument, NULL, 'y'},
-        {"tolerance", required_argument, NULL, 't'}, {"method", required_argument, NULL, 'm'},
-        {"preconditioner", required_argument, NULL, 'p'}, {"ordering", required_argument, NULL, 'c'},
-        {"block-size", required_argument, NULL, 'k'}, {"restart", required_argument, NULL, 'r'},
-        {"max-steps", required_argument, NULL, 's'}, {"no-lu", no_argument, NULL, 'n'},
-        {"backend", required_argument, NULL, 'b'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'}, {0},
+        {"output", required_argument, NULL, 'o'},
+        {"type", required_argument, NULL, 'y'},
+        {"tolerance", required_argument, NULL, 't'},
+        {"method", required_argument, NULL, 'm'},
+        {"preconditioner", required_argument, NULL, 'p'},
+        {"ordering", required_argument, NULL, 'c'},
+        {"block-size", required_argument, NULL, 'k'},
+        {"restart", required_argument, NULL, 'r'},
+        {"max-steps", required_argument, NULL, 's'},
+        {"no-lu", no_argument, NULL, 'n'},
+        {"backend", required_argument, NULL, 'b'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
     };
     command c = {.may_use_lu = true};
     for (int index = 0, letter = 0; (letter = getopt_long(count, arguments, "o:h", known, &index)) != -1;)

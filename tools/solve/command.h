@@ -41,7 +41,7 @@ int show_progress(const pk_solver_report *so_far, void *shown);
 const char *cause_of_failure(const pk_context *ctx);
 
 /** Prints the context's message, and is false. */
-bool complain(const pk_context *ctx);
+bool complain(const char *cause);
 
 /** Whether there may be room for dense LU with refinement. A GPU that lacks it refuses the allocation. */
 bool lu_may_fit(const pk_context *ctx, int64_t n, size_t element_bytes);

@@ -47,10 +47,10 @@ int main(int argc, char **argv)
     command c = parse_command(argc, argv);
     pk_context *ctx = NULL;
     if (pk_context_create(&ctx, c.backend, 0) != PK_SUCCESS)
-        return !complain(NULL);
+        return !complain(cause_of_failure(NULL));
     if (!c.type)
         c.type = peek_at(ctx, c.matrix).is_complex || peek_at(ctx, c.right_hand_sides).is_complex ? "z" : "d";
     const solver_of_type *const solver = find_solver(c.type);
     const int status = !solver ? 2 : !solver->solve(ctx, &c);
-    return pk_context_destroy(ctx) == PK_SUCCESS ? status : !complain(NULL);
+    return pk_context_destroy(ctx) == PK_SUCCESS ? status : !complain(cause_of_failure(NULL));
 }

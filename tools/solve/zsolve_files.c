@@ -15,6 +15,7 @@ typedef struct {
     int64_t n, columns;
     pk_z_t *b, *x, *dense;
     pk_zsolver *solver;
+    const char *cause; /* of a failure, if the context does not have it */
 } problem;
 
 static pk_status take(const problem *p, pk_z_t **matrix, int64_t cols)
@@ -55,18 +56,34 @@ static pk_status iterate(problem *p, bool has_lu, pk_solver_report *report)
     return PK_SUCCESS;
 }
 
-/* An x that is right to its last digit may still leave a large residual, so it is judged by the bound on its error. */
+/* The solver judges LU's solution as it does a guess. */
+static pk_status check_solution(const problem *p, int64_t j)
+{
+    pk_solver_options options = p->c->options;
+    pk_solver_report report = {0};
+    options.has_guess = true;
+    options.max_steps = 1;
+    const pk_status status = pk_zsolver_solve(p->ctx, p->solver, p->b + j * p->n, p->x + j * p->n, &options, &report);
+    if (status == PK_SUCCESS || status == PK_NOT_CONVERGED)
+        fprintf(p->c->log, "%s by LU; the true relative residual is %.1e\n",
+                status == PK_SUCCESS ? "Solved" : "Not solved", report.residual);
+    return status;
+}
+
 static pk_status factor(problem *p)
 {
-    pk_solve_report report;
     fprintf(p->c->log, "%s\nFalling back on dense LU, with refinement\n", cause_of_failure(p->ctx));
     fflush(p->c->log);
-    PK_TRY(pk_zsolver_destroy(p->ctx, p->solver));
-    p->solver = NULL;
     PK_TRY(take(p, &p->dense, p->n));
     PK_TRY(pk_zcsr2dense(p->ctx, &p->a, PK_COL_MAJOR, p->dense, p->n));
-    PK_TRY(pk_zgesv_refined(p->ctx, PK_COL_MAJOR, p->n, p->columns, p->dense, p->n, p->b, p->n, p->x, p->n, &report));
-    fprintf(p->c->log, "Solved by LU in %s; the relative error is at most %.1e\n", report.factor_type, report.error_bound);
+    PK_TRY(pk_zgesv_refined(p->ctx, PK_COL_MAJOR, p->n, p->columns, p->dense, p->n, p->b, p->n, p->x, p->n, NULL));
+    for (int64_t j = 0; j < p->columns; j++) {
+        const pk_status status = check_solution(p, j);
+        p->cause = status == PK_NOT_CONVERGED
+                       ? "even LU's solution misses the tolerance; try a greater one, or a finer --type"
+                       : NULL;
+        PK_TRY(status);
+    }
     return PK_SUCCESS;
 }
 
@@ -77,8 +94,9 @@ static pk_status solve(problem *p)
     pk_context_get_backend(p->ctx, &backend);
     PK_TRY(pk_zcsr_read(p->ctx, c->matrix, &p->a));
     p->n = p->a.rows;
-    fprintf(c->log, "%s: %" PRId64 " x %" PRId64 ", %" PRId64 " entries, in %s on %s%s\n", c->matrix, p->a.rows, p->a.cols,
-            p->a.nnz, PK_Z_PREFIX, pk_word(&pk_backend_words, backend), c->right_hand_sides ? "" : "; b = A (1, ..., 1)");
+    fprintf(c->log, "%s: %" PRId64 " x %" PRId64 ", %" PRId64 " entries, in %s on %s%s\n", c->matrix, p->a.rows,
+            p->a.cols, p->a.nnz, PK_Z_PREFIX, pk_word(&pk_backend_words, backend),
+            c->right_hand_sides ? "" : "; b = A (1, ..., 1)");
     if (p->a.rows == p->a.cols) /* else the solver refuses it */
         PK_TRY(read_right_hand_sides(p));
     const bool has_lu = c->may_use_lu && lu_may_fit(p->ctx, p->n, sizeof(pk_z_scalar_t));
@@ -91,7 +109,7 @@ static pk_status solve(problem *p)
 bool pk_z_solve_files(pk_context *ctx, const command *c)
 {
     problem p = {.ctx = ctx, .c = c};
-    const bool is_solved = solve(&p) == PK_SUCCESS || complain(ctx);
+    const bool is_solved = solve(&p) == PK_SUCCESS || complain(p.cause ? p.cause : cause_of_failure(ctx));
     pk_zsolver_destroy(ctx, p.solver);
     pk_zcsr_free(ctx, &p.a);
     pk_free(ctx, p.b);

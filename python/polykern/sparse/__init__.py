@@ -7,4 +7,16 @@ from ._matrix import Matrix
 from ._solvers import Report, Solver, solve
 from ._triangular import ilu0, solve_triangular
 
-__all__ = ["FileError", "Matrix", "Report", "Solver", "csr", "ilu0", "read", "read_dense", "solve", "solve_triangular", "write_dense"]
+__all__ = [
+    "FileError",
+    "Matrix",
+    "Report",
+    "Solver",
+    "csr",
+    "ilu0",
+    "read",
+    "read_dense",
+    "solve",
+    "solve_triangular",
+    "write_dense",
+]

@@ -84,7 +84,9 @@ class Matrix:
         library = self._library if x is None or isinstance(x, list | tuple) else None
         return Beside("the sparse matrix", self.device, library, self._storage.dtype)
 
-    def call(self, others: dict[str, ArrayLike] | None = None, precision: DTypeLike = None, dtype: DTypeLike = None) -> Call:
+    def call(
+        self, others: dict[str, ArrayLike] | None = None, precision: DTypeLike = None, dtype: DTypeLike = None
+    ) -> Call:
         """A call whose result is sparse."""
         beside = Beside("the sparse matrix", self.device, POLYKERN, self._storage.dtype)
         return Call(others or {}, precision, dtype, widen=False, beside=beside)
@@ -109,11 +111,17 @@ class Matrix:
     def _combine(self, other: Matrix, is_sum: bool, precision: DTypeLike = None, dtype: DTypeLike = None) -> Matrix:
         if not (self.shape == other.shape if is_sum else self.shape[1] == other.shape[0]):
             raise ValueError(f"the sparse matrices' shapes {self.shape} and {other.shape} do not go together")
-        call = self.call({"the other": POLYKERN.export(other._storage.matrix.arrays[-1].sliced(0, 0, 0))}, precision, dtype)
+        call = self.call(
+            {"the other": POLYKERN.export(other._storage.matrix.arrays[-1].sliced(0, 0, 0))}, precision, dtype
+        )
         return self.like(call, combined(call, self.by_rows(call), other.by_rows(call), is_sum))
 
     def __add__(self, other: Any) -> Matrix:
-        return self._combine(_adopted(other), True) if isinstance(other, Matrix) or is_foreign_sparse(other) else NotImplemented
+        return (
+            self._combine(_adopted(other), True)
+            if isinstance(other, Matrix) or is_foreign_sparse(other)
+            else NotImplemented
+        )
 
     __radd__ = __add__
 
@@ -147,7 +155,9 @@ class Matrix:
         ones = functools.partial(_ones, Space(POLYKERN, self.device), self._storage.dtype)
         call = self.call({name: ones(length) if x is None else x for name, x, length in given})
         *structure, values = self.by_rows(call).arrays
-        call.context.csr_scale(*call.operands, result := Sparse(Sparse.CSR, *self.shape, [*structure, call.copy(values)]))
+        call.context.csr_scale(
+            *call.operands, result := Sparse(Sparse.CSR, *self.shape, [*structure, call.copy(values)])
+        )
         return self.like(call, result)
 
     def permute(self, rows: ArrayLike = None, cols: ArrayLike = None) -> Matrix:
@@ -264,8 +274,16 @@ def _ones(space: Space, dtype: DType, length: int) -> ArrayLike:
 
 
 def _order(space: Space, name: str, order: ArrayLike, length: int) -> View:
-    indices = np.arange(length) if order is None else np.asarray(order.tolist() if hasattr(order, "__cuda_array_interface__") else order)
-    if indices.shape != (length,) or (length and indices.dtype.kind not in "iu") or not np.array_equal(np.sort(indices), np.arange(length)):
+    indices = (
+        np.arange(length)
+        if order is None
+        else np.asarray(order.tolist() if hasattr(order, "__cuda_array_interface__") else order)
+    )
+    if (
+        indices.shape != (length,)
+        or (length and indices.dtype.kind not in "iu")
+        or not np.array_equal(np.sort(indices), np.arange(length))
+    ):
         raise ValueError(f"{name} must be a permutation of range({length})")
     return space.integers(indices, _dtypes.INT32)
 

@@ -91,35 +91,35 @@ def _function_of(x: Any) -> Callable[[Any], Any] | None:
 
 
 class _Solve:
-    """One call: its vectors, its limits, and the caller's functions, whose exceptions it carries past the library."""
+    """One call: its vectors, its limits, and the caller's functions."""
 
-    def __init__(self, beside: Beside | None, b: ArrayLike, x0: ArrayLike, precision: DTypeLike, dtype: DTypeLike) -> None:
+    def __init__(
+        self, beside: Beside | None, b: ArrayLike, x0: ArrayLike, precision: DTypeLike, dtype: DTypeLike
+    ) -> None:
         self.call = call = Call({"b": b} if x0 is None else {"b": b, "x0": x0}, precision, dtype, beside=beside)
         self._shape = call.operands[0].shape
         self.b, *guess = (self._vector(name, x) for name, x in zip(("b", "x0"), call.operands, strict=False))
         self.x = call.copy(guess[0]) if guess else call.empty(self.b.shape, call.dtype)
         self._has_guess = bool(guess)
-        self._raised: BaseException | None = None
 
     def _vector(self, name: str, x: View) -> View:
         if x.shape not in (self._shape[:1], (*self._shape[:1], 1)) or x.ndim == 0:
-            raise ValueError(f"{name} has the shape {x.shape}, must be one vector{'' if name == 'b' else ' as long as b'}")
+            raise ValueError(
+                f"{name} has the shape {x.shape}, must be one vector{'' if name == 'b' else ' as long as b'}"
+            )
         return self.call.packed(x.at(1, 0) if x.ndim == 2 else x)
 
     def require_order(self, shape: tuple[int, ...]) -> None:
         if shape != 2 * self.b.shape:
             raise ValueError(f"a has the shape {shape}, but must be square, and go with b's {self._shape}")
 
-    def _guarded(self, function: Callable[..., object]) -> Callable[..., bool]:
-        def guarded(*arguments: object) -> bool:
-            try:
-                stops = function(*arguments) is True
-                Space(self.call.library, self.call.device)  # back to the call's stream
-            except BaseException as error:  # noqa: BLE001
-                self._raised, stops = error, True
-            return not stops
+    def _as_callback(self, function: Callable[..., object]) -> Callable[..., object]:
+        def callback(*arguments: object) -> object:
+            result = function(*arguments)
+            Space(self.call.library, self.call.device)  # back to the call's stream
+            return result
 
-        return guarded
+        return callback
 
     def give_operators(self, options: SolverOptions, *functions: Callable[[Any], Any] | None) -> None:
         """They get arrays of b's library, if that has the working type."""
@@ -137,7 +137,7 @@ class _Solve:
             call.context.assign(self._vector("the operator's result", view), result)
             call.context.sync()
 
-        bound = [None if f is None else self._guarded(lambda f=f: apply(f)) for f in functions]
+        bound = [None if f is None else self._as_callback(lambda f=f: apply(f)) for f in functions]
         options.set_operators(argument, result, *bound)
 
     def run(
@@ -155,26 +155,24 @@ class _Solve:
         options.restart = _count("restart", restart, 2**31 - 1)
         options.has_guess = self._has_guess
         if callback:
-            options.set_progress(self._guarded(lambda raw: bool(callback(_report(raw, "running")))), 0)
+            options.set_progress(self._as_callback(lambda raw: bool(callback(_report(raw, "running")))), 0)
         elif self.call.device == "cpu":  # Python then handles Ctrl-C
-            options.set_progress(self._guarded(lambda _: False), _SIGNAL_MILLISECONDS)
+            options.set_progress(lambda _: False, _SIGNAL_MILLISECONDS)
         try:
             routine()
         except ValueError as error:
-            if self._raised:
-                raise self._raised from None
+            options.raise_pending()
             if isinstance(error, NotConvergedError):
                 error.x, error.report = self.result(), _report(options.report)
             raise
-        if self._raised:
-            raise self._raised
+        options.raise_pending()
         return self.result(), _report(options.report)
 
     def result(self) -> ArrayLike:
         return self.call.result(self.x if len(self._shape) == 1 else self.x.with_axis(1))
 
 
-def solve(  # noqa: PLR0913
+def solve(
     a: Any,
     b: ArrayLike,
     x0: ArrayLike = None,
@@ -192,9 +190,9 @@ def solve(  # noqa: PLR0913
 ) -> tuple[ArrayLike, Report]:
     """x with a @ x = b, and a report. a is a sparse matrix, or a function or LinearOperator that multiplies by one.
 
-    method is "cg", "bicgstab" or "gmres". preconditioner is None, "jacobi", "block-jacobi", "ic0", "ilu0", or a function
-    or LinearOperator. callback gets a Report after each step, and stops the solver by returning True. Unless the true
-    residual meets rtol, this raises NotConvergedError, whose `x` is the best iterate and whose `report` says why.
+    method is "cg", "bicgstab" or "gmres". preconditioner is None, "jacobi", "block-jacobi", "ic0", "ilu0", or a
+    function or LinearOperator. callback gets a Report after each step, and stops the solver by returning True. Unless
+    the true residual meets rtol, this raises NotConvergedError, whose `x` is the best iterate and `report` says why.
     """
     multiply = None if isinstance(a, Matrix) else _function_of(a)
     precondition = _function_of(preconditioner)
@@ -207,7 +205,9 @@ def solve(  # noqa: PLR0913
     context, arguments = work.call.context, (work.b, work.x, options)
 
     def routine() -> object:
-        return context.csr_solve(matrix.by_rows(work.call), *arguments) if matrix else context.operator_solve(*arguments)
+        return (
+            context.csr_solve(matrix.by_rows(work.call), *arguments) if matrix else context.operator_solve(*arguments)
+        )
 
     return work.run(routine, options, (rtol, maxiter, restart), callback)
 
@@ -263,7 +263,9 @@ class Solver:
         work, options = self._begin(b, x0, dtype), SolverOptions()
         with self._lock:
             arguments = (self._handle(work.call), work.b, work.x, options)
-            return work.run(lambda: work.call.context.solver_solve(*arguments), options, (rtol, maxiter, restart), callback)
+            return work.run(
+                lambda: work.call.context.solver_solve(*arguments), options, (rtol, maxiter, restart), callback
+            )
 
     def precondition(self, b: ArrayLike) -> ArrayLike:
         """The preconditioner's inverse times b."""

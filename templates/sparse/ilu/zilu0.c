@@ -9,7 +9,8 @@
 //% endcall
 
 /**
- * The incomplete factorisation A = L U on A's own pattern, without pivoting. out gets U, and L without its unit diagonal.
+ * The incomplete factorisation A = L U on A's own pattern, without pivoting. out gets U, and L without its unit
+ * diagonal.
  *
  * out is sized as for pk_zcsr2csc. It becomes canonical, so its nnz falls if A has duplicates. A pivot that is zero or
  * missing is PK_SINGULAR, and out is then left as it was. On a GPU this waits for the stream.

@@ -87,10 +87,13 @@ pk_status pk_zfind_diagonals_cpu(pk_context *ctx, const pk_zilu0_problem *p)
 {
     const int64_t n = p->a.lines;
     int64_t note = 0;
-    PK_FOR_EACH(row, n, pk_threads_for_time(ctx, 10 * (double)n), schedule(static) reduction(max : note), {
-        p->diagonals[row] = pk_find_entry(&p->a, pk_trusted_span(&p->a, row), row);
-        note = pk_max(note, p->diagonals[row] < 0 ? n - row : 0);
-    });
+    PK_FOR_EACH(row, n, pk_threads_for_time(ctx, 10 * (double)n),
+                schedule(static) reduction(max
+                                           : note),
+                {
+                    p->diagonals[row] = pk_find_entry(&p->a, pk_trusted_span(&p->a, row), row);
+                    note = pk_max(note, p->diagonals[row] < 0 ? n - row : 0);
+                });
     *p->first_failure = note;
     return PK_SUCCESS;
 }

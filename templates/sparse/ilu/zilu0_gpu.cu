@@ -1,5 +1,6 @@
-/* ILU(0) on a GPU, in one kernel. Blocks take rows in the order of their levels, a warp for each. It eliminates with the
- * rows above as they are finished, so that only the last of them delays it. A short row is kept in shared memory. */
+/* ILU(0) on a GPU, in one kernel. Blocks take rows in the order of their levels, a warp for each. It eliminates with
+ * the rows above as they are finished, so that only the last of them delays it. A short row is kept in shared memory.
+ */
 //% set serves_narrow_types = false
 #include "gpu/exchange.cuh"
 #include "gpu/lanes.cuh"
@@ -31,7 +32,8 @@ __global__ void find_diagonals(const PK_GRID_CONSTANT pk_zilu0_problem p)
 }
 
 /* With the entries from `first` on, of which each lane looks after one. The row's values start at `values`. */
-__device__ void eliminate_some(const plan &job, const pk_sparse &a, pk_span entries, int64_t first, int count, pk_z_t *values)
+__device__ void eliminate_some(const plan &job, const pk_sparse &a, pk_span entries, int64_t first, int count,
+                               pk_z_t *values)
 {
     const int64_t other = pk_position(&a, first + min(this_lane(), count - 1));
     const pk_span my_above = {job.p.diagonals[other] + 1, pk_offset(&a, other + 1)};

@@ -22,7 +22,8 @@ PK_API pk_status pk_zdense_read(pk_context *ctx, const char *path, pk_layout lay
     PK_ENTER(pk_zdense_read);
     if (m > 0 && n > 0)
         PK_REQUIRE_POINTER(a);
-    pk_zcsr2dense_problem p = {.a = {.lines = m, .length = n}, .col_major = layout == PK_COL_MAJOR, .dense = a, .ld = lda};
+    pk_zcsr2dense_problem p = {
+        .a = {.lines = m, .length = n}, .col_major = layout == PK_COL_MAJOR, .dense = a, .ld = lda};
     PK_TRY(pk_read_matrix_market(ctx, path, &pk_z_text_type, true, &p.a));
     const pk_status status = m > 0 && n > 0 ? PK_Z_ON_BACKEND(pk_zcsr2dense)(ctx, &p) : PK_SUCCESS;
     const pk_status freed = pk_free_matrix(ctx, ctx->ops, &p.a);

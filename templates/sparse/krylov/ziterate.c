@@ -97,7 +97,8 @@ static int64_t steps_to_queue(const pk_context *ctx, const iteration *it)
     enum { MOST = 64 };
     const pk_krylov_run *const run = it->run;
     const pk_zkrylov_progress *const seen = &it->seen;
-    if (ctx->backend == PK_BACKEND_CPU || run->options->progress || run->created->multiply || run->created->precondition)
+    if (ctx->backend == PK_BACKEND_CPU || run->options->progress || run->created->multiply ||
+        run->created->precondition)
         return 1;
     const double done = log(seen->best_squares / seen->first_squares);
     const double left = done < 0 ? (2 * log(run->reduction) / done - 1) * (double)seen->steps : MOST;
@@ -180,9 +181,12 @@ static pk_status run_gmres(pk_context *ctx, iteration *it)
 
 pk_status pk_z_iterate(pk_context *ctx, pk_krylov_run *run)
 {
-    iteration it = {.run = run,
-                    .pass = {.n = run->system->n, .most_steps = run->most_steps, .reduction = run->reduction, .x = run->x, .r = run->r}};
-    const pk_zkrylov_state start = {.rho = pk_z_zero(), .alpha = pk_z_zero(), .beta = pk_z_zero(), .omega = pk_z_zero()};
+    iteration it = {
+        .run = run,
+        .pass = {
+            .n = run->system->n, .most_steps = run->most_steps, .reduction = run->reduction, .x = run->x, .r = run->r}};
+    const pk_zkrylov_state start = {
+        .rho = pk_z_zero(), .alpha = pk_z_zero(), .beta = pk_z_zero(), .omega = pk_z_zero()};
     PK_TAKE_WORKSPACE({&it.pass.state, 1, sizeof start});
     PK_TRY(ctx->ops->copy(ctx, it.pass.state, &start, sizeof start));
     return run->system->method == PK_GMRES ? run_gmres(ctx, &it) : run_recurrence(ctx, &it);

@@ -3,7 +3,7 @@
 #ifndef PK_Z_KRYLOV_H
 #define PK_Z_KRYLOV_H
 
-#include "core/zkernel.h"
+#include "sparse/zsparse_kernel.h"
 
 typedef struct {
     int64_t steps, best_step;
@@ -30,6 +30,15 @@ typedef struct {
     /* GMRES. The column is the step's own of the Hessenberg matrix, in two parts that add up. */
     pk_z_t *column, *correction, *cosines, *sines, *g;
 } pk_zkrylov_pass;
+
+/** r = b - A x. The noise is the size below which an element of r means nothing. */
+typedef struct {
+    pk_sparse a;
+    const pk_z_t *b, *x;
+    pk_z_t *r, *noise;
+} pk_zsparse_residual_problem;
+
+PK_KERNEL(pk_zsparse_residual, pk_zsparse_residual_problem);
 
 PK_KERNEL(pk_zcg_curvature, pk_zkrylov_pass); /* alpha, from p and q = B p */
 PK_KERNEL(pk_zcg_residual, pk_zkrylov_pass);  /* r -= alpha q */

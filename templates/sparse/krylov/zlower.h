@@ -9,7 +9,7 @@
 
 //% call in_type(type.prefix if type.builtin else type.factor_type)
 #include "blas/convert/zconvert.h"
-#include "sparse/krylov/ziterate.h" // NOLINT(readability-duplicate-include): in another type
+#include "sparse/krylov/ziterate.h"      // NOLINT(readability-duplicate-include): in another type
 #include "sparse/precondition/zsystem.h" // NOLINT(readability-duplicate-include)
 
 #define LOWER(name) pk_z_##name

@@ -1,7 +1,8 @@
 /* A fused pass over vectors, written once for every back end; for *_teams.c, which include this header first.
  *
- * PK_PASS calls body(p, state, i) for each element, if runs(p, state). PK_SUMMING_PASS also gives it two sums to add to,
- * and then has one thread call finish(p, state, sums). The sums' order depends on the length and the device alone. */
+ * PK_PASS calls body(p, state, i) for each element, if runs(p, state). PK_SUMMING_PASS also gives it two sums to add
+ * to, and then has one thread call finish(p, state, sums). The sums' order depends on the length and the device alone.
+ */
 #ifndef PK_Z_PASS_H
 #define PK_Z_PASS_H
 
@@ -27,7 +28,10 @@ PK_INLINE pk_z_two_sums pk_z_join_sums(pk_z_two_sums a, pk_z_two_sums b)
 }
 
 /** *sum += conj(x) y. */
-PK_INLINE void pk_z_add_product(pk_z_scalar_t *sum, pk_z_t x, pk_z_t y) { *sum = pk_z_multiply_add(*sum, pk_z_conj(x), y); }
+PK_INLINE void pk_z_add_product(pk_z_scalar_t *sum, pk_z_t x, pk_z_t y)
+{
+    *sum = pk_z_multiply_add(*sum, pk_z_conj(x), y);
+}
 
 PK_INLINE bool pk_z_is_running(const pk_zkrylov_pass *p, const pk_zkrylov_state *s)
 {
@@ -36,7 +40,10 @@ PK_INLINE bool pk_z_is_running(const pk_zkrylov_pass *p, const pk_zkrylov_state 
 }
 
 /** For the pass that completes a step, which may have been the last. */
-PK_INLINE bool pk_z_took_step(const pk_zkrylov_pass *p, const pk_zkrylov_state *s) { return s->progress.steps == p->step; }
+PK_INLINE bool pk_z_took_step(const pk_zkrylov_pass *p, const pk_zkrylov_state *s)
+{
+    return s->progress.steps == p->step;
+}
 
 PK_INLINE void pk_z_end_for(pk_zkrylov_state *s, pk_stop_reason reason)
 {
@@ -69,12 +76,13 @@ PK_INLINE void pk_z_judge_step(const pk_zkrylov_pass *p, pk_zkrylov_state *s, pk
         pk_z_end_for(s, PK_TOLERANCE_MET);
     else if (p->step >= p->most_steps)
         pk_z_end_for(s, PK_STEP_LIMIT);
-    else if (now->squares * PK_Z_EPSILON * PK_Z_EPSILON > now->first_squares || p->step - 2 * now->best_step > p->patience)
+    else if (now->squares * PK_Z_EPSILON * PK_Z_EPSILON > now->first_squares ||
+             p->step - 2 * now->best_step > p->patience)
         pk_z_end_for(s, PK_STAGNATION);
 }
 
 #define PK_PASS(name, runs, body) PK_ANY_PASS(name, runs, body, body(p, &s, i), false, (void)0)
-#define PK_SUMMING_PASS(name, runs, body, finish) \
+#define PK_SUMMING_PASS(name, runs, body, finish)                                                                      \
     PK_ANY_PASS(name, runs, body, body(p, &s, i, first, second), true, finish(p, p->state, total))
 
 #ifdef PK_GPU_SOURCE
@@ -97,24 +105,25 @@ PK_TEAM_INLINE bool pk_z_join_blocks(pk_z_two_sums &sums, pk_gpu::exchange *betw
     return threadIdx.x == 0;
 }
 
-#define PK_ANY_PASS(name, runs, body, call, sums, finish) \
-    static __global__ void body##_kernel(const PK_GRID_CONSTANT pk_zkrylov_pass pass, pk_gpu::exchange *between) \
-    { \
-        const pk_zkrylov_pass *const p = &pass; \
-        const pk_zkrylov_state s = *p->state; \
-        if (!runs(p, &s)) \
-            return; \
-        pk_z_two_sums total = pk_z_no_sums(); \
-        [[maybe_unused]] pk_z_scalar_t *const first = &total.first, *const second = &total.second; \
-        for (int64_t i = pk_gpu::this_thread(); i < p->n; i += pk_gpu::all_threads()) \
-            call; \
-        if ((sums) && pk_z_join_blocks(total, between)) \
-            finish; \
-    } \
-    pk_status name##_gpu(pk_context *ctx, const pk_zkrylov_pass *p) \
-    { \
-        const int64_t resident = 8 * (int64_t)pk_gpu::state_of(ctx).multiprocessors; \
-        return pk_gpu::launch(ctx, body##_kernel, pk_min(pk_gpu::blocks_for(p->n), resident), *p, pk_gpu::exchange_of(ctx)); \
+#define PK_ANY_PASS(name, runs, body, call, sums, finish)                                                              \
+    static __global__ void body##_kernel(const PK_GRID_CONSTANT pk_zkrylov_pass pass, pk_gpu::exchange *between)       \
+    {                                                                                                                  \
+        const pk_zkrylov_pass *const p = &pass;                                                                        \
+        const pk_zkrylov_state s = *p->state;                                                                          \
+        if (!runs(p, &s))                                                                                              \
+            return;                                                                                                    \
+        pk_z_two_sums total = pk_z_no_sums();                                                                          \
+        [[maybe_unused]] pk_z_scalar_t *const first = &total.first, *const second = &total.second;                     \
+        for (int64_t i = pk_gpu::this_thread(); i < p->n; i += pk_gpu::all_threads())                                  \
+            call;                                                                                                      \
+        if ((sums) && pk_z_join_blocks(total, between))                                                                \
+            finish;                                                                                                    \
+    }                                                                                                                  \
+    pk_status name##_gpu(pk_context *ctx, const pk_zkrylov_pass *p)                                                    \
+    {                                                                                                                  \
+        const int64_t resident = 8 * (int64_t)pk_gpu::state_of(ctx).multiprocessors;                                   \
+        return pk_gpu::launch(ctx, body##_kernel, pk_min(pk_gpu::blocks_for(p->n), resident), *p,                      \
+                              pk_gpu::exchange_of(ctx));                                                               \
     }
 
 #else
@@ -127,56 +136,59 @@ typedef struct {
     pk_z_two_sums *sums; /* of each */
 } pk_z_pass_job;
 
-#define PK_PASS_PART(target, name, call) \
-    target static void name(const void *data, int part, int parts) \
-    { \
-        const pk_z_pass_job job = *(const pk_z_pass_job *)data; /* copies, which no store can change */ \
-        const pk_zkrylov_pass *const p = &job.pass; \
-        const pk_zkrylov_state s = *p->state; \
-        for (pk_span mine = pk_part_of(job.chunks, part, parts); mine.begin < mine.end; mine.begin++) { \
-            pk_z_scalar_t firsts[PK_Z_PASS_LANES], seconds[PK_Z_PASS_LANES]; \
-            for (int lane = 0; lane < PK_Z_PASS_LANES; lane++) \
-                firsts[lane] = seconds[lane] = pk_z_zero(); \
-            pk_span rest = pk_part_of(p->n, mine.begin, job.chunks); \
-            for (; rest.begin + PK_Z_PASS_LANES <= rest.end; rest.begin += PK_Z_PASS_LANES) \
-                PK_PASS_LANES(PK_VECTORIZE, PK_Z_PASS_LANES, call) \
-            PK_PASS_LANES(, rest.end - rest.begin, call) \
-            job.sums[mine.begin] = pk_z_no_sums(); \
-            for (int lane = 0; lane < PK_Z_PASS_LANES; lane++) \
-                job.sums[mine.begin] = pk_z_join_sums(job.sums[mine.begin], (pk_z_two_sums){firsts[lane], seconds[lane]}); \
-        } \
+#define PK_PASS_PART(target, name, call)                                                                               \
+    target static void name(const void *data, int part, int parts)                                                     \
+    {                                                                                                                  \
+        const pk_z_pass_job job = *(const pk_z_pass_job *)data; /* copies, which no store can change */                \
+        const pk_zkrylov_pass *const p = &job.pass;                                                                    \
+        const pk_zkrylov_state s = *p->state;                                                                          \
+        for (pk_span mine = pk_part_of(job.chunks, part, parts); mine.begin < mine.end; mine.begin++) {                \
+            pk_z_scalar_t firsts[PK_Z_PASS_LANES], seconds[PK_Z_PASS_LANES];                                           \
+            for (int lane = 0; lane < PK_Z_PASS_LANES; lane++)                                                         \
+                firsts[lane] = seconds[lane] = pk_z_zero();                                                            \
+            pk_span rest = pk_part_of(p->n, mine.begin, job.chunks);                                                   \
+            for (; rest.begin + PK_Z_PASS_LANES <= rest.end; rest.begin += PK_Z_PASS_LANES)                            \
+                PK_PASS_LANES(PK_VECTORIZE, PK_Z_PASS_LANES, call)                                                     \
+            PK_PASS_LANES(, rest.end - rest.begin, call)                                                               \
+            job.sums[mine.begin] = pk_z_no_sums();                                                                     \
+            for (int lane = 0; lane < PK_Z_PASS_LANES; lane++)                                                         \
+                job.sums[mine.begin] =                                                                                 \
+                    pk_z_join_sums(job.sums[mine.begin], (pk_z_two_sums){firsts[lane], seconds[lane]});                \
+        }                                                                                                              \
     }
-#define PK_PASS_LANES(pragma, count, call) \
-    { \
-        pragma for (int lane = 0; lane < (count); lane++) { \
-            const int64_t i = rest.begin + lane; \
-            __attribute__((unused)) pk_z_scalar_t *const first = firsts + lane, *const second = seconds + lane; \
-            call; \
-        } \
+#define PK_PASS_LANES(pragma, count, call)                                                                             \
+    {                                                                                                                  \
+        pragma for (int lane = 0; lane < (count); lane++)                                                              \
+        {                                                                                                              \
+            const int64_t i = rest.begin + lane;                                                                       \
+            __attribute__((unused)) pk_z_scalar_t *const first = firsts + lane, *const second = seconds + lane;        \
+            call;                                                                                                      \
+        }                                                                                                              \
     }
 
 static inline pk_z_two_sums pk_z_run_pass(pk_context *ctx, const pk_zkrylov_pass *p, pk_part_function *run)
 {
     pk_z_two_sums sums[PK_Z_MOST_CHUNKS];
     const pk_z_pass_job job = {*p, pk_clamp(p->n / PK_Z_LEAST_CHUNK, 1, PK_Z_MOST_CHUNKS), sums};
-    pk_run_parts(ctx, false, job.chunks > 1 ? pk_threads_for_bytes(ctx, 3 * (double)p->n * sizeof(pk_z_t)) : 1, run, &job);
+    pk_run_parts(ctx, false, job.chunks > 1 ? pk_threads_for_bytes(ctx, 3 * (double)p->n * sizeof(pk_z_t)) : 1, run,
+                 &job);
     pk_z_two_sums total = pk_z_no_sums();
     for (int64_t chunk = 0; chunk < job.chunks; chunk++)
         total = pk_z_join_sums(total, sums[chunk]);
     return total;
 }
 
-#define PK_ANY_PASS(name, runs, body, call, sums, finish) \
-    PK_PASS_PART(PK_TARGET_PORTABLE, body##_portable, call) \
-    PK_PASS_PART(PK_TARGET_AVX2, body##_avx2, call) \
-    pk_status name##_cpu(pk_context *ctx, const pk_zkrylov_pass *p) \
-    { \
-        if (runs(p, p->state)) { \
-            __attribute__((unused)) const pk_z_two_sums total = \
-                pk_z_run_pass(ctx, p, ctx->isa >= PK_ISA_AVX2 ? body##_avx2 : body##_portable); \
-            finish; \
-        } \
-        return PK_SUCCESS; \
+#define PK_ANY_PASS(name, runs, body, call, sums, finish)                                                              \
+    PK_PASS_PART(PK_TARGET_PORTABLE, body##_portable, call)                                                            \
+    PK_PASS_PART(PK_TARGET_AVX2, body##_avx2, call)                                                                    \
+    pk_status name##_cpu(pk_context *ctx, const pk_zkrylov_pass *p)                                                    \
+    {                                                                                                                  \
+        if (runs(p, p->state)) {                                                                                       \
+            __attribute__((unused)) const pk_z_two_sums total =                                                        \
+                pk_z_run_pass(ctx, p, ctx->isa >= PK_ISA_AVX2 ? body##_avx2 : body##_portable);                        \
+            finish;                                                                                                    \
+        }                                                                                                              \
+        return PK_SUCCESS;                                                                                             \
     }
 #endif
 

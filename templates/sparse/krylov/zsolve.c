@@ -20,8 +20,11 @@ static pk_status solve(pk_context *ctx, pk_sparse_solver *solver, const pk_z_t *
     const int64_t n = solver->a.lines;
     pk_solver_report found = {0};
     WIDEN(OPERAND(READ, pk_z_column_of(b, n)), OPERAND(options->has_guess ? UPDATED : WRITTEN, pk_z_column_of(x, n)));
-    const pk_solve_request request = {
-        .solver = solver, .options = *options, .b = wide[0].data, .x = wide[1].data, .round = PK_Z_IS_NARROW ? round_to_elements : NULL};
+    const pk_solve_request request = {.solver = solver,
+                                      .options = *options,
+                                      .b = wide[0].data,
+                                      .x = wide[1].data,
+                                      .round = PK_Z_IS_NARROW ? round_to_elements : NULL};
     const pk_status status = IN_SCALARS(run_solver)(ctx, &request, &found);
     if (!found.iteration_type) /* it did not get as far as an iterate */
         return status;
@@ -103,7 +106,8 @@ PK_API pk_status pk_zoperator_solve(pk_context *ctx, int64_t n, const pk_z_t *b,
  * @needs neg div sqrt magnitude re from_wide to_wide scalar_type
  * @generic a
  */
-PK_API pk_status pk_zsolver_create(pk_context *ctx, const pk_zcsr *a, const pk_solver_options *options, pk_zsolver **solver)
+PK_API pk_status pk_zsolver_create(pk_context *ctx, const pk_zcsr *a, const pk_solver_options *options,
+                                   pk_zsolver **solver)
 {
     PK_ENTER(pk_zsolver_create);
     PK_REQUIRE_SQUARE(a);
@@ -124,7 +128,8 @@ PK_API pk_status pk_zsolver_create(pk_context *ctx, const pk_zcsr *a, const pk_s
 }
 
 /**
- * As pk_zcsr_solve, with the solver's matrix, method and preconditioner. Options that are NULL are those of its creation.
+ * As pk_zcsr_solve, with the solver's matrix, method and preconditioner. Options that are NULL are those of its
+ * creation.
  *
  * @param[in,out] solver handle
  * @param[in] b vector(solver.rows)

@@ -8,9 +8,9 @@
  *  if it `lasts`, and else the caller's arrays or the workspace. Waits. After a failure too, pk_free_solver ends it. */
 pk_status pk_z_set_up_solver(pk_context *ctx, pk_sparse a, bool lasts, pk_sparse_solver *solver);
 
-/** Builds the system that is in the lower type or its own, and that has its method or else replaces CG, unless it is
- * there. Gives NULL if there is no such system. */
-pk_status pk_z_find_system(pk_context *ctx, pk_sparse_solver *solver, bool is_own, bool replaces_cg, const pk_system **found);
+/** Builds a system in the lower type or its own, unless it is there. Gives NULL if there is no such system. */
+pk_status pk_z_find_system(pk_context *ctx, pk_sparse_solver *solver, bool is_own, pk_system_variant variant,
+                           const pk_system **found);
 
 /** Unless the status is PK_SUCCESS or PK_NOT_CONVERGED, x and the report are as they were. Waits. */
 pk_status pk_z_run_solver(pk_context *ctx, const pk_solve_request *request, pk_solver_report *report);

@@ -1,9 +1,10 @@
-/* A solve is a loop of corrections, x += A^-1 (b - A x), whose residual is always computed afresh from A itself. Each is
- * one run of a Krylov method on a system. When they stop helping, the solver's next system takes over. */
+/* A solve is a loop of corrections, x += A^-1 (b - A x), whose residual is always computed afresh from A itself. Each
+ * is one run of a Krylov method on a system. When they stop helping, the solver's next system takes over. */
 //% set serves_narrow_types = false
+#include "blas/level1/zlevel1.h"
+#include "sparse/krylov/zkrylov.h"
 #include "sparse/krylov/zlower.h"
 #include "sparse/krylov/zsolver.h"
-#include "sparse/spmv/zspmv_entry.h"
 
 /* Sizes are the binary logarithms of Euclidean norms, so that none overflows. */
 typedef struct {
@@ -46,21 +47,36 @@ static pk_status measure(pk_context *ctx, const solve *s, const pk_z_t *v, doubl
     return PK_SUCCESS;
 }
 
-static pk_status find_residual(pk_context *ctx, solve *s)
+static bool is_tolerable(const solve *s, double size)
 {
-    const pk_sparse_solver *const solver = s->request->solver;
-    const pk_zsparse_product p = pk_z_vector_product(&solver->a, PK_NO_TRANS, pk_z_minus_one(), s->x, pk_z_one(), s->r);
+    return exp2(size - s->size_of_b) <= s->request->options.tolerance;
+}
+static bool meets_tolerance(const solve *s) { return is_tolerable(s, s->best_size); }
+
+static pk_status find_residual_of_operator(pk_context *ctx, solve *s)
+{
+    const pk_solver_options *const options = &s->request->solver->options;
+    PK_TRY(pk_call_operator(ctx, "multiply", options->multiply, s->x, s->correction, options->user));
     PK_TRY(copy(ctx, s, s->request->b, s->r));
-    if (solver->options.multiply) {
-        PK_TRY(pk_call_operator(ctx, "multiply", solver->options.multiply, s->x, s->correction, solver->options.user));
-        PK_TRY(PK_Z_ON_BACKEND(pk_zaxpy)(ctx, &(pk_zaxpy_problem){s->n, p.alpha, s->correction, 1, true, s->r, 1}));
-    } else if (pk_z_has_terms(&p)) {
-        PK_TRY(PK_Z_ON_BACKEND(pk_zspmv_merge_path)(ctx, &p));
-    }
+    PK_TRY(
+        PK_Z_ON_BACKEND(pk_zaxpy)(ctx, &(pk_zaxpy_problem){s->n, pk_z_minus_one(), s->correction, 1, true, s->r, 1}));
     return measure(ctx, s, s->r, &s->size);
 }
 
-static bool meets_tolerance(const solve *s) { return exp2(s->best_size - s->size_of_b) <= s->request->options.tolerance; }
+/* A residual that meets the tolerance by the luck of its rounding does not count. */
+static pk_status find_residual(pk_context *ctx, solve *s)
+{
+    if (s->request->solver->options.multiply)
+        return find_residual_of_operator(ctx, s);
+    const pk_zsparse_residual_problem p = {s->request->solver->a, s->request->b, s->x, s->r, .noise = s->scaled};
+    PK_TRY(PK_Z_ON_BACKEND(pk_zsparse_residual)(ctx, &p));
+    PK_TRY(measure(ctx, s, s->r, &s->size));
+    double noise = -INFINITY;
+    if (is_tolerable(s, s->size))
+        PK_TRY(measure(ctx, s, p.noise, &noise));
+    s->size = is_tolerable(s, noise) ? s->size : noise;
+    return PK_SUCCESS;
+}
 
 /* Gives the system its right-hand side, with a norm near 1. That is the scaled residual over 2^exponent. */
 static pk_status scale_residual(pk_context *ctx, const solve *s, const pk_system *system, int *exponent, double *size)
@@ -117,7 +133,8 @@ static pk_status use_system(pk_context *ctx, solve *s, const pk_system *system, 
     const pk_solver_options *const options = &s->request->options;
     pk_solver_report *const report = &s->report;
     const int64_t limit = options->max_steps ? options->max_steps : report->steps + USUAL_STEPS + STEPS_PER_ROW * s->n;
-    pk_krylov_run run = {.system = system, .created = &s->request->solver->options, .options = options, .report = report};
+    pk_krylov_run run = {
+        .system = system, .created = &s->request->solver->options, .options = options, .report = report};
     double best_before = INFINITY;
     double best_scaled = INFINITY;
     for (int idle = 0; report->steps < limit;) {
@@ -160,16 +177,26 @@ static bool is_over(const solve *s)
            (limit > 0 && s->report.steps >= limit);
 }
 
+static bool is_called_for(const solve *s, pk_system_variant variant)
+{
+    if (variant == PK_WITHOUT_PRECONDITIONER)
+        return s->report.method > PK_CG;
+    return variant == PK_AS_CHOSEN || s->report.reason == PK_INDEFINITE;
+}
+
+/* If dropping the preconditioner gains little, the report stays that of the system that had one. */
 static pk_status use_systems(pk_context *ctx, solve *s)
 {
-    for (int attempt = 0; attempt < 4 && (!s->report.method || !is_over(s)); attempt++) {
-        const bool is_own = attempt / 2;
-        const bool replaces_cg = attempt % 2;
+    for (int attempt = 0; attempt < 2 * PK_SYSTEM_VARIANTS && (!s->report.method || !is_over(s)); attempt++) {
+        const bool is_own = attempt / PK_SYSTEM_VARIANTS;
+        const pk_system_variant variant = attempt % PK_SYSTEM_VARIANTS;
         const pk_system *system = NULL;
-        if (!replaces_cg || s->report.reason == PK_INDEFINITE)
-            PK_TRY(pk_z_find_system(ctx, s->request->solver, is_own, replaces_cg, &system));
+        if (is_called_for(s, variant))
+            PK_TRY(pk_z_find_system(ctx, s->request->solver, is_own, variant, &system));
         if (!system)
             continue;
+        pk_solver_report before = s->report;
+        const double size_before = s->best_size;
         describe(&s->report, system, is_own);
         if (is_over(s))
             break;
@@ -178,6 +205,9 @@ static pk_status use_systems(pk_context *ctx, solve *s)
             PK_TRY(find_residual(ctx, s));
         }
         PK_TRY(use_system(ctx, s, system, is_own));
+        before.steps = s->report.steps;
+        if (variant == PK_WITHOUT_PRECONDITIONER && !is_over(s) && s->best_size > size_before - 1)
+            s->report = before;
     }
     return PK_SUCCESS;
 }
@@ -203,11 +233,14 @@ pk_status pk_z_run_solver(pk_context *ctx, const pk_solve_request *request, pk_s
 {
     const int64_t n = request->solver->a.lines;
     const int64_t in_lower = pk_z_has_lower() ? n : 0;
-    solve s = {.request = request, .n = n, .best_size = -INFINITY, .report = {.iteration_type = PK_Z_PREFIX, .shifted_row = -1}};
+    solve s = {.request = request,
+               .n = n,
+               .best_size = -INFINITY,
+               .report = {.iteration_type = PK_Z_PREFIX, .shifted_row = -1}};
     PK_TAKE_WORKSPACE({&s.x, n, sizeof(pk_z_t)}, {&s.best, n, sizeof(pk_z_t)}, {&s.r, n, sizeof(pk_z_t)},
                       {&s.scaled, n, sizeof(pk_z_t)}, {&s.correction, n, sizeof(pk_z_t)},
-                      {&s.lower_r, in_lower, LOWER(convertible).bytes}, {&s.lower_x, in_lower, LOWER(convertible).bytes},
-                      {&s.norm, 1, sizeof *s.norm});
+                      {&s.lower_r, in_lower, LOWER(convertible).bytes},
+                      {&s.lower_x, in_lower, LOWER(convertible).bytes}, {&s.norm, 1, sizeof *s.norm});
     if (n > 0) {
         PK_TRY(start(ctx, &s));
         PK_TRY(use_systems(ctx, &s));

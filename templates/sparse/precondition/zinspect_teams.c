@@ -41,7 +41,7 @@ PK_TEAM_INLINE void inspect_row(const pk_zinspection *p, int64_t row)
         }
     }
     const pk_z_size diagonal = pk_z_magnitude(p->diagonal[row]);
-    note_if(greatest > diagonal, &traits->not_dominant, note);
+    note_if(greatest / PK_Z_DWARFING > diagonal, &traits->dwarfed_diagonal, note);
     note_if(greatest > 0, &traits->greatest, PK_Z_EXPONENT_OF_INFINITY + pk_z_exponent_of(greatest));
     if (!pk_z_leads_team())
         return;

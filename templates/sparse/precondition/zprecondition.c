@@ -1,8 +1,8 @@
 #include "sparse/krylov/zsolver_entry.h"
 
 /**
- * x = M^-1 b, with the solver's preconditioner M, as for an iteration of the caller's own. M resembles A itself, whatever
- * the solver has permuted and scaled.
+ * x = M^-1 b, with the solver's preconditioner M, as for an iteration of the caller's own. M resembles A itself,
+ * whatever the solver has permuted and scaled.
  *
  * @param[in,out] solver handle
  * @param[in] b vector(solver.rows)

@@ -6,12 +6,15 @@
 #include "lapack/auxiliary/zpowers.h"
 #include "sparse/reorder/zreorder.h"
 
+/** Short of this, a matrix's own order suits ILU(0) better than a matching does. */
+enum { PK_Z_DWARFING = 16 };
+
 /** It starts as zeros. The first group are notes of rows. */
 typedef struct {
     int64_t not_finite, zero_diagonal, not_positive, not_negative;
-    int64_t not_dominant;              /* an entry is greater than the diagonal's */
+    int64_t dwarfed_diagonal;            /* an entry is over PK_Z_DWARFING times the diagonal's */
     int64_t not_hermitian, not_mirrored; /* beyond rounding; an entry has no mirror image */
-    int64_t greatest, least;           /* PK_Z_EXPONENT_OF_INFINITY plus an entry's exponent; minus one on the diagonal */
+    int64_t greatest, least; /* PK_Z_EXPONENT_OF_INFINITY plus an entry's exponent; minus one on the diagonal */
 } pk_zmatrix_traits;
 
 typedef struct {

@@ -42,7 +42,8 @@ static pk_status compose(pk_context *ctx, pk_system *system, int32_t **list, int
     return pk_sparse_ops(ctx)->place_values(ctx, &before, (pk_integers){order, false}, &(pk_slices){0}, *list);
 }
 
-/* Orders B's rows and columns by levels or colours that hold for both triangles. Its own order is then the schedule's. */
+/* Orders B's rows and columns by levels or colours that hold for both triangles. Its own order is then the schedule's.
+ */
 static pk_status reorder(pk_context *ctx, pk_system *system, pk_sparse *b, bool colours, bool is_mirrored,
                          pk_schedule *schedule)
 {
@@ -72,7 +73,8 @@ static pk_status factor(pk_context *ctx, pk_system *system, const pk_sparse *b, 
     }
 }
 
-pk_status pk_z_build_incomplete(pk_context *ctx, pk_system *system, pk_sparse *b, pk_ordering ordering, bool is_mirrored)
+pk_status pk_z_build_incomplete(pk_context *ctx, pk_system *system, pk_sparse *b, pk_ordering ordering,
+                                bool is_mirrored)
 {
     pk_zilu0_problem p = {.least_pivot = 16 * PK_Z_EPSILON, .is_definite = system->preconditioner == PK_IC0};
     if (ordering == PK_MULTICOLOUR)
@@ -86,11 +88,14 @@ pk_status pk_z_build_incomplete(pk_context *ctx, pk_system *system, pk_sparse *b
     PK_TRY(factor(ctx, system, b, p));
     system->lower = (pk_triangle){.schedule = p.schedule};
     system->upper = (pk_triangle){.schedule = p.schedule, .backward = true};
-    PK_TRY(pk_z_build_triangle(ctx, (pk_zselection){.a = p.a, .part = PK_LOWER}, PK_UNIT, &system->memory, &system->lower));
-    return pk_z_build_triangle(ctx, (pk_zselection){.a = p.a, .part = PK_UPPER}, PK_NON_UNIT, &system->memory, &system->upper);
+    PK_TRY(pk_z_build_triangle(ctx, (pk_zselection){.a = p.a, .part = PK_LOWER}, PK_UNIT, &system->memory,
+                               &system->lower));
+    return pk_z_build_triangle(ctx, (pk_zselection){.a = p.a, .part = PK_UPPER}, PK_NON_UNIT, &system->memory,
+                               &system->upper);
 }
 
-pk_status pk_z_precondition(pk_context *ctx, const pk_system *system, const pk_solver_options *options, const void *x, void *y)
+pk_status pk_z_precondition(pk_context *ctx, const pk_system *system, const pk_solver_options *options, const void *x,
+                            void *y)
 {
     if (options->precondition)
         return pk_call_operator(ctx, "precondition", options->precondition, x, y, options->user);
@@ -98,7 +103,8 @@ pk_status pk_z_precondition(pk_context *ctx, const pk_system *system, const pk_s
         return pk_z_scale_vector(ctx, system->n, pk_z_one(), x, y);
     if (system->inverses)
         return PK_Z_ON_BACKEND(pk_zmultiply_blocks)(
-            ctx, &(pk_zdiagonal_blocks){.a.lines = system->n, .size = system->block_size, .blocks = system->inverses, .x = x, .y = y});
+            ctx, &(pk_zdiagonal_blocks){
+                     .a.lines = system->n, .size = system->block_size, .blocks = system->inverses, .x = x, .y = y});
     const pk_z_matrix from = pk_z_view(PK_COL_MAJOR, system->n, 1, x, system->n);
     const pk_z_matrix to = pk_z_view(PK_COL_MAJOR, system->n, 1, y, system->n);
     PK_TRY(PK_Z_ON_BACKEND(pk_zsptrsv)(ctx, &(pk_zsptrsv_problem){system->lower, from, to}));

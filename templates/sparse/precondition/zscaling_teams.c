@@ -6,7 +6,8 @@
 
 PK_TEAM_INLINE pk_z_t scaled(const pk_zpowers_of_two *by, pk_z_t x, int64_t row, int64_t col)
 {
-    const int exponent = (by->row_exponents ? by->row_exponents[row] : 0) + (by->col_exponents ? by->col_exponents[col] : 0);
+    const int exponent =
+        (by->row_exponents ? by->row_exponents[row] : 0) + (by->col_exponents ? by->col_exponents[col] : 0);
     return pk_z_ldexp(pk_z_by_power(x, by->power), exponent);
 }
 

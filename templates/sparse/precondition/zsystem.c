@@ -29,7 +29,8 @@ static pk_preconditioner preconditioner_for(const pk_context *ctx, const pk_solv
     return method != PK_CG ? PK_ILU0 : ctx->backend == PK_BACKEND_CPU ? PK_IC0 : PK_JACOBI;
 }
 
-static pk_status choose(pk_context *ctx, const pk_solver_options *options, const pk_zmatrix_traits *traits, pk_system *s)
+static pk_status choose(pk_context *ctx, const pk_solver_options *options, const pk_zmatrix_traits *traits,
+                        pk_system *s)
 {
     const bool has_one_sign = !traits->not_positive || !traits->not_negative;
     s->method = options->method ? options->method : has_one_sign && !traits->not_hermitian ? PK_CG : PK_GMRES;
@@ -43,7 +44,8 @@ static pk_status choose(pk_context *ctx, const pk_solver_options *options, const
                "the diagonal changes its sign in row %" PRId64 " (from 0), so the matrix is not definite",
                pk_z_noted_row(pk_min(traits->not_positive, traits->not_negative), s->n));
     PK_REQUIRE(s->preconditioner != PK_IC0 || !traits->not_hermitian, PK_INVALID_VALUE,
-               "IC(0) needs a Hermitian matrix with both triangles, but row %" PRId64 " (from 0) differs from its column",
+               "IC(0) needs a Hermitian matrix with both triangles, but row %" PRId64
+               " (from 0) differs from its column",
                pk_z_noted_row(traits->not_hermitian, s->n));
     return PK_SUCCESS;
 }
@@ -87,9 +89,11 @@ pk_status pk_z_build_system(pk_context *ctx, pk_sparse a, const pk_solver_option
 {
     *out = (pk_system){.memory = pk_no_holdings(ctx), .n = a.lines, .shifted_row = -1};
     pk_zmatrix_traits traits;
-    PK_TRY(inspect(ctx, &a, !options->method || is_incomplete(preconditioner_for(ctx, options, options->method)), &traits));
+    PK_TRY(inspect(ctx, &a, !options->method || is_incomplete(preconditioner_for(ctx, options, options->method)),
+                   &traits));
     PK_TRY(choose(ctx, options, &traits, out));
-    if (!takes_as_definite(out) && out->preconditioner != PK_NO_PRECONDITIONER && (traits.not_dominant || traits.zero_diagonal))
+    if (!takes_as_definite(out) && out->preconditioner != PK_NO_PRECONDITIONER &&
+        (traits.dwarfed_diagonal || traits.zero_diagonal))
         PK_TRY(match(ctx, &a, out));
     out->exponent = out->row_exponents || options->precondition ? 0 : exponent_of_matrix(&traits);
 

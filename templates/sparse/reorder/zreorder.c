@@ -36,9 +36,11 @@ PK_API pk_status pk_zcsr_scale(pk_context *ctx, const pk_z_t *row_factors, const
     PK_ENTER(pk_zcsr_scale);
     const pk_zsparse_scaling p = {pk_zcsr_structure(a), row_factors, col_factors};
     if (row_factors && a->nnz > 0)
-        PK_REQUIRE_APART("a->values", PK_VECTOR(a->values, a->nnz, 1), "row_factors", PK_VECTOR(row_factors, a->rows, 1));
+        PK_REQUIRE_APART("a->values", PK_VECTOR(a->values, a->nnz, 1), "row_factors",
+                         PK_VECTOR(row_factors, a->rows, 1));
     if (col_factors && a->nnz > 0)
-        PK_REQUIRE_APART("a->values", PK_VECTOR(a->values, a->nnz, 1), "col_factors", PK_VECTOR(col_factors, a->cols, 1));
+        PK_REQUIRE_APART("a->values", PK_VECTOR(a->values, a->nnz, 1), "col_factors",
+                         PK_VECTOR(col_factors, a->cols, 1));
     PK_TRY(pk_validate(ctx, &p.a));
     return row_factors || col_factors ? PK_Z_ON_BACKEND(pk_zcsr_scale)(ctx, &p) : PK_SUCCESS;
 }
@@ -55,8 +57,8 @@ static pk_status check_order(pk_context *ctx, const char *name, pk_zinversion p)
     PK_TRY(pk_z_push_inverse(ctx, &p));
     PK_TRY(PK_Z_ON_BACKEND(pk_zfind_missing)(ctx, &p));
     PK_TRY(pk_fetch_result(ctx, &note, p.first_missing, sizeof note));
-    PK_REQUIRE(note == 0, PK_INVALID_VALUE, "%s is no permutation: it lacks %" PRId64 ", counting from a->base = %d", name,
-               pk_z_noted_row(note, p.n) + p.base, p.base);
+    PK_REQUIRE(note == 0, PK_INVALID_VALUE, "%s is no permutation: it lacks %" PRId64 ", counting from a->base = %d",
+               name, pk_z_noted_row(note, p.n) + p.base, p.base);
     return PK_SUCCESS;
 }
 

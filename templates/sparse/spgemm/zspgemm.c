@@ -14,8 +14,8 @@ static pk_status check_shapes(pk_context *ctx, bool is_sum, const pk_zcsr *a, co
                "b is %" PRId64 " x %" PRId64 ", which does not go with a's %" PRId64 " x %" PRId64, b->rows, b->cols,
                a->rows, a->cols);
     PK_REQUIRE(out->rows == a->rows && out->cols == b->cols, PK_INVALID_SIZE,
-               "out->rows x out->cols = %" PRId64 " x %" PRId64 ", must be %" PRId64 " x %" PRId64, out->rows, out->cols,
-               a->rows, b->cols);
+               "out->rows x out->cols = %" PRId64 " x %" PRId64 ", must be %" PRId64 " x %" PRId64, out->rows,
+               out->cols, a->rows, b->cols);
     return PK_SUCCESS;
 }
 
@@ -25,7 +25,9 @@ static pk_status check_output(pk_context *ctx, stage step, const pk_combination 
         PK_REQUIRE_OFFSETS(out, row_ptr, rows);
     else
         PK_REQUIRE_CSR_ARRAYS(out);
-    const pk_written_arrays which = step == COUNT ? PK_WRITES_OFFSETS : step == FILL ? PK_WRITES_ENTRIES : PK_WRITES_VALUES;
+    const pk_written_arrays which = step == COUNT  ? PK_WRITES_OFFSETS
+                                    : step == FILL ? PK_WRITES_ENTRIES
+                                                   : PK_WRITES_VALUES;
     return pk_check_output_view_of_two(ctx, &c->out, which, &c->a, &c->b);
 }
 
@@ -34,8 +36,8 @@ static pk_status prepare_operands(pk_context *ctx, stage step, pk_combination *c
 {
     const bool validates = ctx->backend == PK_BACKEND_CPU || ctx->checks || step == COUNT;
     const bool is_same_pattern = c->a.offsets.data == c->b.offsets.data && c->a.indices.data == c->b.indices.data &&
-                           c->a.nnz == c->b.nnz && c->a.base == c->b.base && c->a.lines == c->b.lines &&
-                           c->a.length == c->b.length && pk_index_width_of(&c->a) == pk_index_width_of(&c->b);
+                                 c->a.nnz == c->b.nnz && c->a.base == c->b.base && c->a.lines == c->b.lines &&
+                                 c->a.length == c->b.length && pk_index_width_of(&c->a) == pk_index_width_of(&c->b);
     if (validates || !c->b.canonical)
         PK_TRY(pk_z_make_canonical(ctx, &c->b));
     if (c->is_sum && (validates || !c->a.canonical))
@@ -85,8 +87,8 @@ static pk_zspgemm_problem sum_with(pk_z_scalar_t alpha, pk_z_scalar_t beta)
 /**
  * The query before pk_zspgemm: validates A and B, fills out->row_ptr and sets out->nnz.
  *
- * The caller sets out's rows, cols, index and base, and gives it row_ptr. A count past 2^31 - 1 needs 64-bit offsets. On
- * a GPU this waits for the stream.
+ * The caller sets out's rows, cols, index and base, and gives it row_ptr. A count past 2^31 - 1 needs 64-bit offsets.
+ * On a GPU this waits for the stream.
  *
  * @param[out] out sparse(writes=offsets)
  * @generic a
@@ -100,8 +102,8 @@ PK_API pk_status pk_zspgemm_count(pk_context *ctx, const pk_zcsr *a, const pk_zc
 /**
  * out = A B, in canonical form. Sums that come to zero stay.
  *
- * out is as pk_zspgemm_count left it, with arrays for its entries. The routine sets its flags. On a GPU it waits unless B
- * is marked canonical.
+ * out is as pk_zspgemm_count left it, with arrays for its entries. The routine sets its flags. On a GPU it waits unless
+ * B is marked canonical.
  *
  * @param[out] out sparse(writes=entries)
  * @generic a
@@ -139,14 +141,14 @@ PK_API pk_status pk_zspgeam_count(pk_context *ctx, const pk_zcsr *a, const pk_zc
 /**
  * out = alpha A + beta B, in canonical form, with the entries of both even if a factor is zero.
  *
- * out is as pk_zspgeam_count left it, with arrays for its entries. The routine sets its flags. On a GPU it waits unless A
- * and B are marked canonical.
+ * out is as pk_zspgeam_count left it, with arrays for its entries. The routine sets its flags. On a GPU it waits unless
+ * A and B are marked canonical.
  *
  * @param[out] out sparse(writes=entries)
  * @generic a
  */
-PK_API pk_status pk_zspgeam(pk_context *ctx, pk_z_scalar_t alpha, const pk_zcsr *a, pk_z_scalar_t beta, const pk_zcsr *b,
-                            pk_zcsr *out)
+PK_API pk_status pk_zspgeam(pk_context *ctx, pk_z_scalar_t alpha, const pk_zcsr *a, pk_z_scalar_t beta,
+                            const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgeam);
     return combine(ctx, FILL, sum_with(alpha, beta), a, b, out);

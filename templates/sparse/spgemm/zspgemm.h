@@ -4,8 +4,8 @@
 
 #include "sparse/zsparse_kernel.h"
 
-/** The output has its pattern, and rows. An entry adds its terms in the order of their segments, and is rounded once. On
- *  the CPU, all three matrices are valid. */
+/** The output has its pattern, and rows. An entry adds its terms in the order of their segments, and is rounded once.
+ * On the CPU, all three matrices are valid. */
 typedef struct {
     pk_combination c;
     pk_z_scalar_t alpha, beta; /* of a sum */

@@ -1,5 +1,5 @@
-/* The values of a product on the CPU, by Gustavson's method: each thread has a sum for every column, which is zero between
- * rows. A term that the output has no entry for is left behind there, and is found later. */
+/* The values of a product on the CPU, by Gustavson's method: each thread has a sum for every column, which is zero
+ * between rows. A term that the output has no entry for is left behind there, and is found later. */
 #include "cpu/isa.h"
 #include "cpu/threads.h"
 #include "sparse/combination_cpu.h"

@@ -1,5 +1,6 @@
 /* The values of a product or a sum on a GPU. A warp keeps a tile of one row's sums in shared memory, and adds one
- * segment after another, so their order is fixed. A long row is cut where its entries' numbers are multiples of the tile.
+ * segment after another, so their order is fixed. A long row is cut where its entries' numbers are multiples of the
+ * tile.
  */
 #include "gpu/lanes.cuh"
 #include "sparse/structure_gpu.cuh"
@@ -78,7 +79,8 @@ __device__ void add_segments(const pk_zspgemm_problem &p, const piece &mine, pk_
         const int64_t segment = pk_min(first + this_lane(), segments.end - 1);
         const pk_span share = share_of(p.c, mine, segment, fault);
         const pk_z_scalar_t my_factor = pk_z_factor_of_segment(&p, segment);
-        for (lane_mask due = lanes_where(segment == first + this_lane() && share.begin < share.end); due; due &= due - 1) {
+        for (lane_mask due = lanes_where(segment == first + this_lane() && share.begin < share.end); due;
+             due &= due - 1) {
             const int lane = first_lane(due);
             const pk_span entries = from_lane(share, lane);
             const pk_z_scalar_t factor = from_lane(my_factor, lane);
@@ -134,7 +136,8 @@ pk_status pk_zspgemm_gpu(pk_context *ctx, const pk_zspgemm_problem *p)
     const int lanes = state_of(ctx).lanes;
     const int64_t bytes = THREADS / lanes * (SUMS_PER_ENTRY * sizeof(pk_z_scalar_t) + (is_narrow ? 4 : 8));
     int64_t size = pk_min(pk_max(2 * pk_mean_line(&out), LEAST_TILE), MOST_SHARED_BYTES / bytes) / GRANULE * GRANULE;
-    if (getenv("PK_X_TILE")) size = atoi(getenv("PK_X_TILE")); //TUNE
+    if (getenv("PK_X_TILE"))
+        size = atoi(getenv("PK_X_TILE")); // TUNE
     const int64_t items = out.lines + pk_max(out.nnz - 1, 0) / size;
     return launch(ctx, is_narrow ? fill_tiles<int32_t> : fill_tiles<int64_t>,
                   launch_shape{blocks_for(items * lanes), THREADS, (size_t)(size * bytes)}, *p, (int)size, items,

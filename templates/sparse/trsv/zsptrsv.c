@@ -9,7 +9,8 @@ struct pk_zsptrsv {
     int64_t rows;
 };
 
-pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag, pk_holdings *holdings, pk_triangle *out)
+pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag, pk_holdings *holdings,
+                              pk_triangle *out)
 {
     const int64_t n = part.a.lines;
     pk_zinversion positions = {.n = n, .order = out->schedule.order};
@@ -42,7 +43,8 @@ static pk_status build(pk_context *ctx, pk_sptrsv_plan *plan)
         return PK_SUCCESS;
     const bool is_transposed = plan->trans != PK_NO_TRANS;
     const bool is_upper = (plan->uplo == PK_UPPER) != is_transposed;
-    pk_zselection part = {.a = given, .part = is_upper ? PK_UPPER : PK_LOWER, .conjugate = plan->trans == PK_CONJ_TRANS};
+    pk_zselection part = {
+        .a = given, .part = is_upper ? PK_UPPER : PK_LOWER, .conjugate = plan->trans == PK_CONJ_TRANS};
     if (is_transposed) {
         part.a = pk_transposed_shape(&given);
         part.a.canonical = true;
@@ -61,8 +63,8 @@ static pk_status build(pk_context *ctx, pk_sptrsv_plan *plan)
 }
 
 /**
- * Validates a square matrix, and copies one of its triangles for solves with op(T). The other triangle is ignored, as is
- * the diagonal if it is PK_UNIT. A diagonal entry that is zero or missing is PK_SINGULAR.
+ * Validates a square matrix, and copies one of its triangles for solves with op(T). The other triangle is ignored, as
+ * is the diagonal if it is PK_UNIT. A diagonal entry that is zero or missing is PK_SINGULAR.
  *
  * The plan serves any context of the same back end and device. On a GPU this waits for the stream. A failure leaves
  * *plan as it was.

@@ -37,13 +37,16 @@ PK_INLINE pk_z_divisor pk_z_divisor_at(const pk_triangle *t, int64_t position)
 PK_INLINE pk_z_scalar_t pk_z_unknown(pk_z_t b, pk_z_scalar_t sum, pk_z_divisor divisor)
 {
     const pk_z_scalar_t rest = pk_z_sub(pk_z_widen(b), sum);
-    return divisor.kind == PK_Z_BY_ONE ? rest : divisor.kind == PK_Z_BY_INVERSE ? pk_z_mul(rest, divisor.value) : pk_z_quotient(rest, divisor.value);
+    return divisor.kind == PK_Z_BY_ONE       ? rest
+           : divisor.kind == PK_Z_BY_INVERSE ? pk_z_mul(rest, divisor.value)
+                                             : pk_z_quotient(rest, divisor.value);
 }
 
 PK_BEGIN_C
 
 /** Copies one triangle of a canonical matrix, in the order of out->schedule. A zero on the diagonal is PK_SINGULAR. */
-pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag, pk_holdings *holdings, pk_triangle *out);
+pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag, pk_holdings *holdings,
+                              pk_triangle *out);
 
 PK_END_C
 

@@ -1,5 +1,5 @@
-/* Substitution on the CPU, row by row. The unknowns are kept by their positions, in scalars, with a few right-hand sides
- * side by side. */
+/* Substitution on the CPU, row by row. The unknowns are kept by their positions, in scalars, with a few right-hand
+ * sides side by side. */
 #include "cpu/isa.h"
 #include "sparse/trsv/zsptrsv.h"
 
@@ -33,7 +33,8 @@ PK_INLINE void solve_row(const job *j, int64_t step, int columns)
     __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD);
     __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD + 8);
     pk_z_acc_t sums[MOST_COLUMNS];
-    pk_span part = {entries.begin, PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
+    pk_span part = {entries.begin,
+                    PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
     add_terms(j, part, columns, sums);
     while (part.end < entries.end) {
         pk_z_acc_t more[MOST_COLUMNS];

@@ -1,5 +1,6 @@
 /* Substitution on a GPU, in one kernel. Blocks take rows in the order of their levels, and a few lanes take each. They
- * load its entries, and then poll for the unknowns, so that a level costs one trip to the second-level cache and back. */
+ * load its entries, and then poll for the unknowns, so that a level costs one trip to the second-level cache and back.
+ */
 #include "gpu/exchange.cuh"
 #include "gpu/lanes.cuh"
 #include "gpu/packet.cuh"
@@ -13,7 +14,7 @@ namespace {
 
 /* Estimated for an H100. */
 constexpr int IN_FLIGHT = sizeof(pk_z_scalar_t) <= 8 ? 4 : 2;
-constexpr int LONGEST_SHARE = 16 * IN_FLIGHT; /* of a row for one lane; beyond it, the whole warp takes that row */
+constexpr int LONGEST_SHARE = 16 * IN_FLIGHT;   /* of a row for one lane; beyond it, the whole warp takes that row */
 constexpr int64_t MOST_POSTED_BYTES = 16 << 20; /* unless one column takes more */
 
 /* An unknown on its way between blocks. Each word has four of its bytes and a flag, so a reader needs no fence. */
@@ -191,9 +192,12 @@ pk_status pk_zsptrsv_gpu(pk_context *ctx, const pk_zsptrsv_problem *p)
 {
     const int64_t n = p->x.rows;
     const int64_t columns = pk_clamp(MOST_POSTED_BYTES / (n * (int64_t)sizeof(post)), 1, p->x.cols);
-    plan job = {*p, 1 << pk_log2_up(pk_min(pk_divide_up(pk_mean_line(&p->t.a), IN_FLIGHT), state_of(ctx).lanes)), 2, nullptr, nullptr};
-    if (getenv("PK_X_TEAM")) job.team = atoi(getenv("PK_X_TEAM")); //TUNE
-    if (getenv("PK_X_GATE")) job.gate = atoi(getenv("PK_X_GATE")); //TUNE
+    plan job = {*p, 1 << pk_log2_up(pk_min(pk_divide_up(pk_mean_line(&p->t.a), IN_FLIGHT), state_of(ctx).lanes)), 2,
+                nullptr, nullptr};
+    if (getenv("PK_X_TEAM"))
+        job.team = atoi(getenv("PK_X_TEAM")); // TUNE
+    if (getenv("PK_X_GATE"))
+        job.gate = atoi(getenv("PK_X_GATE")); // TUNE
     PK_TAKE_WORKSPACE({&job.tickets, 1, sizeof(counter) + columns * n * sizeof(post)});
     job.posts = reinterpret_cast<post *>(job.tickets + 1);
     for (int64_t first = 0; first < p->x.cols; first += columns) {

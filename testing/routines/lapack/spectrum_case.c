@@ -159,10 +159,14 @@ static void check_norm(test_case *t, const dense *a, const pk_wide *values)
 {
     long double of_a = 0;
     long double of_values = 0;
-    PARALLEL_PRAGMA(omp parallel for reduction(+ : of_a) if (a->rows * a->cols > 100000))
-    for (int64_t j = 0; j < a->cols; j++)
+    PARALLEL_IF_LARGE(a->rows * a->cols, schedule(static))
+    for (int64_t j = 0; j < a->cols; j++) {
+        long double of_column = 0;
         for (int64_t i = 0; i < a->rows; i++)
-            of_a += square_of(long_value(t, a, i, j));
+            of_column += square_of(long_value(t, a, i, j));
+        PARALLEL_PRAGMA(omp critical) /* Clang's reduction of a long double needs libatomic */
+        of_a += of_column;
+    }
     for (int64_t j = 0; j < t->call.k; j++)
         of_values += square_of(long_part(values[j].re));
     const long double allowed = error_allowed(t, a, fmax(t->type->scalar_epsilon, DBL_EPSILON), sqrtl(of_a));

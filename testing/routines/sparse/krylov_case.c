@@ -49,7 +49,8 @@ void prepare_krylov(test_case *t)
     fill_random(t, &c->b, 1);
     t->bits_vary = BY_THREADS;
     t->bytes = sparse_bytes(&s->a);
-    t->workspace_allowance = 6 * t->workspace_allowance + (double)(n + 64) * (s->options.restart + 70) * (double)t->type->scalars->bytes;
+    t->workspace_allowance =
+        6 * t->workspace_allowance + (double)(n + 64) * (s->options.restart + 70) * (double)t->type->scalars->bytes;
 }
 
 pk_status judge_krylov_status(test_case *t, pk_status status)
@@ -96,7 +97,8 @@ void check_krylov(test_case *t)
         add_row(t, s, row, sums);
     const double least = sums[2] > 0 ? sqrt(sums[0] / sums[2]) : 0;
     const double noise = (sums[2] > 0 ? sqrt(sums[1] / sums[2]) : 0) + report->residual / 1000;
-    if (!t->type->lacks_reference && !(least <= report->residual + noise && report->residual <= least * sqrt(1 + t->type->is_complex) + noise))
+    if (!t->type->lacks_reference &&
+        !(least <= report->residual + noise && report->residual <= least * sqrt(1 + t->type->is_complex) + noise))
         case_fail(t, "the residual is %.3g, but the report says %.3g", least, report->residual);
     EXPECT((report->reason == PK_TOLERANCE_MET) == (report->residual <= tolerance_of(t)));
     EXPECT(s->a.view.rows == 0 || !s->options.method || report->method == s->options.method);
@@ -109,7 +111,9 @@ void check_krylov(test_case *t)
 void add_krylov_peers(test_case *t)
 {
     const krylov_case *const s = t->state;
-    cg_call call = {.a = &s->a, .b = t->call.b.storage->data, .tolerance = tolerance_of(t),
+    cg_call call = {.a = &s->a,
+                    .b = t->call.b.storage->data,
+                    .tolerance = tolerance_of(t),
                     .most_steps = s->options.max_steps ? s->options.max_steps : 1000 + 10 * s->a.view.rows};
     const pk_preconditioner kinds[] = {PK_JACOBI, PK_IC0};
     for (int i = 0; i < COUNT_OF(kinds) && s->report.method == PK_CG; i++) {

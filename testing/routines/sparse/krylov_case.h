@@ -11,7 +11,8 @@ typedef struct {
     void *solver;
 } krylov_case;
 
-/** A is definite unless the method is BiCGStab or GMRES, and the preconditioner is not IC(0). A file has its own values. */
+/** A is definite unless the method is BiCGStab or GMRES, and the preconditioner is not IC(0). A file has its own
+ * values. */
 void prepare_krylov(test_case *t);
 
 /** With --max-steps, reaching them is no failure; nor is any failure on a file, which is skipped. */

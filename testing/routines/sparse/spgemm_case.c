@@ -12,7 +12,8 @@ typedef struct {
 
 static int compare_terms(const void *left, const void *right)
 {
-    return (((const term *)left)->col > ((const term *)right)->col) - (((const term *)left)->col < ((const term *)right)->col);
+    return (((const term *)left)->col > ((const term *)right)->col) -
+           (((const term *)left)->col < ((const term *)right)->col);
 }
 
 #define EACH_ENTRY(entry, m, row) for (int64_t entry = (m)->offsets[row]; entry < (m)->offsets[(row) + 1]; entry++)
@@ -23,7 +24,8 @@ static int64_t list_terms(const test_case *t, const combination *s, int64_t row,
     const host_matrix *const a = s->a.matrix;
     const host_matrix *const b = s->b.matrix;
     int64_t count = 0;
-    EACH_ENTRY (i, a, row) {
+    EACH_ENTRY(i, a, row)
+    {
         const int64_t k = a->indices[i];
         const pk_span of_b = is_sum(t) ? (pk_span){-1, 0} : (pk_span){b->offsets[k], b->offsets[k + 1]};
         for (int64_t j = of_b.begin; out && j < of_b.end; j++)
@@ -136,21 +138,27 @@ void prepare_combination(test_case *t)
     const int stage = stage_of(t);
     s->has_pattern = stage == UPDATES && !t->timing;
     s->out = add_sparse_output(t, s->a.view.rows, s->b.view.cols, stage == COUNTS ? 0 : s->offsets[s->a.view.rows],
-                               stage == COUNTS ? OUTPUT : t->timing ? UPDATE : INPUT, s->has_pattern ? INPUT : OUTPUT);
+                               stage == COUNTS ? OUTPUT
+                               : t->timing     ? UPDATE
+                                               : INPUT,
+                               s->has_pattern ? INPUT : OUTPUT);
     if (stage != COUNTS)
         give_pattern(t, s);
-    t->bytes = sparse_bytes(&s->a) + sparse_bytes(&s->b) + (double)(s->out.offsets->bytes + s->out.indices->bytes + s->out.values->bytes);
+    t->bytes = sparse_bytes(&s->a) + sparse_bytes(&s->b) +
+               (double)(s->out.offsets->bytes + s->out.indices->bytes + s->out.values->bytes);
     t->workspace_allowance += threads_of(t) * (double)s->b.view.cols * (4 + 2 * (double)t->type->scalars->bytes);
 }
 
 /* Duplicates in an operand are added up and rounded first. */
-static double error_of_entry(const test_case *t, const combination *s, const term *terms, int64_t count, pk_wide found, row_terms room)
+static double error_of_entry(const test_case *t, const combination *s, const term *terms, int64_t count, pk_wide found,
+                             row_terms room)
 {
     for (int64_t i = 0; i < count; i++) {
         room.entries[i] = terms[i].of_a < 0 ? t->call.beta.value : t->type->get(s->a.values->before, terms[i].of_a);
         room.elements[i] = terms[i].of_b < 0 ? t->call.alpha.value : t->type->get(s->b.values->before, terms[i].of_b);
     }
-    const expression e = {.count = count, .alpha.re.hi = 1, .x = room.entries, .y = room.elements, .early_roundings = !s->a.view.flags};
+    const expression e = {
+        .count = count, .alpha.re.hi = 1, .x = room.entries, .y = room.elements, .early_roundings = !s->a.view.flags};
     return error_ratio(t->type, &e, found);
 }
 
@@ -163,7 +171,9 @@ static void check_row(test_case *t, const combination *s, int64_t row)
         while (end < count && terms[end].col == terms[first].col)
             end++;
         EXPECT(index_after(&s->out, entry) == terms[first].col);
-        record_error_at(t, row, terms[first].col, error_of_entry(t, s, terms + first, end - first, t->type->get(s->out.values->after, entry), room));
+        record_error_at(
+            t, row, terms[first].col,
+            error_of_entry(t, s, terms + first, end - first, t->type->get(s->out.values->after, entry), room));
     }
     end_terms(room);
     free(terms);
@@ -188,8 +198,13 @@ void check_combination(test_case *t)
 void add_combination_peers(test_case *t)
 {
     const combination *const s = t->state;
-    sparse_call call = {.operation = is_sum(t) ? SPGEAM : SPGEMM, .a = s->a.view, .b = s->b.view, .out = s->out.view,
-                        .trans = PK_NO_TRANS, .alpha = t->call.alpha.bytes, .beta = t->call.beta.bytes};
+    sparse_call call = {.operation = is_sum(t) ? SPGEAM : SPGEMM,
+                        .a = s->a.view,
+                        .b = s->b.view,
+                        .out = s->out.view,
+                        .trans = PK_NO_TRANS,
+                        .alpha = t->call.alpha.bytes,
+                        .beta = t->call.beta.bytes};
     if (stage_of(t) != FILLS || s->b.view.nnz == 0 || call.out.index != call.a.index || call.out.base != call.a.base)
         return;
     add_sparse_peer(t, t->backend == PK_BACKEND_CPU ? "MKL" : "cuSPARSE", PEER, &call);
@@ -212,7 +227,8 @@ const sweep combination_sweeps[] = {
     {"--n 0:3,17,65 --flags all", 2, false},
     {"--rows 150 --cols 170 --k 130 --nnz 2500 --flags all --threads 3", 1, false},
     {"--matrix stencil:7 --matrix rmat:7 --flags 1", 1, false},
-    /* rows that outgrow a GPU's hash table, its tile and its window of columns; and on the CPU, columns numbered anew */
+    /* rows that outgrow a GPU's hash table, its tile and its window of columns; and on the CPU, columns numbered anew
+     */
     {"--rows 5 --cols 40 --k 3000 --nnz 60 --flags 1", 1, false},
     {"--rows 3 --cols 3000 --k 9 --nnz 5000 --flags all", 1, false},
     {"--rows 9000 --cols 20 --k 600000 --nnz 60 --lengths lone --flags 1", 1, false},

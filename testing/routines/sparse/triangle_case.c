@@ -72,9 +72,20 @@ static void add_peer(test_case *t, sparse_operation operation)
 {
     const triangle_case *const s = t->state;
     const dense_call *const c = &t->call;
-    const array *const x = add_elements(t, "the peer's solution", OUTPUT, (int64_t)(c->b.storage->bytes / t->type->bytes));
-    const sparse_call call = {.operation = operation, .a = s->a.view, .trans = c->transa, .uplo = c->uplo, .diag = c->diag, .layout = c->layout,
-                              .n = c->n, .x = c->b.storage->data, .ldx = c->b.ld, .y = x->data, .ldy = c->b.ld, .preprocesses = true};
+    const array *const x =
+        add_elements(t, "the peer's solution", OUTPUT, (int64_t)(c->b.storage->bytes / t->type->bytes));
+    const sparse_call call = {.operation = operation,
+                              .a = s->a.view,
+                              .trans = c->transa,
+                              .uplo = c->uplo,
+                              .diag = c->diag,
+                              .layout = c->layout,
+                              .n = c->n,
+                              .x = c->b.storage->data,
+                              .ldx = c->b.ld,
+                              .y = x->data,
+                              .ldy = c->b.ld,
+                              .preprocesses = true};
     if (x->data)
         add_sparse_peer(t, t->backend == PK_BACKEND_CPU ? "MKL" : "cuSPARSE", PEER, &call);
 }
@@ -113,7 +124,8 @@ static void check_factored_entry(test_case *t, const triangle_case *s, int64_t r
     const int64_t col = m->indices[entry];
     const row_terms terms = begin_terms(m->offsets[row + 1] - m->offsets[row] + 1);
     int64_t count = 0;
-    for (int64_t at = offset_after(lu, row); at < offset_after(lu, row + 1) && index_after(lu, at) <= pk_min(row, col); at++) {
+    for (int64_t at = offset_after(lu, row); at < offset_after(lu, row + 1) && index_after(lu, at) <= pk_min(row, col);
+         at++) {
         const int64_t upper = find_factor(lu, index_after(lu, at), col);
         terms.entries[count] = index_after(lu, at) == row ? pk_wide_make(1, 0) : t->type->get(lu->values->after, at);
         if (upper >= 0)
@@ -138,17 +150,20 @@ void check_ilu0(test_case *t)
     EXPECT(s->factors.view.flags == PK_CANONICAL && s->factors.view.nnz == entries_in(m) - duplicates * m->rows);
     for (int64_t row = 0; m->rows > 0 && row <= m->rows; row++)
         EXPECT(offset_after(&s->factors, row) == m->offsets[row] - duplicates * row);
-    const int64_t step = step_between_checked_rows(t, (double)entries_in(m) * (double)entries_in(m) / (double)(m->rows + 1) / 4);
+    const int64_t step =
+        step_between_checked_rows(t, (double)entries_in(m) * (double)entries_in(m) / (double)(m->rows + 1) / 4);
     for (int64_t row = 0; row < m->rows && case_is_alive(t); row++) {
         const pk_span entries = {m->offsets[row], m->offsets[row + 1] - duplicates};
-        for (int64_t entry = entries.begin; entry < entries.end && (row % step == 0 || row == m->rows - 1); entry += 1 + (entries.end - entries.begin) / 64)
+        for (int64_t entry = entries.begin; entry < entries.end && (row % step == 0 || row == m->rows - 1);
+             entry += 1 + (entries.end - entries.begin) / 64)
             check_factored_entry(t, s, row, entry);
     }
 }
 
 void add_ilu0_peers(test_case *t)
 {
-    sparse_call call = {.operation = ILU0, .a = ((const triangle_case *)t->state)->a.view, .trans = PK_NO_TRANS, .algorithm = 1};
+    sparse_call call = {
+        .operation = ILU0, .a = ((const triangle_case *)t->state)->a.view, .trans = PK_NO_TRANS, .algorithm = 1};
     add_sparse_peer(t, "cuSPARSE", PEER, &call);
     call.algorithm = 0;
     add_sparse_peer(t, "cuSPARSE, analysed before", ASIDE, &call);
@@ -156,9 +171,9 @@ void add_ilu0_peers(test_case *t)
 
 const sweep sparse_solve_sweeps[] = {
     {"--n 0:3,17,65 --uplo all --trans all", 1, false},
-    {"--rows 700 --nnz 1400 --band 3 --uplo all", 1, false},                    /* nearly a level for each row */
-    {"--rows 3000 --nnz 5000 --lengths lone --uplo upper --trans n,c", 1, false}, /* one row is very long */
-    {"--rows 20000 --nnz 150000 --uplo all --threads 3", 1, false},             /* threads share the levels */
+    {"--rows 700 --nnz 1400 --band 3 --uplo all", 1, false},                           /* nearly a level for each row */
+    {"--rows 3000 --nnz 5000 --lengths lone --uplo upper --trans n,c", 1, false},      /* one row is very long */
+    {"--rows 20000 --nnz 150000 --uplo all --threads 3", 1, false},                    /* threads share the levels */
     {"--matrix stencil:36 --matrix rmat:16 --uplo all --trans n,t --nrhs 1", 1, true}, /* a GPU finds the levels */
     {"--matrix stencil:36 --nrhs 50 --uplo lower", 1, true},
     {0},

@@ -11,14 +11,16 @@
 static pk_status run_csr_solve(test_case *t)
 {
     krylov_case *const s = t->state;
-    return judge_krylov_status(t, pk_zcsr_solve(t->ctx, VIEW(pk_zcsr_of, &s->a.view), VECTORS, &s->options, &s->report));
+    return judge_krylov_status(t,
+                               pk_zcsr_solve(t->ctx, VIEW(pk_zcsr_of, &s->a.view), VECTORS, &s->options, &s->report));
 }
 
 static pk_status make_solver(test_case *t)
 {
     krylov_case *const s = t->state;
     pk_zsolver *solver = s->solver;
-    const pk_status status = solver ? PK_SUCCESS : pk_zsolver_create(t->ctx, VIEW(pk_zcsr_of, &s->a.view), &s->options, &solver);
+    const pk_status status =
+        solver ? PK_SUCCESS : pk_zsolver_create(t->ctx, VIEW(pk_zcsr_of, &s->a.view), &s->options, &solver);
     s->solver = solver;
     return status;
 }
@@ -27,7 +29,8 @@ static pk_status run_solve(test_case *t)
 {
     krylov_case *const s = t->state;
     const pk_status status = make_solver(t);
-    return judge_krylov_status(t, status != PK_SUCCESS ? status : pk_zsolver_solve(t->ctx, s->solver, VECTORS, NULL, &s->report));
+    return judge_krylov_status(
+        t, status != PK_SUCCESS ? status : pk_zsolver_solve(t->ctx, s->solver, VECTORS, NULL, &s->report));
 }
 
 static pk_status run_create(test_case *t)
@@ -60,7 +63,8 @@ static pk_status multiply(pk_context *ctx, const void *x, void *y, void *user)
         pk_z_scalar_t *const sum = &host[m->rows + row];
         *sum = pk_z_zero();
         for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++)
-            *sum = pk_z_multiply_add(*sum, pk_z_widen(((const pk_z_t *)s->a.values->before)[entry]), host[m->indices[entry]]);
+            *sum = pk_z_multiply_add(*sum, pk_z_widen(((const pk_z_t *)s->a.values->before)[entry]),
+                                     host[m->indices[entry]]);
     }
     status = status != PK_SUCCESS ? status : pk_upload(ctx, y, host + m->rows, m->rows * sizeof *host);
     free(host);
@@ -84,14 +88,16 @@ static pk_status run_operator(test_case *t)
 static void prepare_precondition(test_case *t)
 {
     if (!t->given.of[OPT_PRECONDITIONER].number)
-        t->resolved.of[OPT_PRECONDITIONER] = (setting){true, t->timing ? PK_ILU0 : PK_NO_PRECONDITIONER + draw_below(t, OPT_PRECONDITIONER, PK_ILU0), NULL};
+        t->resolved.of[OPT_PRECONDITIONER] = (setting){
+            true, t->timing ? PK_ILU0 : PK_NO_PRECONDITIONER + draw_below(t, OPT_PRECONDITIONER, PK_ILU0), NULL};
     prepare_krylov(t);
 }
 
 static pk_status run_precondition(test_case *t)
 {
     const pk_status status = make_solver(t);
-    return judge_krylov_status(t, status != PK_SUCCESS ? status : pk_zsolver_precondition(t->ctx, ((krylov_case *)t->state)->solver, VECTORS));
+    return judge_krylov_status(
+        t, status != PK_SUCCESS ? status : pk_zsolver_precondition(t->ctx, ((krylov_case *)t->state)->solver, VECTORS));
 }
 
 /* A's entries that lie in the blocks of this size on the diagonal, in this order of the rows and columns. */
@@ -101,7 +107,12 @@ static pk_zcsr part_of_matrix(const krylov_case *s, const int32_t *order, int64_
     int32_t *const places = allocate(m->rows, sizeof *places);
     int32_t *const indices = allocate(entries_in(m), sizeof *indices);
     int64_t *const offsets = allocate(m->rows + 1, sizeof *offsets);
-    pk_zcsr part = {.rows = m->rows, .cols = m->rows, .index = PK_INDEX_64_32, .row_ptr = offsets, .col_ind = indices, .values = allocate(entries_in(m), sizeof(pk_z_t))};
+    pk_zcsr part = {.rows = m->rows,
+                    .cols = m->rows,
+                    .index = PK_INDEX_64_32,
+                    .row_ptr = offsets,
+                    .col_ind = indices,
+                    .values = allocate(entries_in(m), sizeof(pk_z_t))};
     for (int32_t i = 0; i < m->rows; i++)
         places[order ? order[i] : i] = i;
     offsets[0] = 0;
@@ -129,7 +140,10 @@ static void multiply_by_preconditioner(test_case *t, const int32_t *order, pk_z_
 {
     const krylov_case *const s = t->state;
     const pk_preconditioner kind = s->options.preconditioner;
-    const int64_t block = kind == PK_JACOBI ? 1 : kind != PK_BLOCK_JACOBI ? INT64_MAX : s->options.block_size ? s->options.block_size : 8;
+    const int64_t block = kind == PK_JACOBI         ? 1
+                          : kind != PK_BLOCK_JACOBI ? INT64_MAX
+                          : s->options.block_size   ? s->options.block_size
+                                                    : 8;
     pk_zcsr m = part_of_matrix(s, order, block);
     pk_zcsr lu = part_of_matrix(s, order, block);
     if (kind >= PK_IC0)
@@ -155,7 +169,9 @@ static void check_precondition(test_case *t)
     const int64_t n = s->a.view.rows;
     if (s->a.matrix != &s->a.own) /* a file's matrix may be matched and shifted */
         return;
-    int32_t *const order = s->options.preconditioner >= PK_IC0 && s->options.ordering == PK_MULTICOLOUR ? multicolour_order(s->a.matrix) : NULL;
+    int32_t *const order = s->options.preconditioner >= PK_IC0 && s->options.ordering == PK_MULTICOLOUR
+                               ? multicolour_order(s->a.matrix)
+                               : NULL;
     pk_z_scalar_t *const x = allocate(2 * n, sizeof *x);
     for (int64_t i = 0; i < n; i++)
         x[i] = pk_z_widen(((const pk_z_t *)t->call.c.storage->after)[order ? order[i] : i]);
@@ -197,10 +213,21 @@ static const sweep precondition_sweeps[] = {
     {0},
 };
 
-#define TESTER(...) {.workload = "--matrix stencil:64", .state_bytes = sizeof(krylov_case), .gpu_workspace_mib = 32, .clean_up = clean_up, .waits = true, .takes_no_matrix = true, IN_FLOATING_POINT(PK_Z_HAS_QR), __VA_ARGS__}
+#define TESTER(...)                                                                                                    \
+    {                                                                                                                  \
+        .workload = "--matrix stencil:64", .state_bytes = sizeof(krylov_case), .gpu_workspace_mib = 32,                \
+        .clean_up = clean_up, .waits = true, .takes_no_matrix = true, IN_FLOATING_POINT(PK_Z_HAS_QR), __VA_ARGS__      \
+    }
 
-const routine_tester pk_zcsr_solve_tester = TESTER(.sweeps = sweeps, .prepare = prepare_krylov, .run = run_csr_solve, .check = check_krylov, .add_peers = add_krylov_peers);
-const routine_tester pk_zsolver_solve_tester = TESTER(.sweeps = short_sweeps, .prepare = prepare_krylov, .run = run_solve, .check = check_krylov, .add_peers = add_krylov_peers);
-const routine_tester pk_zsolver_create_tester = TESTER(.sweeps = short_sweeps, .prepare = prepare_krylov, .run = run_create, .check = check_by_solve);
-const routine_tester pk_zoperator_solve_tester = TESTER(.sweeps = short_sweeps, .prepare = prepare_operator, .run = run_operator, .check = check_krylov);
-const routine_tester pk_zsolver_precondition_tester = TESTER(.sweeps = precondition_sweeps, .prepare = prepare_precondition, .run = run_precondition, .check = check_precondition);
+const routine_tester pk_zcsr_solve_tester = TESTER(.sweeps = sweeps, .prepare = prepare_krylov, .run = run_csr_solve,
+                                                   .check = check_krylov, .add_peers = add_krylov_peers);
+const routine_tester pk_zsolver_solve_tester =
+    TESTER(.sweeps = short_sweeps, .prepare = prepare_krylov, .run = run_solve, .check = check_krylov,
+           .add_peers = add_krylov_peers);
+const routine_tester pk_zsolver_create_tester =
+    TESTER(.sweeps = short_sweeps, .prepare = prepare_krylov, .run = run_create, .check = check_by_solve);
+const routine_tester pk_zoperator_solve_tester =
+    TESTER(.sweeps = short_sweeps, .prepare = prepare_operator, .run = run_operator, .check = check_krylov);
+const routine_tester pk_zsolver_precondition_tester =
+    TESTER(.sweeps = precondition_sweeps, .prepare = prepare_precondition, .run = run_precondition,
+           .check = check_precondition);

@@ -46,7 +46,10 @@ static void check_diagonal(test_case *t)
 }
 
 /* One case in four leaves each side out. */
-static bool has_side(const test_case *t, int side) { return t->timing || draw_below(t, side ? OPT_COLS : OPT_ROWS, 4) > 0; }
+static bool has_side(const test_case *t, int side)
+{
+    return t->timing || draw_below(t, side ? OPT_COLS : OPT_ROWS, 4) > 0;
+}
 
 static void prepare_scale(test_case *t)
 {
@@ -56,7 +59,8 @@ static void prepare_scale(test_case *t)
         const int64_t n = side ? s->a.view.cols : s->a.view.rows;
         s->vectors[side] = has_side(t, side) ? add_elements(t, "the factors", INPUT, n) : NULL;
         for (int64_t i = 0; s->vectors[side] && i < n; i++) /* those of the rows are exact */
-            t->type->set(s->vectors[side]->before, i, side ? random_element(t, s->vectors[side], i, 1) : pk_wide_make(i % 3 - 1.0, 0));
+            t->type->set(s->vectors[side]->before, i,
+                         side ? random_element(t, s->vectors[side], i, 1) : pk_wide_make(i % 3 - 1.0, 0));
     }
     t->bytes = sparse_bytes(&s->a) + (double)s->a.values->bytes;
     t->calls_per_restore = 8;
@@ -79,12 +83,17 @@ static void check_scale(test_case *t)
     check_unchanged(t, s->a.indices);
     if (t->expected != PK_SUCCESS)
         check_unchanged(t, s->a.values);
-    for (int64_t row = 0; t->expected == PK_SUCCESS && row < m->rows; row += step_between_checked_rows(t, (double)entries_in(m))) {
+    for (int64_t row = 0; t->expected == PK_SUCCESS && row < m->rows;
+         row += step_between_checked_rows(t, (double)entries_in(m))) {
         for (int64_t entry = m->offsets[row]; entry < m->offsets[row + 1]; entry++) {
             const pk_wide value = t->type->get(s->a.values->before, entry);
             const pk_wide of_col = s->vectors[1] ? t->type->get(s->vectors[1]->before, m->indices[entry]) : one;
-            const expression e = {.count = 1, .alpha = s->vectors[0] ? t->type->get(s->vectors[0]->before, row) : one, .x = &value, .y = &of_col};
-            record_error_at(t, row, m->indices[entry], error_ratio(t->type, &e, t->type->get(s->a.values->after, entry)));
+            const expression e = {.count = 1,
+                                  .alpha = s->vectors[0] ? t->type->get(s->vectors[0]->before, row) : one,
+                                  .x = &value,
+                                  .y = &of_col};
+            record_error_at(t, row, m->indices[entry],
+                            error_ratio(t->type, &e, t->type->get(s->a.values->after, entry)));
         }
     }
 }
@@ -113,7 +122,8 @@ static pk_status run_permute(test_case *t)
 {
     state *const s = t->state;
     pk_zcsr out = pk_zcsr_of(&s->out.blank);
-    const pk_status status = pk_zcsr_permute(t->ctx, VIEW(pk_zcsr_of, &s->a.view), data_of(s->vectors[0]), data_of(s->vectors[1]), &out);
+    const pk_status status =
+        pk_zcsr_permute(t->ctx, VIEW(pk_zcsr_of, &s->a.view), data_of(s->vectors[0]), data_of(s->vectors[1]), &out);
     s->out.view.flags = out.flags;
     return status;
 }
@@ -147,7 +157,8 @@ static void check_permute(test_case *t)
         for (int64_t i = 0; i < m->offsets[from + 1] - m->offsets[from]; i++, at++) {
             const int64_t entry = s->vectors[1] ? entries[i] : m->offsets[from] + i;
             EXPECT(index_after(&s->out, at) == renamed.indices[entry]);
-            EXPECT(memcmp(s->out.values->after + at * sizeof(pk_z_t), s->a.values->before + entry * sizeof(pk_z_t), sizeof(pk_z_t)) == 0);
+            EXPECT(memcmp(s->out.values->after + at * sizeof(pk_z_t), s->a.values->before + entry * sizeof(pk_z_t),
+                          sizeof(pk_z_t)) == 0);
         }
     }
     EXPECT(s->out.view.flags == s->a.view.flags && (m->rows == 0 || offset_after(&s->out, m->rows) == entries_in(m)));
@@ -158,12 +169,20 @@ static void check_permute(test_case *t)
 
 static void clean_up(test_case *t) { free_sparse_input(&((state *)t->state)->a); }
 
-#define SWEEPS {"--n 0:3,17,65 --flags all", 2, false}, {"--rows 900 --cols 800 --nnz 20000 --lengths lone --flags 0 --threads 3", 2, false}
+#define SWEEPS                                                                                                         \
+    {"--n 0:3,17,65 --flags all", 2, false},                                                                           \
+    {                                                                                                                  \
+        "--rows 900 --cols 800 --nnz 20000 --lengths lone --flags 0 --threads 3", 2, false                             \
+    }
 static const sweep sweeps[] = {SWEEPS, {0}};
-static const sweep with_damage[] = {SWEEPS, {"--rows 37 --cols 41 --nnz 300 --damage falling-offset,high-index", 1, false}, {0}};
+static const sweep with_damage[] = {
+    SWEEPS, {"--rows 37 --cols 41 --nnz 300 --damage falling-offset,high-index", 1, false}, {0}};
 
-#define TESTER(name, ...) \
-    {.workload = "--matrix stencil --matrix rmat", .state_bytes = sizeof(state), .prepare = prepare_##name, .run = run_##name, .check = check_##name, .clean_up = clean_up, __VA_ARGS__}
+#define TESTER(name, ...)                                                                                              \
+    {                                                                                                                  \
+        .workload = "--matrix stencil --matrix rmat", .state_bytes = sizeof(state), .prepare = prepare_##name,         \
+        .run = run_##name, .check = check_##name, .clean_up = clean_up, __VA_ARGS__                                    \
+    }
 
 const routine_tester pk_zcsr_diagonal_tester = TESTER(diagonal, .sweeps = sweeps);
 const routine_tester pk_zcsr_scale_tester = TESTER(scale, .sweeps = with_damage, .waits = true);

@@ -11,8 +11,9 @@ static pk_status call(test_case *t, int stage)
     const pk_zcsr b = pk_zcsr_of(&s->b.view);
     pk_zcsr out = pk_zcsr_of(&s->out.blank);
     const pk_status status = stage == COUNTS ? (is_sum(t) ? pk_zspgeam_count : pk_zspgemm_count)(t->ctx, &a, &b, &out)
-                             : is_sum(t) ? (stage == FILLS ? pk_zspgeam : pk_zspgeam_update)(t->ctx, ALPHA, &a, BETA, &b, &out)
-                                         : (stage == FILLS ? pk_zspgemm : pk_zspgemm_update)(t->ctx, &a, &b, &out);
+                             : is_sum(t)
+                                 ? (stage == FILLS ? pk_zspgeam : pk_zspgeam_update)(t->ctx, ALPHA, &a, BETA, &b, &out)
+                                 : (stage == FILLS ? pk_zspgemm : pk_zspgemm_update)(t->ctx, &a, &b, &out);
     s->out.view.nnz = out.nnz;
     s->out.view.flags = out.flags;
     return status;
@@ -31,9 +32,12 @@ static pk_status run(test_case *t)
     return status != PK_SUCCESS ? status : call(t, stage_of(t));
 }
 
-#define TESTER(which) \
-    {.sweeps = combination_sweeps, .workload = "--matrix stencil:64 --matrix rmat:16", .variant = (which), .state_bytes = sizeof(combination), \
-     .prepare = prepare_combination, .run = run, .check = check_combination, .add_peers = add_combination_peers, .clean_up = free_combination, .waits = true}
+#define TESTER(which)                                                                                                  \
+    {                                                                                                                  \
+        .sweeps = combination_sweeps, .workload = "--matrix stencil:64 --matrix rmat:16", .variant = (which),          \
+        .state_bytes = sizeof(combination), .prepare = prepare_combination, .run = run, .check = check_combination,    \
+        .add_peers = add_combination_peers, .clean_up = free_combination, .waits = true                                \
+    }
 
 const routine_tester pk_zspgemm_count_tester = TESTER(COUNTS);
 const routine_tester pk_zspgemm_tester = TESTER(FILLS);

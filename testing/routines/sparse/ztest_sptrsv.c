@@ -8,7 +8,8 @@ static pk_status make_plan(test_case *t)
     triangle_case *const s = t->state;
     const dense_call *const c = &t->call;
     pk_zsptrsv *plan = s->plan;
-    const pk_status status = plan ? PK_SUCCESS : pk_zsptrsv_create(t->ctx, c->uplo, c->transa, c->diag, VIEW(pk_zcsr_of, &s->a.view), &plan);
+    const pk_status status =
+        plan ? PK_SUCCESS : pk_zsptrsv_create(t->ctx, c->uplo, c->transa, c->diag, VIEW(pk_zcsr_of, &s->a.view), &plan);
     s->plan = plan;
     return status;
 }
@@ -17,7 +18,9 @@ static pk_status run_solve(test_case *t)
 {
     const dense_call *const c = &t->call;
     const pk_status status = make_plan(t);
-    return status != PK_SUCCESS ? status : pk_zsptrsv_solve(t->ctx, ((triangle_case *)t->state)->plan, c->layout, c->n, MATRIX(b));
+    return status != PK_SUCCESS
+               ? status
+               : pk_zsptrsv_solve(t->ctx, ((triangle_case *)t->state)->plan, c->layout, c->n, MATRIX(b));
 }
 
 static pk_status run_create(test_case *t)
@@ -57,14 +60,22 @@ static void clean_up(test_case *t)
     free_sparse_input(&s->a);
 }
 
-#define TESTER(...) {.workload = "--matrix stencil:64 --matrix stencil:128", .state_bytes = sizeof(triangle_case), .gpu_workspace_mib = 32, .clean_up = clean_up, __VA_ARGS__}
+#define TESTER(...)                                                                                                    \
+    {                                                                                                                  \
+        .workload = "--matrix stencil:64 --matrix stencil:128", .state_bytes = sizeof(triangle_case),                  \
+        .gpu_workspace_mib = 32, .clean_up = clean_up, __VA_ARGS__                                                     \
+    }
 #define SOLVE_TESTER(...) TESTER(.prepare = prepare_sparse_solve, IN_FIELDS(PK_Z_HAS_SOLVES), __VA_ARGS__)
 
 static const sweep short_sweeps[] = {{"--n 0,1,17 --trans all", 1, false}, {0}};
 
 const routine_tester pk_zsptrsv_solve_tester =
-    SOLVE_TESTER(.sweeps = sparse_solve_sweeps, .run = run_solve, .check = check_sparse_solve, .add_peers = add_sparse_solve_peers);
+    SOLVE_TESTER(.sweeps = sparse_solve_sweeps, .run = run_solve, .check = check_sparse_solve,
+                 .add_peers = add_sparse_solve_peers);
 const routine_tester pk_zsptrsv_create_tester =
-    SOLVE_TESTER(.sweeps = short_sweeps, .run = run_create, .check = check_by_solve, .add_peers = add_analysis_peers, .waits = true, .takes_no_matrix = true);
-const routine_tester pk_zcsr_ilu0_tester = TESTER(.sweeps = ilu0_sweeps, .prepare = prepare_ilu0, .run = run_ilu0, .check = check_ilu0, .add_peers = add_ilu0_peers, .waits = true,
-    IN_FIELDS(/*{ type.has("scalar_type") | int ~ " &&" }*/ PK_Z_HAS_SOLVES));
+    SOLVE_TESTER(.sweeps = short_sweeps, .run = run_create, .check = check_by_solve, .add_peers = add_analysis_peers,
+                 .waits = true, .takes_no_matrix = true);
+const routine_tester pk_zcsr_ilu0_tester =
+    TESTER(.sweeps = ilu0_sweeps, .prepare = prepare_ilu0, .run = run_ilu0, .check = check_ilu0,
+           .add_peers = add_ilu0_peers, .waits = true,
+           IN_FIELDS(/*{ type.has("scalar_type") | int ~ " &&" }*/ PK_Z_HAS_SOLVES));
