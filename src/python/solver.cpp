@@ -28,7 +28,7 @@ void raise_pending(SolverOptions &options)
 
 template <nb::object SolverOptions::*FUNCTION> pk_status apply(pk_context *ctx, const void *x, void *y, void *user)
 {
-    const SolverOptions &options = *static_cast<SolverOptions *>(user);
+    SolverOptions &options = *static_cast<SolverOptions *>(user);
     const size_t bytes = options.argument.size() * options.argument.dtype->itemsize;
     PK_TRY(ctx->ops->copy(ctx, options.argument.data, x, bytes));
     if (!goes_on(options, options.*FUNCTION))

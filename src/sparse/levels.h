@@ -7,13 +7,12 @@
 
 PK_BEGIN_C
 
-/** Of canonical square matrices, either of which may be NULL. Row i depends on each earlier row j that is in row i of
- *  `before`, or that has i in its row of `after`. */
+/** Row i depends on each earlier row j for which a canonical square matrix has the entry (i, j). */
 typedef struct {
-    const pk_sparse *before, *after;
-    int64_t rows;
-    bool backward; /* the last row is the earliest */
-    bool colours;  /* a row takes the least label that none of those rows has, rather than its level */
+    const pk_sparse *a;
+    bool with_transpose; /* or the entry (j, i) */
+    bool backward;       /* the last row is the earliest */
+    bool colours;        /* a row takes the least label that none of those rows has, rather than its level */
     /* On the CPU, for levels: a short chain of neighbouring rows, each of which depends on the one before, takes one
      * level together, and so stays together in memory. This says of each row whether it has the chain of the row above.
      * The labels then rise with the rows even if the sweep is backward. It may be NULL. */
@@ -30,6 +29,8 @@ PK_INLINE uint64_t pk_note_of_label(bool colours, int32_t label)
 {
     return colours ? (uint64_t)1 << label : (uint64_t)label + 1;
 }
+
+PK_INLINE uint64_t pk_join_notes(bool colours, uint64_t a, uint64_t b) { return colours ? a | b : a > b ? a : b; }
 
 PK_INLINE int32_t pk_label_after(bool colours, uint64_t notes)
 {

@@ -11,55 +11,49 @@
 /* Measured on two Zen 5 cores. */
 enum { LEAST_RUN_NANOSECONDS = 1500, SPINS = 4096, LONGEST_CHAIN = 128 };
 
-PK_INLINE uint64_t join_notes(bool colours, uint64_t a, uint64_t b) { return colours ? a | b : a > b ? a : b; }
-
 static bool has_entry(const pk_sparse *a, int64_t row, int64_t col)
 {
-    return a && pk_find_entry(a, pk_trusted_span(a, row), col) >= 0;
+    return pk_find_entry(a, pk_trusted_span(a, row), col) >= 0;
 }
 
 /* The rows that are labelled together from this step on. */
 static pk_span chain_at(const pk_dependencies *d, int64_t step)
 {
-    const int64_t first = d->backward ? d->rows - 1 - step : step;
+    const int64_t first = d->backward ? d->a->lines - 1 - step : step;
     const int64_t direction = d->backward ? -1 : 1;
     int64_t last = first;
-    for (int64_t next = 1; d->chained && next < pk_min(LONGEST_CHAIN, d->rows - step); next++, last += direction)
-        if (!has_entry(d->before, last + direction, last) && !has_entry(d->after, last, last + direction))
+    for (int64_t next = 1; d->chained && next < pk_min(LONGEST_CHAIN, d->a->lines - step); next++, last += direction)
+        if (!has_entry(d->a, last + direction, last) && !(d->with_transpose && has_entry(d->a, last, last + direction)))
             break;
     return (pk_span){pk_min(first, last), pk_max(first, last) + 1};
-}
-
-static pk_span entries_in(const pk_sparse *a, pk_span rows)
-{
-    return a ? (pk_span){pk_offset(a, rows.begin), pk_offset(a, rows.end)} : (pk_span){0, 0};
 }
 
 PK_INLINE int32_t label_chain(const pk_dependencies *d, bool colours, pk_span rows, uint64_t *notes,
                               const int32_t *labels)
 {
+    const pk_span entries = {pk_offset(d->a, rows.begin), pk_offset(d->a, rows.end)};
     uint64_t ours = 0;
     for (int64_t row = rows.begin; row < rows.end; row++)
-        ours = join_notes(colours, ours, notes[row]);
-    for (pk_span entries = entries_in(d->before, rows); entries.begin < entries.end; entries.begin++) {
-        const int64_t other = pk_position(d->before, entries.begin);
+        ours = pk_join_notes(colours, ours, notes[row]);
+    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
+        const int64_t other = pk_position(d->a, entry);
         if (d->backward ? other >= rows.end : other < rows.begin)
-            ours = join_notes(colours, ours, pk_note_of_label(colours, labels[other]));
+            ours = pk_join_notes(colours, ours, pk_note_of_label(colours, labels[other]));
     }
     const int32_t label = pk_label_after(colours, ours);
-    for (pk_span entries = entries_in(d->after, rows); entries.begin < entries.end; entries.begin++) {
-        uint64_t *const theirs = notes + pk_position(d->after, entries.begin); /* an earlier row's are not read again */
-        *theirs = join_notes(colours, *theirs, pk_note_of_label(colours, label));
+    for (int64_t entry = entries.begin; d->with_transpose && entry < entries.end; entry++) {
+        uint64_t *const theirs = notes + pk_position(d->a, entry); /* an earlier row's are not read again */
+        *theirs = pk_join_notes(colours, *theirs, pk_note_of_label(colours, label));
     }
     return label;
 }
 
 pk_status pk_label_rows_cpu(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count)
 {
-    uint64_t *const notes = calloc(d->rows, sizeof *notes);
-    PK_REQUIRE(notes, PK_OUT_OF_MEMORY, "no host memory for the levels of %" PRId64 " rows", d->rows);
+    uint64_t *const notes = calloc(d->a->lines, sizeof *notes);
+    PK_REQUIRE(notes, PK_OUT_OF_MEMORY, "no host memory for the levels of %" PRId64 " rows", d->a->lines);
     *count = 0;
-    for (int64_t step = 0; step < d->rows;) {
+    for (int64_t step = 0; step < d->a->lines;) {
         const pk_span rows = chain_at(d, step);
         const int32_t label =
             d->colours ? label_chain(d, true, rows, notes, labels) : label_chain(d, false, rows, notes, labels);
@@ -70,7 +64,7 @@ pk_status pk_label_rows_cpu(pk_context *ctx, const pk_dependencies *d, int32_t *
         }
         *count = pk_max(*count, label + 1);
     }
-    for (int64_t row = 0; d->chained && d->backward && row < d->rows; row++)
+    for (int64_t row = 0; d->chained && d->backward && row < d->a->lines; row++)
         labels[row] = (int32_t)*count - 1 - labels[row];
     free(notes);
     return PK_SUCCESS;

@@ -1,143 +1,150 @@
-/* Levels on a GPU, by Kahn's topological sort. A row joins a queue when the last row that it depends on has its label.
- * Warps take the queue's slots in order, so each waits only for rows that running warps hold. */
+/* Levels on a GPU, in one kernel. Blocks take the rows in order, a thread for each, which polls for the labels of the
+ * rows that it depends on. Those of its own block are in shared memory, so a chain of neighbours stays there. */
 #include "sparse/structure_gpu.cuh"
 
 #include "gpu/exchange.cuh"
-#include "gpu/lanes.cuh"
 
 namespace pk_gpu {
 namespace {
 
-constexpr int TEAM = 8; /* lanes for each row */
 constexpr int IN_FLIGHT = 4;
+constexpr int LONG_LIST = 64; /* the whole warp helps to read what is longer */
 
-struct queue_ends {
-    counter head, tail;
+struct tallies {
+    counter tickets;
     unsigned long long labels;
 };
 
-/* The arrays and the ends start as zeros. */
 struct graph {
-    pk_sparse successors[2];
+    pk_sparse predecessors[2];
     int lists;
     int64_t rows;
     bool backward, colours;
-    unsigned long long *notes;
-    int *waiting;
-    int *queue; /* rows, from 1 */
-    queue_ends *ends;
+    tallies *counts;
+    int *posts; /* for each step, 0 until it is its row's label + 1 */
     int32_t *labels;
 
-    /* -1 if the entry is past the end, or is not of a later row. */
-    __device__ int successor(int list, int64_t row, int64_t entry, int64_t end) const
-    {
-        const int64_t other = entry < end ? pk_position(&successors[list], entry) : row;
-        return (backward ? other < row : other > row) ? (int)other : -1;
-    }
+    /* Maps a row to its step, and back. */
+    __device__ int64_t mirror(int64_t row) const { return backward ? rows - 1 - row : row; }
+};
 
-    template <typename Visit> __device__ void visit_successors(int64_t row, Visit visit) const
-    {
-        for (int list = 0; list < lists; list++) {
-            const pk_span entries = pk_trusted_span(&successors[list], row);
-#pragma unroll IN_FLIGHT
-            for (int64_t entry = entries.begin + threadIdx.x % TEAM; entry < entries.end; entry += TEAM)
-                if (const int other = successor(list, row, entry, entries.end); other >= 0)
-                    visit(other);
-        }
-    }
+/* What is left of one list of a row's predecessors, from the earliest on. */
+struct cursor {
+    int64_t entry, left;
+    int list;
 
-    /* The whole warp calls it, with rows or -1. */
-    template <int COUNT> __device__ void enqueue(const int (&ready)[COUNT]) const
+    __device__ cursor after(const graph &g, int64_t count) const
     {
-        int places[COUNT];
-        int total = 0;
-#pragma unroll
-        for (int i = 0; i < COUNT; i++) {
-            const lane_mask lanes = lanes_where(ready[i] >= 0);
-            places[i] = total + count_earlier_lanes(lanes);
-            total += count_lanes(lanes);
-        }
-        const int first = from_lane(total > 0 && this_lane() == 0 ? atomicAdd(&ends->tail.value, total) : 0, 0);
-#pragma unroll
-        for (int i = 0; i < COUNT; i++)
-            if (ready[i] >= 0)
-                static_cast<volatile int *>(queue)[first + places[i]] = ready[i] + 1;
+        return {entry + (g.backward ? -count : count), left - count, list};
     }
 };
 
-__global__ void count_predecessors(const PK_GRID_CONSTANT graph g)
+__device__ cursor start_list(const graph &g, int list, int64_t row)
 {
-    for (int64_t row = this_thread() / TEAM; row < g.rows; row += all_threads() / TEAM)
-        g.visit_successors(row, [&](int other) { atomicAdd(g.waiting + other, 1); });
+    const pk_span entries = pk_trusted_span(&g.predecessors[list], row);
+    const int64_t cut = pk_first_from(&g.predecessors[list], entries, row + g.backward);
+    return g.backward ? cursor{entries.end - 1, entries.end - cut, list}
+                      : cursor{entries.begin, cut - entries.begin, list};
 }
 
-__global__ void enqueue_first_level(const PK_GRID_CONSTANT graph g)
-{
-    for (int64_t row = this_thread(); row - this_lane() < g.rows; row += all_threads()) {
-        const int ready[] = {row < g.rows && g.waiting[row] == 0 ? (int)row : -1};
-        g.enqueue(ready);
+/* The posts as one block sees them. */
+struct board {
+    volatile int *of_all, *of_block;
+    int first_step;
+
+    __device__ int poll(int step) const
+    {
+        return *(step < first_step ? of_all + step : of_block + (step - first_step));
     }
+};
+
+/* The next few predecessors. */
+struct batch {
+    int awaited[IN_FLIGHT]; /* their steps, or -1 */
+
+    __device__ batch(const graph &g, const cursor &from)
+    {
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++)
+            awaited[i] =
+                i < from.left ? (int)g.mirror(pk_position(&g.predecessors[from.list], from.after(g, i).entry)) : -1;
+    }
+
+    /* Joins the labels that have arrived to the notes, and says whether that is all of them. */
+    __device__ bool poll(const graph &g, const board &posts, uint64_t &notes)
+    {
+        int seen[IN_FLIGHT];
+        bool is_whole = true;
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++)
+            seen[i] = awaited[i] < 0 ? 0 : posts.poll(awaited[i]);
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++) {
+            if (seen[i] > 0) {
+                notes = pk_join_notes(g.colours, notes, pk_note_of_label(g.colours, seen[i] - 1));
+                awaited[i] = -1;
+            }
+            is_whole &= awaited[i] < 0;
+        }
+        return is_whole;
+    }
+};
+
+/* Each lane polls one batch of the owner's list, who then skips those up to the first that is not whole. */
+__device__ void read_together(const graph &g, const board &posts, int owner, cursor &rest, uint64_t &notes)
+{
+    uint64_t found = 0;
+    batch share(g, from_lane(rest, owner).after(g, (int64_t)this_lane() * IN_FLIGHT));
+    const lane_mask waiting = lanes_where(!share.poll(g, posts, found));
+    found = join_lanes(found, LANES, [&](uint64_t a, uint64_t b) { return pk_join_notes(g.colours, a, b); });
+    if (this_lane() != owner)
+        return;
+    notes = pk_join_notes(g.colours, notes, found);
+    rest = rest.after(g, (int64_t)(waiting ? first_lane(waiting) : LANES) * IN_FLIGHT);
 }
 
-/* A team without a row has g.rows, whose list is empty. */
-__device__ void release_successors(const graph &g, int64_t row)
+/* The rows of one warp may depend on each other, so no lane waits outside the loop that all share. Returns the post. */
+__device__ int label_row(const graph &g, const board &posts, int64_t step)
 {
-    for (int list = 0; list < g.lists; list++) {
-        const pk_span entries = pk_trusted_span(&g.successors[list], row);
-        for (int64_t at = entries.begin + threadIdx.x % TEAM; lanes_where(at < entries.end); at += TEAM * IN_FLIGHT) {
-            int others[IN_FLIGHT];
-            int waiting[IN_FLIGHT];
-#pragma unroll
-            for (int i = 0; i < IN_FLIGHT; i++)
-                others[i] = g.successor(list, row, at + i * TEAM, entries.end);
-#pragma unroll
-            for (int i = 0; i < IN_FLIGHT; i++)
-                waiting[i] = others[i] < 0 ? 0 : atomicAdd(g.waiting + others[i], -1);
-#pragma unroll
-            for (int i = 0; i < IN_FLIGHT; i++)
-                others[i] = waiting[i] == 1 ? others[i] : -1;
-            g.enqueue(others);
+    const int64_t row = g.mirror(step);
+    cursor rest = step < g.rows ? start_list(g, 0, row) : cursor{0, 0, 0};
+    batch next(g, cursor{0, 0, 0});
+    uint64_t notes = 0;
+    int post = 0;
+    for (bool is_due = step < g.rows; lanes_where(is_due);) {
+        if (const lane_mask long_lists = lanes_where(rest.left > LONG_LIST))
+            read_together(g, posts, first_lane(long_lists), rest, notes);
+        if (!is_due || !next.poll(g, posts, notes))
+            continue;
+        if (rest.left > 0) {
+            next = batch(g, rest);
+            rest = rest.after(g, IN_FLIGHT);
+        } else if (rest.list + 1 < g.lists) {
+            rest = start_list(g, rest.list + 1, row);
+        } else {
+            post = pk_label_after(g.colours, notes) + 1;
+            posts.of_block[threadIdx.x] = post;
+            posts.of_all[step] = post;
+            is_due = false;
         }
     }
+    return post;
 }
 
-__device__ int32_t label_row(const graph &g, int64_t row)
+__global__ void find_labels(const PK_GRID_CONSTANT graph g, int64_t /* first_block */)
 {
-    const int32_t label =
-        pk_label_after(g.colours, row < g.rows ? static_cast<volatile unsigned long long *>(g.notes)[row] : 0);
-    const unsigned long long note = pk_note_of_label(g.colours, label);
-    g.visit_successors(row, [&](int other) {
-        if (g.colours)
-            atomicOr(g.notes + other, note);
-        else
-            atomicMax(g.notes + other, note);
-    });
-    __threadfence();
-    release_successors(g, row);
-    if (row < g.rows)
-        g.labels[row] = label;
-    return label;
-}
-
-__global__ void empty_queue(const PK_GRID_CONSTANT graph g)
-{
-    int64_t highest = 0;
-    for (;;) {
-        const int64_t first =
-            (unsigned)from_lane(this_lane() == 0 ? atomicAdd(&g.ends->head.value, LANES / TEAM) : 0, 0);
-        if (first >= g.rows)
-            break;
-        const int64_t slot = first + this_lane() / TEAM;
-        for (bool is_due = slot < g.rows; lanes_where(is_due);) {
-            const int found =
-                from_lane(is_due ? static_cast<volatile int *>(g.queue)[slot] : 0, this_lane() / TEAM * TEAM);
-            if (lanes_where(found > 0))
-                highest = pk_max(highest, label_row(g, found > 0 ? found - 1 : g.rows));
-            is_due &= found == 0;
-        }
-    }
-    if (threadIdx.x % TEAM == 0)
-        atomicMax(&g.ends->labels, (unsigned long long)highest + 1);
+    __shared__ int of_block[THREADS];
+    __shared__ int ticket;
+    of_block[threadIdx.x] = 0;
+    if (threadIdx.x == 0)
+        ticket = atomicAdd(&g.counts->tickets.value, 1);
+    __syncthreads();
+    const board posts = {g.posts, of_block, ticket * THREADS};
+    const int64_t step = (int64_t)posts.first_step + threadIdx.x;
+    const int post = label_row(g, posts, step);
+    if (step < g.rows)
+        g.labels[g.mirror(step)] = post - 1;
+    keep_greatest(post, &g.counts->labels);
 }
 
 /* The indices stand in for values, with which a transposition is fastest. */
@@ -155,21 +162,19 @@ pk_status push_transposed_pattern(pk_context *ctx, pk_sparse a, pk_sparse *out)
 pk_status label_rows(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count)
 {
     graph g = {};
-    g.rows = d->rows;
+    g.predecessors[g.lists++] = *d->a;
+    g.rows = d->a->lines;
     g.backward = d->backward;
     g.colours = d->colours;
     g.labels = labels;
-    PK_TAKE_WORKSPACE({&g.ends, 1, sizeof *g.ends}, {&g.notes, g.rows, sizeof *g.notes},
-                      {&g.waiting, g.rows, sizeof *g.waiting}, {&g.queue, g.rows, sizeof *g.queue});
-    PK_TRY(clear(ctx, g.ends, reinterpret_cast<char *>(g.queue + g.rows) - reinterpret_cast<char *>(g.ends)));
-    if (d->after)
-        g.successors[g.lists++] = *d->after;
-    if (d->before)
-        PK_TRY(push_transposed_pattern(ctx, *d->before, &g.successors[g.lists++]));
-    PK_TRY(launch(ctx, count_predecessors, blocks_for(g.rows * TEAM), g));
-    PK_TRY(launch(ctx, enqueue_first_level, blocks_for(g.rows), g));
-    PK_TRY(launch(ctx, empty_queue, 2 * (int64_t)state_of(ctx).multiprocessors, g));
-    return fetch(ctx, count, &g.ends->labels);
+    const size_t bytes = sizeof *g.counts + g.rows * sizeof *g.posts;
+    PK_TAKE_WORKSPACE({&g.counts, 1, bytes});
+    g.posts = reinterpret_cast<int *>(g.counts + 1);
+    PK_TRY(clear(ctx, g.counts, bytes));
+    if (d->with_transpose)
+        PK_TRY(push_transposed_pattern(ctx, *d->a, &g.predecessors[g.lists++]));
+    PK_TRY(launch_each(ctx, find_labels, {pk_divide_up(g.rows, THREADS), THREADS, 0}, g));
+    return fetch(ctx, count, &g.counts->labels);
 }
 
 } // namespace pk_gpu

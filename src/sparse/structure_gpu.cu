@@ -1,18 +1,8 @@
 /* The table of a GPU's operations on structure, and those that are one plain pass. */
 #include "sparse/structure_gpu.cuh"
 
-#include "gpu/lanes.cuh"
-
 namespace pk_gpu {
 namespace {
-
-/* Leaves the greatest of the threads' numbers in *result. */
-__device__ void keep_greatest(int64_t number, unsigned long long *result)
-{
-    number = join_threads(number, [](int64_t a, int64_t b) { return pk_max(a, b); });
-    if (threadIdx.x == 0 && number > 0 && result)
-        atomicMax(result, (unsigned long long)number);
-}
 
 __global__ void find_longest_line(pk_sparse a, unsigned long long *result, fault_log log)
 {
@@ -38,6 +28,32 @@ __global__ void find_disorder(pk_sparse a, unsigned long long *result, fault_log
     keep_greatest(from_end, result);
 }
 
+__device__ bool descends(const pk_sparse &a, int64_t entry)
+{
+    return entry > 0 && pk_position(&a, entry - 1) >= pk_position(&a, entry);
+}
+
+/* Of a compressed matrix: the entries that descend, less those that start a line. So it finds whether
+ * any is out of order without searching for their lines. */
+__global__ void count_disorder(pk_sparse a, unsigned long long *result, fault_log log)
+{
+    pk_fault fault = PK_NO_FAULT;
+    int64_t count = 0;
+#pragma unroll 4
+    for (int64_t entry = this_thread(); entry < a.nnz; entry += all_threads()) {
+        fault = pk_least_fault(fault, pk_check_position(&a, entry, pk_position(&a, entry)));
+        count += descends(a, entry);
+    }
+    for (int64_t line = this_thread(); line < a.lines; line += all_threads()) {
+        const pk_span entries = entries_of(a, line, log);
+        count -= entries.begin < entries.end && descends(a, entries.begin);
+    }
+    log.report(fault);
+    count = join_threads(count, [](int64_t x, int64_t y) { return x + y; });
+    if (threadIdx.x == 0)
+        atomicAdd(result, (unsigned long long)count);
+}
+
 constexpr int64_t PER_BLOCK = 8 * THREADS; /* for the kernels that end in a reduction */
 
 template <typename Kernel>
@@ -57,8 +73,11 @@ pk_status longest_line(pk_context *ctx, const pk_sparse *a, int64_t *longest)
 pk_status inspect(pk_context *ctx, const pk_sparse *a, int64_t *disorder)
 {
     int64_t from_end = 0;
-    PK_TRY(check_offsets(ctx, a));
-    PK_TRY(reduce(ctx, find_disorder, *a, a->nnz, &from_end));
+    int64_t misplaced = 0;
+    if (a->format == PK_COMPRESSED)
+        PK_TRY(reduce(ctx, count_disorder, *a, a->nnz + a->lines, &misplaced));
+    if (a->format != PK_COMPRESSED || misplaced != 0)
+        PK_TRY(reduce(ctx, find_disorder, *a, a->nnz, &from_end));
     *disorder = from_end > 0 ? a->nnz - from_end : -1;
     return PK_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #ifndef PK_SRC_SPARSE_STRUCTURE_GPU_CUH
 #define PK_SRC_SPARSE_STRUCTURE_GPU_CUH
 
+#include "gpu/lanes.cuh"
 #include "gpu/packet.cuh"
 #include "gpu/scan.cuh"
 #include "sparse/structure.h"
@@ -24,6 +25,14 @@ __device__ inline bool has_right_ends(const pk_sparse &a, const fault_log &log)
     if (this_thread() == 0)
         log.report(fault);
     return fault == PK_NO_FAULT;
+}
+
+/** Leaves the greatest of the threads' numbers in *result. */
+__device__ inline void keep_greatest(int64_t number, unsigned long long *result)
+{
+    number = join_threads(number, [](int64_t a, int64_t b) { return pk_max(a, b); });
+    if (threadIdx.x == 0 && number > 0 && result)
+        atomicMax(result, (unsigned long long)number);
 }
 
 /* structure_gpu.cu */

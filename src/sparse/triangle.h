@@ -6,8 +6,9 @@
 
 /** Rows and columns go by their positions in the schedule, but a's rows are stored by the steps of the sweep. */
 typedef struct {
-    pk_sparse a;    /* off the diagonal, with 32-bit indices from 0; the nearest entries of a row come last */
-    void *diagonal; /* NULL if it is all ones */
+    pk_sparse a;     /* off the diagonal, with 32-bit indices from 0; the nearest entries of a row come last */
+    void *diagonal;  /* NULL if it is all ones */
+    int64_t longest; /* of a's rows */
     pk_schedule schedule;
     bool backward;
 } pk_triangle;

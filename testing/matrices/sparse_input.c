@@ -53,6 +53,12 @@ static void damage(test_case *t, sparse_input *a, int64_t kind)
         damage_index(a, kind, t->resolved.of[OPT_SEED].number);
 }
 
+static void find_longest_row(sparse_input *a)
+{
+    for (int64_t row = 0; row < a->matrix->rows; row++)
+        a->longest = pk_max(a->longest, a->matrix->offsets[row + 1] - a->matrix->offsets[row]);
+}
+
 void choose_matrix(test_case *t, sparse_input *a, bool canonical)
 {
     a->matrix = named_matrix(t);
@@ -67,8 +73,7 @@ void choose_matrix(test_case *t, sparse_input *a, bool canonical)
                                width.is_set && t->timing ? width.number : INT64_MAX);
         a->matrix = &a->own;
     }
-    for (int64_t row = 0; row < a->matrix->rows; row++)
-        a->longest = pk_max(a->longest, a->matrix->offsets[row + 1] - a->matrix->offsets[row]);
+    find_longest_row(a);
 }
 
 /* Shuffling permutes the row indices, and then gives the places of each row to its entries in their order. */
@@ -117,6 +122,8 @@ void add_sparse_input(test_case *t, sparse_input *a, sparse_format format, array
     a->format = format;
     if (a->matrix != &a->own)
         choose_matrix(t, a, in_order);
+    else
+        find_longest_row(a);
     const host_matrix *const m = a->matrix;
     const pk_index_width index = (pk_index_width)resolve_choice(t, OPT_INDEX);
     const int base = (int)resolve_choice(t, OPT_BASE);

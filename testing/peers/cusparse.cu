@@ -2,7 +2,7 @@
 #include "peers/cusparse.cuh"
 
 #if HAS_CUSPARSE
-using namespace PK_CUDA_OR_HIP(cuda_peers, hip_peers);
+using namespace pk_gpu::peers;
 
 namespace {
 

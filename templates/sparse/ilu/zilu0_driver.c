@@ -31,8 +31,7 @@ pk_status pk_z_push_ilu0(pk_context *ctx, pk_sparse *a)
     pk_zilu0_problem p = {.a = *a, .boost = pk_z_one()};
     int64_t row = -1;
     PK_MARK_WORKSPACE();
-    PK_TRY(pk_build_schedule(ctx, &(pk_dependencies){.before = a, .rows = a->lines}, a->nnz * pk_mean_line(a) / 4, NULL,
-                             &p.schedule));
+    PK_TRY(pk_build_schedule(ctx, &(pk_dependencies){.a = a}, a->nnz * pk_mean_line(a) / 4, NULL, &p.schedule));
     PK_TRY(pk_z_ilu0(ctx, p, &row));
     PK_REQUIRE(row < 0, PK_SINGULAR, "the pivot is zero in row %" PRId64 " (from 0)", row);
     return PK_SUCCESS;

@@ -47,7 +47,7 @@ static pk_status compose(pk_context *ctx, pk_system *system, int32_t **list, int
 static pk_status reorder(pk_context *ctx, pk_system *system, pk_sparse *b, bool colours, bool is_mirrored,
                          pk_schedule *schedule)
 {
-    const pk_dependencies both = {.before = is_mirrored ? NULL : b, .after = b, .rows = b->lines, .colours = colours};
+    const pk_dependencies both = {.a = b, .with_transpose = !is_mirrored, .colours = colours};
     PK_TRY(pk_build_schedule(ctx, &both, b->nnz / 2, &system->memory, schedule));
     int32_t *const order = schedule->order;
     if (!order)

@@ -7,7 +7,6 @@
 
 #include "sparse/spgemm/zspgemm.h"
 
-#include <stdlib.h>
 using namespace pk_gpu;
 
 namespace {
@@ -135,9 +134,8 @@ pk_status pk_zspgemm_gpu(pk_context *ctx, const pk_zspgemm_problem *p)
     const bool is_narrow = pk_fit_int(out.length);
     const int lanes = state_of(ctx).lanes;
     const int64_t bytes = THREADS / lanes * (SUMS_PER_ENTRY * sizeof(pk_z_scalar_t) + (is_narrow ? 4 : 8));
-    int64_t size = pk_min(pk_max(2 * pk_mean_line(&out), LEAST_TILE), MOST_SHARED_BYTES / bytes) / GRANULE * GRANULE;
-    if (getenv("PK_X_TILE"))
-        size = atoi(getenv("PK_X_TILE")); // TUNE
+    const int64_t size =
+        pk_min(pk_max(2 * pk_mean_line(&out), LEAST_TILE), MOST_SHARED_BYTES / bytes) / GRANULE * GRANULE;
     const int64_t items = out.lines + pk_max(out.nnz - 1, 0) / size;
     return launch(ctx, is_narrow ? fill_tiles<int32_t> : fill_tiles<int64_t>,
                   launch_shape{blocks_for(items * lanes), THREADS, (size_t)(size * bytes)}, *p, (int)size, items,

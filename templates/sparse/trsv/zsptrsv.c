@@ -31,7 +31,7 @@ pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag,
     part.backward = out->backward;
     PK_TRY(pk_z_select(ctx, holdings, &part));
     out->a = part.out;
-    return PK_SUCCESS;
+    return pk_sparse_ops(ctx)->longest_line(ctx, &out->a, &out->longest);
 }
 
 static pk_status build(pk_context *ctx, pk_sptrsv_plan *plan)
@@ -51,10 +51,7 @@ static pk_status build(pk_context *ctx, pk_sptrsv_plan *plan)
         PK_TRY(pk_push_arrays(ctx, &part.a));
         PK_TRY(pk_sparse_ops(ctx)->transpose(ctx, &given, &part.a));
     }
-    const pk_dependencies dependencies = {.before = is_transposed ? NULL : &given,
-                                          .after = is_transposed ? &given : NULL,
-                                          .rows = given.lines,
-                                          .backward = is_upper};
+    const pk_dependencies dependencies = {.a = &part.a, .backward = is_upper};
     pk_triangle *const t = &plan->triangle;
     PK_TRY(pk_build_schedule(ctx, &dependencies, given.nnz / 2, &plan->memory, &t->schedule));
     t->backward = is_upper && ctx->backend == PK_BACKEND_CPU;

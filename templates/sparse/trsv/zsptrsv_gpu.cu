@@ -7,14 +7,13 @@
 
 #include "sparse/trsv/zsptrsv.h"
 
-#include <stdlib.h>
 using namespace pk_gpu;
 
 namespace {
 
-/* Estimated for an H100. */
+/* The first two were measured on an H200. */
+constexpr int LEVELS_AHEAD = 8;
 constexpr int IN_FLIGHT = sizeof(pk_z_scalar_t) <= 8 ? 4 : 2;
-constexpr int LONGEST_SHARE = 16 * IN_FLIGHT;   /* of a row for one lane; beyond it, the whole warp takes that row */
 constexpr int64_t MOST_POSTED_BYTES = 16 << 20; /* unless one column takes more */
 
 /* An unknown on its way between blocks. Each word has four of its bytes and a flag, so a reader needs no fence. */
@@ -73,7 +72,6 @@ struct post {
 struct plan {
     pk_zsptrsv_problem p;
     int team;
-    int gate;
     counter *tickets;
     post *posts;
 };
@@ -123,7 +121,7 @@ struct share {
 
 /* Polls from rows that are far from their turn would slow those that matter. So a warp first watches one unknown of a
  * level shortly before its own. */
-__device__ void await_earlier_level(const pk_triangle &t, int64_t step, const post *posts, int LEVELS_AHEAD)
+__device__ void await_earlier_level(const pk_triangle &t, int64_t step, const post *posts)
 {
     const pk_schedule &s = t.schedule;
     const int64_t level = s.level_of[pk_mirror(&s, t.backward, step)] + (t.backward ? LEVELS_AHEAD : -LEVELS_AHEAD);
@@ -135,8 +133,9 @@ __device__ void await_earlier_level(const pk_triangle &t, int64_t step, const po
 }
 
 /* The rows of one warp may depend on each other, so no team waits outside the loop that all share. */
-__device__ void solve_rows(const plan &job, int64_t first, int team, int64_t column)
+__device__ void solve_rows(const plan &job, int64_t first, int64_t column)
 {
+    const int team = job.team;
     const pk_triangle &t = job.p.t;
     post *const posts = job.posts + column * t.a.lines;
     const int member = this_lane() & (team - 1);
@@ -151,7 +150,7 @@ __device__ void solve_rows(const plan &job, int64_t first, int team, int64_t col
     mine.load_entries(t.a, team);
     const pk_z_t b = step < t.a.lines ? *pk_z_element(&job.p.b, row, column) : pk_z_narrow(pk_z_zero());
     const pk_z_divisor diagonal = pk_z_divisor_at(&t, position);
-    await_earlier_level(t, first, posts, job.gate);
+    await_earlier_level(t, first, posts);
 
     const lane_mask teammates = ~(lane_mask)0 >> (8 * sizeof(lane_mask) - team) << (this_lane() - member);
     for (bool is_due = step < t.a.lines; lanes_where(is_due);) {
@@ -178,12 +177,17 @@ __global__ void substitute(const PK_GRID_CONSTANT plan job, int64_t /* first_blo
         ticket = atomicAdd(&job.tickets->value, 1);
     __syncthreads();
     const unsigned columns = (unsigned)job.p.x.cols;
-    const int rows = LANES / job.team;
-    const int64_t first = ((int64_t)(ticket / columns) * WARPS + this_warp()) * rows;
-    const pk_span entries = pk_trusted_span(&job.p.t.a, first + this_lane() / job.team);
-    const int team = lanes_where(entries.end - entries.begin > LONGEST_SHARE * job.team) ? LANES : job.team;
-    for (int64_t step = first; step < pk_min(first + rows, job.p.t.a.lines); step += LANES / team)
-        solve_rows(job, step, team, ticket % columns);
+    const int64_t first = ((int64_t)(ticket / columns) * WARPS + this_warp()) * (LANES / job.team);
+    if (first < job.p.t.a.lines)
+        solve_rows(job, first, ticket % columns);
+}
+
+/* Each turn of a lane's entries costs a trip. Measured on an H200, the mean row is best taken in two; but long rows lie
+ * on the longest chain, and must not take many more. */
+int team_for(const pk_context *ctx, const pk_triangle &t)
+{
+    const int64_t entries = pk_max(pk_divide_up(pk_mean_line(&t.a), 2), pk_divide_up(t.longest, 4));
+    return 1 << pk_log2_up(pk_min(pk_divide_up(entries, IN_FLIGHT), state_of(ctx).lanes));
 }
 
 } // namespace
@@ -192,12 +196,7 @@ pk_status pk_zsptrsv_gpu(pk_context *ctx, const pk_zsptrsv_problem *p)
 {
     const int64_t n = p->x.rows;
     const int64_t columns = pk_clamp(MOST_POSTED_BYTES / (n * (int64_t)sizeof(post)), 1, p->x.cols);
-    plan job = {*p, 1 << pk_log2_up(pk_min(pk_divide_up(pk_mean_line(&p->t.a), IN_FLIGHT), state_of(ctx).lanes)), 2,
-                nullptr, nullptr};
-    if (getenv("PK_X_TEAM"))
-        job.team = atoi(getenv("PK_X_TEAM")); // TUNE
-    if (getenv("PK_X_GATE"))
-        job.gate = atoi(getenv("PK_X_GATE")); // TUNE
+    plan job = {*p, team_for(ctx, p->t), nullptr, nullptr};
     PK_TAKE_WORKSPACE({&job.tickets, 1, sizeof(counter) + columns * n * sizeof(post)});
     job.posts = reinterpret_cast<post *>(job.tickets + 1);
     for (int64_t first = 0; first < p->x.cols; first += columns) {
