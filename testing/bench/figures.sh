@@ -51,7 +51,8 @@ elif [ "$backend" = cpu ]; then
     bench $blas gemm_batch_strided --n 4,8,16,32
     bench d potrf_batch_strided getrf_batch_strided trsm_batch_strided --n 8,16
     bench d csr2dense csr2ell csrmv plan_mv plan_create plan_update csr2csc coo2csr csr_read
-    bench d spgemm spgemm_update spgeam sptrsv_solve csr_ilu0
+    bench d spgemm sptrsv_create sptrsv_solve csr_ilu0
+    bench d spgemm_update spgeam --matrix stencil:64
     bench d solver_solve --matrix stencil:64 --matrix stencil:128 --preconditioner ic0,jacobi --max-steps 30 --tolerance 1e-15
     bench d csr_solve --matrix stencil:64 --matrix stencil:128 --tolerance 1e-10
 else
@@ -89,7 +90,8 @@ else
     bench d csrmv --trans t --deterministic 0,1
     bench s,d,z csr2dense csrmv plan_mv csr2csc
     bench d csr2ell csrmm dense2csr plan_create plan_update
-    bench d spgemm spgemm_update spgeam sptrsv_create sptrsv_solve csr_ilu0
+    bench d spgemm sptrsv_create sptrsv_solve csr_ilu0
+    bench d spgemm_update spgeam --matrix stencil:64
     bench d solver_solve --matrix stencil:160 --preconditioner jacobi --max-steps 100 --tolerance 1e-15
     bench d csr_solve --matrix stencil:64 --matrix stencil:128 --tolerance 1e-10
 fi
