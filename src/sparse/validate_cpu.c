@@ -67,7 +67,7 @@ pk_status pk_check_offsets_cpu(pk_context *ctx, const pk_sparse *a)
     return a->format == PK_COMPRESSED ? pk_longest_line_cpu(ctx, a, &longest) : PK_SUCCESS;
 }
 
-/* Whether entries lie inside the matrix, in the order of their lines and positions: the usual case, found quickly. */
+/* Whether entries lie inside the matrix, in the order of their lines and positions. */
 static bool is_plain(const pk_sparse *a, const pk_entry_chunk *chunk)
 {
     bool plain = a->format != PK_ELL && pk_chunk_is_valid(a, chunk);
@@ -77,9 +77,42 @@ static bool is_plain(const pk_sparse *a, const pk_entry_chunk *chunk)
     return plain;
 }
 
+/* The entries that lie outside the matrix or do not rise, less those that do not rise because they start a line. */
+static int64_t count_misplaced(const pk_sparse *a, pk_span entries, pk_span lines)
+{
+    const int32_t *const indices = a->indices.data;
+    const uint32_t base = (uint32_t)a->base;
+    const uint32_t length = (uint32_t)pk_min(a->length, (int64_t)INT32_MAX + 1 - base);
+    int32_t in_entries = entries.begin == 0 && (uint32_t)indices[0] - base >= length;
+    for (int64_t entry = pk_max(entries.begin, 1); entry < entries.end; entry++)
+        in_entries += ((uint32_t)indices[entry] - base >= length) + (indices[entry - 1] >= indices[entry]);
+    int64_t at_starts = 0;
+    for (int64_t line = lines.begin; line < lines.end; line++) {
+        const int64_t start = pk_offset(a, line);
+        at_starts += start > 0 && start < pk_offset(a, line + 1) && indices[start - 1] >= indices[start];
+    }
+    return in_entries - at_starts;
+}
+
+/* The usual case, in a form that every processor's vectors can do. The offsets are valid. */
+static bool is_canonical_with_32_bits(const pk_context *ctx, const pk_sparse *a)
+{
+    enum { BAND = 16384 };
+    if (a->format != PK_COMPRESSED || a->indices.wide)
+        return false;
+    const int64_t bands = pk_divide_up(a->nnz, BAND);
+    int64_t misplaced = 0;
+    PK_FOR_EACH(band, bands, pk_threads_for_bytes(ctx, 8 * (double)a->nnz), reduction(+ : misplaced),
+                misplaced += count_misplaced(a, pk_part_of(a->nnz, band, bands), pk_part_of(a->lines, band, bands)));
+    return misplaced == 0;
+}
+
 pk_status pk_inspect_cpu(pk_context *ctx, const pk_sparse *a, int64_t *disorder)
 {
     PK_TRY(pk_check_offsets_cpu(ctx, a));
+    *disorder = -1;
+    if (is_canonical_with_32_bits(ctx, a))
+        return PK_SUCCESS;
     const int threads = pk_threads_for_bytes(ctx, 32 * (double)a->nnz);
     pk_fault fault = PK_NO_FAULT;
     int64_t first = INT64_MAX;
