@@ -254,7 +254,7 @@ pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int6
     const int64_t lines = c->is_sum ? 0 : c->b.lines;
     const int64_t entries = c->is_sum ? 0 : c->b.nnz;
     p.width = pk_round_up(p.columns.count / WORD_BITS + 2, PK_CACHE_LINE);
-    PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof *p.first_words},
+    PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof(const word *)},
                       {&p.words, entries, sizeof *p.words}, {&p.bitmaps, share.threads * p.width, sizeof *p.bitmaps},
                       {&p.lists, share.threads * p.width, sizeof *p.lists});
     memset(p.bitmaps, 0, share.threads * p.width * sizeof *p.bitmaps);

@@ -96,6 +96,7 @@ template <typename Key> struct table {
     {
         const Key key = (Key)column;
         Key found = key;
+        /* NOLINTNEXTLINE(bugprone-infinite-loop): the table has an empty slot */
         for (unsigned slot = (unsigned)((uint64_t)key >> 32 ^ key) * 0x9E3779B1U >> (32 - bits); column >= 0; slot++) {
             slot &= (1U << bits) - 1;
             found = static_cast<volatile Key *>(slots)[slot];
@@ -225,6 +226,7 @@ __global__ void mark_long_rows(const PK_GRID_CONSTANT pattern p)
 
 } // namespace
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 pk_status combine_patterns(pk_context *ctx, const pk_combination *c, int64_t *counts)
 {
     constexpr int64_t RESIDENT_BLOCKS = 6;

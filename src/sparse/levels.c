@@ -3,6 +3,7 @@
 #include "sparse/structure.h"
 
 /* The labels are the positions of a matrix with one entry in each row, whose transpose lists the rows of each. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 static pk_status sort_by_labels(pk_context *ctx, int32_t *labels, const pk_schedule *s)
 {
     const pk_sparse by_rows = {.format = PK_ELL,

@@ -68,7 +68,7 @@ class solver_job : public cusparse_job {
 
     bool begin_sum()
     {
-        const cusparseMatDescr_t kind = describe_in_the_old_way();
+        auto *const kind = describe_in_the_old_way();
         const auto call = [=](auto function, void *last) {
             return !function(handle, rows, (int)c.a.cols, c.alpha, kind, (int)c.a.nnz, c.a.values, c.a.row_ptr,
                              c.a.col_ind, c.beta, kind, (int)c.b.nnz, c.b.values, c.b.row_ptr, c.b.col_ind, kind,
@@ -88,7 +88,7 @@ class solver_job : public cusparse_job {
 
     cusparseSpMatDescr_t describe_triangle(const any_csr &a, pk_uplo uplo, pk_diag diag)
     {
-        const cusparseSpMatDescr_t made = describe(a);
+        auto *const made = describe(a);
         auto fill = uplo == PK_LOWER ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
         auto unit = diag == PK_UNIT ? CUSPARSE_DIAG_TYPE_UNIT : CUSPARSE_DIAG_TYPE_NON_UNIT;
         FIND(cusparseSpMatSetAttribute)(made, CUSPARSE_SPMAT_FILL_MODE, &fill, sizeof fill);
@@ -99,8 +99,8 @@ class solver_job : public cusparse_job {
     /* Analyses, and gives the solve, or for SPSV_ANALYSIS a new analysis. */
     step plan_vector_solve(cusparseSpMatDescr_t t, void *from, void *to)
     {
-        const auto x = describe_vector(rows, from);
-        const auto y = describe_vector(rows, to);
+        auto *const x = describe_vector(rows, from);
+        auto *const y = describe_vector(rows, to);
         const auto call = [=](auto function, cusparseSpSVDescr_t plan, auto... last) {
             return !function(handle, operation, one, t, x, y, type, CUSPARSE_SPSV_ALG_DEFAULT, plan, last...);
         };
@@ -122,8 +122,8 @@ class solver_job : public cusparse_job {
 
     step plan_matrix_solve(cusparseSpMatDescr_t t)
     {
-        const auto x = describe_matrix(rows, c.n, c.x, c.ldx);
-        const auto y = describe_matrix(rows, c.n, c.y, c.ldy);
+        auto *const x = describe_matrix(rows, c.n, c.x, c.ldx);
+        auto *const y = describe_matrix(rows, c.n, c.y, c.ldy);
         cusparseSpSMDescr_t plan = nullptr;
         FIND(cusparseSpSM_createDescr)(&plan);
         keep(plan, FIND(cusparseSpSM_destroyDescr));
@@ -138,7 +138,7 @@ class solver_job : public cusparse_job {
 
     bool begin_solve()
     {
-        const cusparseSpMatDescr_t t = describe_triangle(c.a, c.uplo, c.diag);
+        auto *const t = describe_triangle(c.a, c.uplo, c.diag);
         run = c.n > 1 && c.operation == SPSV ? plan_matrix_solve(t) : plan_vector_solve(t, c.x, c.y);
         return run != nullptr;
     }
@@ -154,7 +154,7 @@ class solver_job : public cusparse_job {
 
     bool begin_ilu()
     {
-        const cusparseMatDescr_t kind = describe_in_the_old_way();
+        auto *const kind = describe_in_the_old_way();
         any_csr factors = c.a;
         factors.values = allocate(c.a.nnz * value_bytes, c.a.values);
         csrilu02Info_t info = nullptr;

@@ -113,7 +113,8 @@ PK_TEAM_INLINE bool pk_z_join_blocks(pk_z_two_sums &sums, pk_gpu::exchange *betw
         if (!runs(p, &s))                                                                                              \
             return;                                                                                                    \
         pk_z_two_sums total = pk_z_no_sums();                                                                          \
-        [[maybe_unused]] pk_z_scalar_t *const first = &total.first, *const second = &total.second;                     \
+        [[maybe_unused]] pk_z_scalar_t *const first = &total.first;                                                    \
+        [[maybe_unused]] pk_z_scalar_t *const second = &total.second;                                                  \
         for (int64_t i = pk_gpu::this_thread(); i < p->n; i += pk_gpu::all_threads())                                  \
             call;                                                                                                      \
         if ((sums) && pk_z_join_blocks(total, between))                                                                \
@@ -143,7 +144,8 @@ typedef struct {
         const pk_zkrylov_pass *const p = &job.pass;                                                                    \
         const pk_zkrylov_state s = *p->state;                                                                          \
         for (pk_span mine = pk_part_of(job.chunks, part, parts); mine.begin < mine.end; mine.begin++) {                \
-            pk_z_scalar_t firsts[PK_Z_PASS_LANES], seconds[PK_Z_PASS_LANES];                                           \
+            pk_z_scalar_t firsts[PK_Z_PASS_LANES];                                                                     \
+            pk_z_scalar_t seconds[PK_Z_PASS_LANES];                                                                    \
             for (int lane = 0; lane < PK_Z_PASS_LANES; lane++)                                                         \
                 firsts[lane] = seconds[lane] = pk_z_zero();                                                            \
             pk_span rest = pk_part_of(p->n, mine.begin, job.chunks);                                                   \
@@ -161,7 +163,8 @@ typedef struct {
         pragma for (int lane = 0; lane < (count); lane++)                                                              \
         {                                                                                                              \
             const int64_t i = rest.begin + lane;                                                                       \
-            __attribute__((unused)) pk_z_scalar_t *const first = firsts + lane, *const second = seconds + lane;        \
+            __attribute__((unused)) pk_z_scalar_t *const first = firsts + lane;                                        \
+            __attribute__((unused)) pk_z_scalar_t *const second = seconds + lane;                                      \
             call;                                                                                                      \
         }                                                                                                              \
     }

@@ -22,25 +22,23 @@ pk_status pk_z_precondition(pk_context *ctx, const pk_system *system, const pk_s
                             void *y);
 
 /** A right-hand side for B, from one for A and a further power of two. The vectors' type need not be the system's. */
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 static inline pk_status pk_z_enter_system(pk_context *ctx, const pk_system *s, int exponent, const pk_z_t *r,
                                           pk_z_t *scaled)
 {
-    const pk_zvector_move p = {
-        .n = s->n, .order = s->rows, .by = {pk_z_two_to(exponent), s->row_exponents, NULL}, .x = r, .y = scaled};
+    pk_zvector_move p = {.n = s->n, .order = s->rows, .by = {pk_z_two_to(exponent), s->row_exponents, NULL}, .x = r};
+    p.y = scaled;
     return PK_Z_ON_BACKEND(pk_zgather_scaled)(ctx, &p);
 }
 
 /** Adds to x what a solution for B means for A, times a further power of two. */
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
 static inline pk_status pk_z_leave_system(pk_context *ctx, const pk_system *s, int exponent, const pk_z_t *solution,
                                           pk_z_t *x)
 {
-    const pk_zvector_move p = {.n = s->n,
-                               .order = s->cols,
-                               .by = {pk_z_two_to(exponent - s->exponent), NULL, s->col_exponents},
-                               .x = solution,
-                               .y = x};
+    pk_zvector_move p = {.n = s->n,
+                         .order = s->cols,
+                         .by = {pk_z_two_to(exponent - s->exponent), NULL, s->col_exponents},
+                         .x = solution};
+    p.y = x;
     return PK_Z_ON_BACKEND(pk_zscatter_scaled)(ctx, &p);
 }
 
