@@ -29,9 +29,11 @@ PK_INLINE void solve_row(const job *j, int64_t step, int columns)
     const pk_triangle *const t = &j->p.t;
     const int64_t position = pk_mirror(&t->schedule, t->backward, step);
     const pk_span entries = {pk_get(t->a.offsets, step), pk_get(t->a.offsets, step + 1)};
-    __builtin_prefetch((const int32_t *)t->a.indices.data + entries.begin + AHEAD);
-    __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD);
-    __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD + 8);
+    if (entries.begin + AHEAD + 8 < t->a.nnz) {
+        __builtin_prefetch((const int32_t *)t->a.indices.data + entries.begin + AHEAD);
+        __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD);
+        __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD + 8);
+    }
     pk_z_acc_t sums[MOST_COLUMNS];
     pk_span part = {entries.begin,
                     PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
