@@ -5,9 +5,8 @@
 /* Large enough for threads, and for the vendor's routines. */
 static const char CASE[] = "--m 300 --n 290 --k 80 --rows 300 --cols 290 --nnz 3000 --threads 2 --alpha 1 --shift 0";
 
-/* A type finer than double is computed in software, which can take a CPU a hundred times as long. It still gets
- * threads. */
-static void shrink_for_software(settings *s)
+/* An eigensolver, or a type that is computed in software, can take a CPU a hundred times as long. */
+static void shrink_for_slow_work(settings *s)
 {
     s->of[OPT_M].number = 110;
     s->of[OPT_N].number = 100;
@@ -38,8 +37,8 @@ void for_each_case(test_case *t, const char *variants, case_visitor *visit, void
         for (int64_t number = 0; c.routine->tester && case_number(&o, number, &c.s); number++) {
             if (c.routine->tester->is_batched)
                 shrink_for_batch(&c.s);
-            else if (t->backend == PK_BACKEND_CPU && needs_mpfr(t->type))
-                shrink_for_software(&c.s);
+            else if (t->backend == PK_BACKEND_CPU && (c.routine->tester->iterates || needs_mpfr(t->type)))
+                shrink_for_slow_work(&c.s);
             visit(t, &c, user);
         }
     }

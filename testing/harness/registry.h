@@ -108,6 +108,7 @@ typedef struct {
     enum { ANY_TYPE, FIELDS, FLOATING_POINT } domain; /* the types that it can be judged in */
     bool is_unsupported;                              /* the type lacks an operation that the routine needs */
     bool waits;                                       /* the routine returns a value to the host */
+    bool iterates;                                    /* it takes many times as long as a factorisation */
     bool takes_no_matrix;                             /* it is not run on the files in $PK_TEST_MATRICES */
 } routine_tester;
 
