@@ -13,10 +13,10 @@ types=h,s,d,zz
 make -s src/generated/manifest.mk >/dev/null
 "$(sed -n 's/^PYTHON = //p' Makefile)" -B "$source/generator/pk-generate" --types $types "$source/testing/fuzz/reader.c.j2" -o .
 
-# The harness needs only the context, the files and the check of a matrix. The conversions would bring in every type's kernels.
+# The harness needs only the context, the files and the check of a matrix. Conversions and dense files would bring in every type's kernels.
 clang -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fopenmp -D_GNU_SOURCE \
     -I"$source/include" -I"$source/src" -Isrc -Isrc/generated reader.c $(ls "$source"/src/runtime/*.c | grep -Ev '/(convert|types).c') \
-    "$source"/src/cpu/*.c "$source"/src/io/*.c "$source"/src/sparse/*.c src/generated/sparse/io/*.c \
+    "$source"/src/cpu/*.c "$source"/src/io/*.c "$source"/src/sparse/*.c $(ls src/generated/sparse/io/*.c | grep -v dense_files) \
     src/generated/sparse/convert/*canonical.c src/generated/sparse/convert/*sum_duplicates_cpu.c -lz -lm -o reader
 
 banner='%%MatrixMarket matrix'

@@ -14,10 +14,10 @@ static void shrink_for_slow_work(settings *s)
 }
 
 /* The matrices are still large enough for the recursive algorithms. */
-static void shrink_for_batch(settings *s)
+static void shrink_for_batch(settings *s, bool iterates)
 {
-    s->of[OPT_M].number = 52;
-    s->of[OPT_N].number = 50;
+    s->of[OPT_M].number = iterates ? 36 : 52;
+    s->of[OPT_N].number = iterates ? 34 : 50;
     s->of[OPT_K].number = 9;
     s->of[OPT_COUNT] = (setting){true, 9, NULL};
 }
@@ -36,7 +36,7 @@ void for_each_case(test_case *t, const char *variants, case_visitor *visit, void
     for (routine_case c = {.routine = (*entry)->routines}; c.routine->name; c.routine++) {
         for (int64_t number = 0; c.routine->tester && case_number(&o, number, &c.s); number++) {
             if (c.routine->tester->is_batched)
-                shrink_for_batch(&c.s);
+                shrink_for_batch(&c.s, c.routine->tester->iterates);
             else if (t->backend == PK_BACKEND_CPU && (c.routine->tester->iterates || needs_mpfr(t->type)))
                 shrink_for_slow_work(&c.s);
             visit(t, &c, user);

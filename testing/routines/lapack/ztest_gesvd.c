@@ -152,13 +152,12 @@ static const sweep batch_sweeps[] = {
 
 #define TESTER(...)                                                                                                    \
     {                                                                                                                  \
-        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, IN_FLOATING_POINT(PK_Z_HAS_QR),        \
-        __VA_ARGS__                                                                                                    \
+        .prepare = prepare, .run = run, .check = check, .add_peers = add_peers, .iterates = true,                      \
+        IN_FLOATING_POINT(PK_Z_HAS_QR), __VA_ARGS__                                                                    \
     }
 
-const routine_tester pk_zgesvd_tester =
-    TESTER(.workload = "--n 512,1024", .gpu_workload = "--n 512,2048,4096", .sweeps = single_sweeps,
-           .gpu_workspace_mib = 80, .waits = true, .iterates = true);
+const routine_tester pk_zgesvd_tester = TESTER(.workload = "--n 512,1024", .gpu_workload = "--n 512,2048,4096",
+                                               .sweeps = single_sweeps, .gpu_workspace_mib = 80, .waits = true);
 const routine_tester pk_zgesvd_batch_strided_tester =
     TESTER(.workload = "--n 3,8,16,32", .sweeps = batch_sweeps, .gpu_workspace_mib = 640, .is_batched = true,
            .takes_no_matrix = true);
