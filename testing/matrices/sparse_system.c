@@ -102,7 +102,9 @@ void add_sparse_system(test_case *t, sparse_input *a, system_kind kind)
     const host_matrix *given = named_matrix(t);
     const bool is_stencil =
         given && !is_file_name(t->given.of[OPT_MATRIX].text) && t->given.of[OPT_MATRIX].text[0] == 's';
-    if (given && given->rows != given->cols) {
+    const setting rows = t->given.of[OPT_ROWS];
+    const setting cols = t->given.of[OPT_COLS];
+    if (given ? given->rows != given->cols : t->timing && rows.is_set && cols.is_set && rows.number != cols.number) {
         t->skipped = "the matrix is not square";
         return;
     }

@@ -85,7 +85,9 @@ static host_matrix second_operand(test_case *t, const host_matrix *a)
         const int64_t cols = is_sum(t) || t->timing ? a->cols : resolve_size(t, OPT_K);
         const settings before = t->resolved;
         const double density = (double)entries_in(a) / fmax((double)a->rows * (double)a->cols, 1);
-        t->resolved.of[OPT_NNZ].number = (int64_t)(fmin(density, 1) * (double)rows * (double)cols);
+        const double most =
+            t->timing ? (double)pk_max(entries_in(a), rows) : INFINITY; /* A may be far wider than tall */
+        t->resolved.of[OPT_NNZ].number = (int64_t)fmin(fmin(density, 1) * (double)rows * (double)cols, most);
         t->resolved.of[OPT_SEED].number++;
         const host_matrix b = random_matrix(t, rows, cols, before.of[OPT_FLAGS].number, INT64_MAX);
         t->resolved = before;
