@@ -45,7 +45,14 @@ static bool suits_small_kernels_of_blas(const pk_context *ctx, const pk_zgemm_pr
            (double)p->m * (double)p->n * (double)p->k <= 1e6;
 }
 
-/* Against the blocked products; measured on two Zen 5 cores. */
+static bool is_left_to_blas(pk_context *ctx, const pk_zgemm_problem *p)
+{
+    const bool needs_its_threads =
+        ctx->pool == PK_BLAS_POOL && pk_is_work_for_team(pk_z_unpacked_nanoseconds(p), ctx->threads);
+    return PK_CAN_USE_CBLAS(0) && (needs_its_threads || suits_small_kernels_of_blas(ctx, p));
+}
+
+/* Against the blocked and the short products; measured on two Zen 5 cores. */
 static bool is_skinny(pk_context *ctx, const pk_zgemm_problem *p)
 {
     const int64_t few = pk_min(p->m, p->n);
@@ -53,17 +60,16 @@ static bool is_skinny(pk_context *ctx, const pk_zgemm_problem *p)
         return false;
     if (!PK_Z_IS_BUILTIN)
         return few == 1 || pk_z_wastes_tiles(ctx, p->m, p->n);
-    if (!PK_CAN_USE_CBLAS(0))
-        return few <= 4 || p->k >= few;
-    const bool needs_threads_of_blas =
-        ctx->pool == PK_BLAS_POOL && pk_is_work_for_team((double)(p->m + p->n) * (double)p->k / 4, ctx->threads);
-    return !needs_threads_of_blas && !suits_small_kernels_of_blas(ctx, p) && (few == 1 || p->k >= 2 * few);
+    const int64_t least_k = p->m < p->n ? PK_Z_MOST_SHORT_K + 1 : PK_Z_IS_COMPLEX ? 8 * few : few + 1;
+    return !is_left_to_blas(ctx, p) && (few == 1 || p->k >= pk_min(least_k, PK_Z_MOST_SHORT_K + 1));
 }
 
 pk_status pk_z_multiply_blocked(pk_context *ctx, const pk_zgemm_problem *p, void *scratch)
 {
     if (is_skinny(ctx, p))
         return pk_z_multiply_skinny(ctx, p, scratch);
+    if (PK_Z_IS_BUILTIN && p->k > 0 && p->k <= PK_Z_MOST_SHORT_K && !is_left_to_blas(ctx, p))
+        return pk_z_multiply_short(ctx, p, scratch);
     const pk_z_blas_operand a = pk_z_for_blas(p->a);
     const pk_z_blas_operand b = pk_z_for_blas(p->b);
     if (p->k > 0 && a.exists && b.exists)
@@ -83,7 +89,8 @@ pk_status pk_zgemm_cpu(pk_context *ctx, const pk_zgemm_problem *p)
 
 int64_t pk_z_blocked_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)
 {
-    return pk_max(pk_z_skinny_scratch_bytes(), (int64_t)pk_z_native_scratch_bytes(ctx, m, n, k));
+    const int64_t unpacked = pk_max(pk_z_skinny_scratch_bytes(), PK_Z_IS_BUILTIN ? PK_Z_MOST_SHORT_SCRATCH : 0);
+    return pk_max(unpacked, (int64_t)pk_z_native_scratch_bytes(ctx, m, n, k));
 }
 
 int64_t pk_z_gemm_scratch_bytes(const pk_context *ctx, int64_t m, int64_t n, int64_t k)

@@ -11,7 +11,16 @@
 enum {
     PK_Z_SMALL_ELEMENTS = (256 << 10) / sizeof(pk_z_scalar_t),
     PK_Z_MOST_SMALL_SCRATCH = (6 * 256 + 1) << 10,
+    PK_Z_MOST_SHORT_K = 32,
+    PK_Z_MOST_SHORT_SCRATCH = 256 << 10,
 };
+
+/** What one thread takes for a skinny or a short product, roughly. */
+PK_INLINE double pk_z_unpacked_nanoseconds(const pk_zgemm_problem *p)
+{
+    const double bytes = ((double)(p->m + p->n) * (double)p->k + (double)p->m * (double)p->n) * sizeof(pk_z_t);
+    return bytes / 64 + pk_z_product_nanoseconds((double)p->m, (double)p->n, (double)p->k) / 2;
+}
 
 /** For a C with a side of at most PK_Z_MOST_SKINNY_COLS. The strides of a vector may be anything. With scratch it stays
  *  on the calling thread, and cannot fail. */
@@ -45,8 +54,11 @@ size_t pk_z_small_scratch(const pk_zgemm_problem *p);
 void pk_z_multiply_small(const pk_context *ctx, const pk_zgemm_problem *p, pk_span items, void *scratch);
 pk_status pk_z_multiply_one_small(pk_context *ctx, const pk_zgemm_problem *p);
 
-/** The skinny product, the BLAS's, or else the native one. With scratch it stays on the calling thread, and cannot
- * fail. */
+/** In built-in types alone, for 0 < k <= PK_Z_MOST_SHORT_K. With scratch it stays on the calling thread. */
+pk_status pk_z_multiply_short(pk_context *ctx, const pk_zgemm_problem *p, void *scratch);
+
+/** The skinny or the short product, the BLAS's, or else the native one. With scratch it stays on the calling thread,
+ * and cannot fail. */
 pk_status pk_z_multiply_blocked(pk_context *ctx, const pk_zgemm_problem *p, void *scratch);
 
 /** Whether half of what the native product computes would be the padding of its tiles. */

@@ -205,9 +205,7 @@ pk_status pk_z_multiply_skinny(pk_context *ctx, const pk_zgemm_problem *p, void 
     work.update = update_for[ctx->isa];
     work.shares = shares_for(&work.whole);
 
-    const double bytes = ((double)(p->m + p->n) * (double)p->k + (double)p->m * (double)p->n) * sizeof(pk_z_t);
-    const double nanoseconds = bytes / 64 + pk_z_product_nanoseconds((double)p->m, (double)p->n, (double)p->k) / 2;
-    const int threads = scratch ? 1 : pk_threads_for_time(ctx, nanoseconds);
+    const int threads = scratch ? 1 : pk_threads_for_time(ctx, pk_z_unpacked_nanoseconds(p));
     if (scratch || (PK_Z_IS_BUILTIN && work.shares == 1 && p->k <= PK_Z_LONGEST_SUM))
         return multiply(ctx, &work, threads, scratch);
     PK_TAKE_WORKSPACE({&scratch, SHARED_BYTES + threads * bytes_for_a_thread(), 1});
