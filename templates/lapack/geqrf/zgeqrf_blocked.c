@@ -130,6 +130,8 @@ pk_need pk_z_geqrf_need(pk_context *ctx, pk_z_matrix a)
 
 pk_status pk_z_geqrf(pk_context *ctx, pk_z_matrix a, pk_z_matrix tau)
 {
+    if (!PK_Z_IS_COMPLEX && a.rows == 1) /* Q is 1 */
+        return pk_z_laset(ctx, pk_z_zero(), pk_z_zero(), tau);
     if (is_small(ctx, a))
         return PK_Z_ON_BACKEND(pk_zgeqrf_small)(ctx, &(pk_zgeqrf_problem){a, tau});
     const int64_t chunk = pk_z_qr_chunk(ctx, a); /* the first needs the most */

@@ -1,129 +1,178 @@
-/* Multiplying by Q and forming it, one reflector at a time, where blocks would cost more to prepare than they save. */
+/* Multiplying by Q and forming it, one reflector at a time, where blocks would cost more to prepare than they save.
+ * Short columns go side by side, one in each lane, and stay in the cache for all reflectors. A few long ones take dot
+ * products and axpys. */
 //% set serves_narrow_types = false
 #include "blas/level1/zlevel1_element.h"
-#include "cpu/isa.h"
 #include "cpu/thread_pools.h"
 #include "lapack/geqrf/zgeqrf.h"
+#include "microkernels/cpu/zpacked_panel.h"
 
 enum {
-    AT_ONCE = 2048 / sizeof(pk_z_t) + 1, /* columns of C, which stay in the first-level cache */
-    FEW = 8,                             /* columns, which do not fill a vector */
-    LONG = 24,                           /* rows, which do */
+    MOST_ROWS = (24 << 10) / sizeof(pk_z_interleaved) + 1, /* of columns side by side */
+    LONG = 24,                                             /* rows, which fill a dot product's vectors */
+    SHARED = (256 << 10) / sizeof(pk_z_t),                 /* rows, which are work for several threads */
 };
+
+typedef struct {
+    pk_context *ctx;
+    const pk_zunm2r_problem *p;
+} job;
 
 PK_INLINE pk_z_scalar_t value_at(const pk_z_matrix *x, int64_t i, int64_t j)
 {
     return pk_z_entry_of(*pk_z_element(x, i, j), x->conjugate);
 }
 
-/* (I - tau v v^H) times `count` columns of C, which are `apart`. v is column `step` of V, from its diagonal on. */
-PK_INLINE void reflect(const pk_z_matrix *v, int64_t step, pk_z_scalar_t tau, pk_z_t *c, int64_t row_stride,
-                       int64_t apart, int64_t count)
+/* Of k reflectors, the one that follows so many. */
+PK_INLINE int64_t step_after(const pk_zunm2r_problem *p, int64_t done, int64_t k)
 {
-    pk_z_scalar_t w[AT_ONCE];
-    pk_z_t *const top = c + step * row_stride;
-    for (int64_t j = 0; j < count; j++)
-        w[j] = pk_z_widen(top[j * apart]);
-    for (int64_t i = step + 1; i < v->rows; i++) {
-        const pk_z_scalar_t factor = pk_z_conj(value_at(v, i, step));
-        for (int64_t j = 0; j < count; j++)
-            w[j] = pk_z_multiply_add(w[j], factor, pk_z_widen(c[i * row_stride + j * apart]));
+    return p->adjoint ? done : k - 1 - done;
+}
+
+PK_INLINE pk_z_scalar_t tau_of(const pk_zunm2r_problem *p, int64_t step)
+{
+    return p->adjoint ? pk_z_conj(value_at(&p->tau, step, 0)) : value_at(&p->tau, step, 0);
+}
+
+static bool goes_side_by_side(pk_z_matrix c)
+{
+    return c.rows <= MOST_ROWS && (2 * c.cols > PK_Z_LANES || (c.cols > 1 && (c.rows < LONG || c.row_stride != 1)));
+}
+
+/* --- Columns side by side: entry i has row i of each */
+
+/* x = (I - tau v v^H) x, where v is column `step` of V, from its diagonal on. */
+PK_INLINE void reflect_lanes(const pk_z_matrix *v, int64_t step, pk_z_scalar_t tau, pk_z_interleaved *restrict x)
+{
+    pk_z_interleaved even;
+    pk_z_interleaved odd;
+    pk_z_assign(&even, x + step);
+    PK_LANEWISE(&odd, pk_z_zero());
+    int64_t i = step + 1;
+    for (; i + 1 < v->rows; i += 2) {
+        pk_z_add_multiple(&odd, x + i, pk_z_conj(value_at(v, i, step)));
+        pk_z_add_multiple(&even, x + i + 1, pk_z_conj(value_at(v, i + 1, step)));
     }
-    for (int64_t j = 0; j < count; j++) {
-        w[j] = pk_z_neg(pk_z_mul(tau, w[j]));
-        top[j * apart] = pk_z_narrow(pk_z_add(pk_z_widen(top[j * apart]), w[j]));
-    }
-    for (int64_t i = step + 1; i < v->rows; i++) {
-        const pk_z_scalar_t factor = value_at(v, i, step);
-        pk_z_t *const row = c + i * row_stride;
-        for (int64_t j = 0; j < count; j++)
-            pk_z_store(row + j * apart, pk_z_narrow(pk_z_multiply_add(pk_z_widen(row[j * apart]), factor, w[j])));
+    if (i < v->rows)
+        pk_z_add_multiple(&odd, x + i, pk_z_conj(value_at(v, i, step)));
+    pk_z_interleaved w;
+    PK_LANEWISE(&w, pk_z_mul(pk_z_neg(tau), pk_z_add(pk_z_get(&even, lane), pk_z_get(&odd, lane))));
+    PK_LANEWISE(x + step, pk_z_add(pk_z_get(x + step, lane), pk_z_get(&w, lane)));
+    for (i = step + 1; i < v->rows; i++)
+        pk_z_add_multiple(x + i, &w, value_at(v, i, step));
+}
+
+/* Q is formed from its last columns to its first, which hold the reflectors until then. */
+PK_INLINE void apply_side_by_side(const pk_zunm2r_problem *p, pk_span groups)
+{
+    _Alignas(PK_CACHE_LINE) _Alignas(pk_z_interleaved) pk_z_interleaved entries[MOST_ROWS];
+    const pk_z_panel x = {entries, 1, p->c.rows};
+    for (int64_t done_groups = 0; done_groups < groups.end - groups.begin; done_groups++) {
+        const int64_t first = (p->forms_q ? groups.end - 1 - done_groups : groups.begin + done_groups) * PK_Z_LANES;
+        const pk_z_matrix some = pk_z_transposed(pk_z_cols(p->c, first, PK_Z_LANES));
+        for (int64_t i = 0; p->forms_q && i < x.cols; i++)
+            PK_LANEWISE(entries + i, pk_z_zero());
+        for (int lane = 0; p->forms_q && lane < some.rows; lane++)
+            pk_z_put(entries + first + lane, lane, pk_z_one());
+        if (!p->forms_q)
+            pk_z_move_panel(true, x, some);
+        const int64_t k = p->forms_q ? pk_min(p->tau.rows, first + some.rows) : p->tau.rows;
+        for (int64_t done = 0; done < k; done++)
+            reflect_lanes(&p->v, step_after(p, done, k), tau_of(p, step_after(p, done, k)), entries);
+        pk_z_move_panel(false, x, some);
     }
 }
 
-/* The same for one long column, by a dot product and an axpy. */
-PK_INLINE void reflect_column(const pk_context *ctx, pk_z_matrix v, int64_t step, pk_z_scalar_t tau, pk_z_t *c,
+/* --- One column at a time */
+
+/* With `shares`, the context's threads take parts of the column. */
+PK_INLINE void reflect_column(pk_context *ctx, bool shares, pk_z_matrix v, int64_t step, pk_z_scalar_t tau, pk_z_t *c,
                               int64_t row_stride)
 {
-    const pk_zreduce_problem dot = {.n = v.rows,
-                                    .conjugate = !v.conjugate,
-                                    .x = pk_z_element(&v, 0, step),
-                                    .incx = v.row_stride,
-                                    .y = c,
-                                    .incy = row_stride};
     pk_z_t *const top = c + step * row_stride;
-    const pk_z_scalar_t sum = pk_z_reduce_alone(ctx, &dot, (pk_span){step + 1, v.rows}).sum;
+    pk_z_scalar_t sum = pk_z_zero();
+    const pk_zreduce_problem dot = {.n = v.rows - step - 1,
+                                    .conjugate = !v.conjugate,
+                                    .x = pk_z_element(&v, step + 1, step),
+                                    .incx = v.row_stride,
+                                    .y = top + row_stride,
+                                    .incy = row_stride,
+                                    .result = &sum};
+    if (shares)
+        pk_zreduce_cpu(ctx, &dot);
+    else if (dot.n >= LONG)
+        sum = pk_z_reduce_alone(ctx, &dot, (pk_span){0, dot.n}).sum;
+    else
+        for (int64_t i = step + 1; i < v.rows; i++)
+            sum = pk_z_multiply_add(sum, pk_z_conj(value_at(&v, i, step)), pk_z_widen(c[i * row_stride]));
     const pk_z_scalar_t w = pk_z_neg(pk_z_mul(tau, pk_z_add(pk_z_widen(*top), sum)));
     *top = pk_z_narrow(pk_z_add(pk_z_widen(*top), w));
-    for (int64_t i = step + 1; i < v.rows; i++)
-        pk_z_store(c + i * row_stride,
-                   pk_z_narrow(pk_z_multiply_add(pk_z_widen(c[i * row_stride]), value_at(&v, i, step), w)));
+    if (shares && !v.conjugate)
+        pk_zaxpy_cpu(ctx, &(pk_zaxpy_problem){dot.n, w, dot.x, dot.incx, true, top + row_stride, row_stride});
+    else
+        for (int64_t i = step + 1; i < v.rows; i++)
+            pk_z_store(c + i * row_stride,
+                       pk_z_narrow(pk_z_multiply_add(pk_z_widen(c[i * row_stride]), value_at(&v, i, step), w)));
 }
 
 /* Column j of the identity; or, if it holds a reflector, what that makes of it. */
-PK_INLINE void form_column(pk_z_t *column, int64_t rows, int64_t row_stride, int64_t j, bool has_reflector,
-                           pk_z_scalar_t tau)
+PK_INLINE void form_column(pk_context *ctx, bool shares, const pk_zunm2r_problem *p, int64_t j, int64_t row_stride)
 {
-    const pk_z_scalar_t factor = pk_z_neg(tau);
-    for (int64_t i = 0; i < (has_reflector ? j : rows); i++)
+    pk_z_t *const column = pk_z_element(&p->c, 0, j);
+    pk_z_t *const below = column + (j + 1) * row_stride;
+    const int64_t length = p->c.rows - j - 1;
+    const pk_z_scalar_t factor = j < p->tau.rows ? pk_z_neg(tau_of(p, j)) : pk_z_zero();
+    for (int64_t i = 0; i < j; i++)
         column[i * row_stride] = pk_z_narrow(pk_z_zero());
     column[j * row_stride] = pk_z_narrow(pk_z_add(pk_z_one(), factor));
-    for (int64_t i = j + 1; has_reflector && i < rows; i++)
-        pk_z_store(column + i * row_stride, pk_z_narrow(pk_z_mul(factor, pk_z_widen(column[i * row_stride]))));
+    if (shares)
+        pk_zaxpy_cpu(ctx, &(pk_zaxpy_problem){length, factor, below, row_stride, false, below, row_stride});
+    else if (j >= p->tau.rows)
+        for (int64_t i = 0; i < length; i++)
+            below[i * row_stride] = pk_z_narrow(pk_z_zero());
+    else
+        for (int64_t i = 0; i < length; i++)
+            pk_z_store(below + i * row_stride, pk_z_narrow(pk_z_mul(factor, pk_z_widen(below[i * row_stride]))));
 }
 
-typedef struct {
-    const pk_context *ctx;
-    const pk_zunm2r_problem *p;
-} job;
+PK_INLINE void apply_by_columns(pk_context *ctx, const pk_zunm2r_problem *p, bool is_contiguous)
+{
+    const int64_t k = p->tau.rows;
+    const int64_t row_stride = is_contiguous ? 1 : p->c.row_stride;
+    const bool shares = p->c.count == 1 && p->c.rows >= SHARED;
+    pk_z_matrix v = p->v;
+    v.row_stride = is_contiguous ? 1 : v.row_stride;
+    for (int64_t j = k; p->forms_q && j < p->c.cols; j++)
+        form_column(ctx, shares, p, j, row_stride);
+    for (int64_t done = 0; done < k; done++) {
+        const int64_t step = step_after(p, done, k);
+        for (int64_t j = p->forms_q ? step + 1 : 0; j < p->c.cols; j++)
+            reflect_column(ctx, shares, v, step, tau_of(p, step), pk_z_element(&p->c, 0, j), row_stride);
+        if (p->forms_q)
+            form_column(ctx, shares, p, step, row_stride);
+    }
+}
+
+/* --- Threads share out a batch's matrices, or the groups of one matrix's columns */
 
 //% call each(avx2=instruction_sets_to_avx2)
-PK_TARGET_AVX2 static void reflect_avx2(const pk_context *ctx, const pk_z_matrix *v, int64_t step,
-                                        const pk_z_scalar_t *tau, const pk_z_matrix *c, pk_span cols)
-{
-    if (v->rows - step >= LONG && cols.end - cols.begin <= FEW) {
-        pk_z_matrix contiguous = *v;
-        contiguous.row_stride = 1;
-        for (int64_t j = cols.begin; j < cols.end; j++)
-            if (c->row_stride == 1 && v->row_stride == 1)
-                reflect_column(ctx, contiguous, step, *tau, pk_z_element(c, 0, j), 1);
-            else
-                reflect_column(ctx, *v, step, *tau, pk_z_element(c, 0, j), c->row_stride);
-        return;
-    }
-    for (int64_t first = cols.begin; first < cols.end; first += AT_ONCE) {
-        const int64_t count = pk_min(AT_ONCE, cols.end - first);
-        if (c->col_stride == 1 && count >= FEW)
-            reflect(v, step, *tau, pk_z_element(c, 0, first), c->row_stride, 1, count);
-        else
-            reflect(v, step, *tau, pk_z_element(c, 0, first), c->row_stride, c->col_stride, count);
-    }
-}
-
 PK_TARGET_AVX2 static void apply_avx2(const void *given, int part, int parts)
 {
-    const pk_zunm2r_problem *const p = ((const job *)given)->p;
-    const int64_t k = p->tau.rows;
-    const pk_span mine = parts == 1 ? (pk_span){0, p->c.count} : pk_part_of(p->c.count, part, parts);
-    pk_z_matrix c = p->c;
-    pk_z_matrix v = p->v;
-    pk_z_matrix tau = p->tau;
+    const pk_zunm2r_problem *const all = ((const job *)given)->p;
+    const bool is_batch = all->c.count > 1;
+    const int64_t groups = pk_divide_up(all->c.cols, PK_Z_LANES);
+    const pk_span mine = is_batch ? pk_part_of(all->c.count, part, parts) : (pk_span){0, 1};
+    pk_zunm2r_problem p = *all;
     for (int64_t index = mine.begin; index < mine.end; index++) {
-        c.data = pk_z_data_of(&p->c, index);
-        v.data = pk_z_data_of(&p->v, index);
-        tau.data = k > 0 ? pk_z_data_of(&p->tau, index) : NULL;
-        for (int64_t j = k; p->forms_q && j < c.cols; j++)
-            form_column(pk_z_element(&c, 0, j), c.rows, c.row_stride, j, false, pk_z_zero());
-        for (int64_t done = 0; done < k; done++) {
-            const int64_t step = p->adjoint ? done : k - 1 - done;
-            const pk_z_scalar_t factor = p->adjoint ? pk_z_conj(value_at(&tau, step, 0)) : value_at(&tau, step, 0);
-            reflect_avx2(((const job *)given)->ctx, &v, step, &factor, &c,
-                         (pk_span){p->forms_q ? step + 1 : 0, c.cols});
-            if (p->forms_q && c.row_stride == 1)
-                form_column(pk_z_element(&c, 0, step), c.rows, 1, step, true, factor);
-            else if (p->forms_q)
-                form_column(pk_z_element(&c, 0, step), c.rows, c.row_stride, step, true, factor);
-        }
+        p.c.data = pk_z_data_of(&all->c, index);
+        p.v.data = pk_z_data_of(&all->v, index);
+        p.tau.data = p.tau.rows > 0 ? pk_z_data_of(&all->tau, index) : NULL;
+        if (goes_side_by_side(p.c))
+            apply_side_by_side(&p, is_batch ? (pk_span){0, groups} : pk_part_of(groups, part, parts));
+        else if (p.c.row_stride == 1 && p.v.row_stride == 1)
+            apply_by_columns(((const job *)given)->ctx, &p, true);
+        else
+            apply_by_columns(((const job *)given)->ctx, &p, false);
     }
 }
 
@@ -137,26 +186,20 @@ static pk_part_function *const apply_for[] = {
 /* Measured on two Zen 5 cores. */
 bool pk_zunm2r_is_faster_cpu(const pk_zunm2r_problem *p)
 {
-    enum {
-        LONGEST = 256,
-        LEAST_WORK = PK_Z_IS_COMPLEX ? 1024 : 2048,
-        FEW_ROWS = 4,
-        FEW_COLS = 8,
-        FEW_PASSES = 18,
-        CACHED = 1 << 18
-    };
+    enum { FEW_COLS = 3, FEW_ROWS = 4, ENTRIES = 208 };
     const pk_z_matrix c = p->c;
-    const int64_t reflectors = p->forms_q ? (p->tau.rows + 1) / 2 : p->tau.rows; /* each changes only its own corner */
-    if (c.cols <= FEW_COLS && c.cols * reflectors <= FEW_PASSES && (c.rows * c.cols <= CACHED || c.cols == 1))
-        return true;
-    return c.rows * reflectors <= LONGEST &&
-           (c.rows * (reflectors + 1) * c.cols <= LEAST_WORK || (c.rows <= FEW_ROWS && c.col_stride == 1));
+    if (!goes_side_by_side(c))
+        return c.cols <= FEW_COLS;
+    const int64_t most = ENTRIES * (1 + p->forms_q) * (1 + (c.count > 1)); /* Q's corners are half of the work */
+    return pk_divide_up(c.cols, PK_Z_LANES) * c.rows <= most || (c.rows <= FEW_ROWS && c.col_stride == 1);
 }
 
 pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p)
 {
-    const double each = (double)p->c.rows * (double)p->c.cols * (double)(p->tau.rows + 1);
-    const int threads = p->c.count > 1 ? pk_threads_for_time(ctx, (double)p->c.count * (each / 2 + 20)) : 1;
-    pk_run_parts(ctx, false, threads, apply_for[pk_min(ctx->isa, PK_ISA_AVX2)], &(job){ctx, p});
+    const double each = (double)p->c.rows * (double)p->c.cols * (double)(p->tau.rows + 2) * sizeof(pk_z_t) / 64;
+    const bool has_parts = p->c.count > 1 || (goes_side_by_side(p->c) && !p->forms_q);
+    const int threads = has_parts ? pk_threads_for_time(ctx, (double)p->c.count * (each + 20)) : 1;
+    pk_run_parts(ctx, PK_Z_HAS_CBLAS && p->c.count == 1, threads, apply_for[pk_min(ctx->isa, PK_ISA_AVX2)],
+                 &(job){ctx, p});
     return PK_SUCCESS;
 }
