@@ -9,6 +9,7 @@ enum {
     BLOCK_ROWS = 1024,  /* whose sums are kept together */
     COLUMN_TOTALS = 32, /* in which a long column is reduced, so that it goes in vectors */
     SHORT_COLUMN = 256, /* below which setting those up and joining them would take longer than the column */
+    FEW_ROWS = 32,      /* below which squares are added faster along the rows */
     FEW_TOTALS = sizeof(pk_z_scalar_t) <= 4 ? 8 : 4,
     MOST_TERMS = 256, /* of one sum, which would otherwise grow until its terms are lost in the rounding */
 };
@@ -134,6 +135,13 @@ static pk_z_partial measure_lines(const pk_context *ctx, const pk_zlange_problem
     pk_z_partial total = {pk_z_zero(), 0};
     if (p->norm == PK_ONE_NORM && p->a.rows < SHORT_COLUMN) {
         kernels_for(ctx)->short_columns(p, lines, &total.sum);
+        return total;
+    }
+    if (p->norm == PK_FROBENIUS_NORM && p->a.rows < pk_min(FEW_ROWS, lines.end - lines.begin)) {
+        for (int64_t i = 0; i < p->a.rows; i++) {
+            const pk_zreduce_problem squares = pk_z_squares_of(p->a.data + i, p->a.col_stride, NULL);
+            total = pk_z_join_partials(total, pk_z_reduce_alone(ctx, &squares, lines));
+        }
         return total;
     }
     const int64_t each = pk_divide_up(lines.end - lines.begin, MOST_TERMS);
