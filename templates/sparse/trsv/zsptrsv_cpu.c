@@ -1,6 +1,7 @@
 /* Substitution on the CPU, row by row. The unknowns are kept by their positions, in scalars, with a few right-hand
  * sides side by side. */
 #include "cpu/isa.h"
+#include "cpu/threads.h"
 #include "sparse/trsv/zsptrsv.h"
 
 enum { MOST_COLUMNS = 4, AHEAD = 256 };
@@ -82,21 +83,39 @@ static pk_sweep_function *const solve_for[] = {
     //% endcall
 };
 
+static double nanoseconds_of_sweep(const pk_triangle *t) { return (double)(t->a.nnz + 2 * t->a.lines); }
+
+static void solve_groups(const pk_context *ctx, job j, pk_span groups, int threads)
+{
+    const pk_zsptrsv_problem p = j.p;
+    for (int64_t group = groups.begin; group < groups.end; group++) {
+        j.p.b = pk_z_cols(p.b, group * MOST_COLUMNS, MOST_COLUMNS);
+        j.p.x = pk_z_cols(p.x, group * MOST_COLUMNS, MOST_COLUMNS);
+        pk_sweep(ctx, &p.t.schedule, p.t.backward, threads, nanoseconds_of_sweep(&p.t),
+                 solve_for[pk_min(ctx->isa, PK_ISA_AVX2)], &j);
+    }
+}
+
+/* Threads share a sweep, or else the groups of right-hand sides, as far as their unknowns fit. */
 pk_status pk_zsptrsv_cpu(pk_context *ctx, const pk_zsptrsv_problem *p)
 {
+    enum { SHARED_BYTES = 4 << 20 };
     const pk_triangle *const t = &p->t;
     const int64_t columns = p->x.cols == 1 ? 1 : MOST_COLUMNS;
     const bool works_in_x = !PK_Z_IS_NARROW && columns == 1 && !t->schedule.order && p->x.row_stride == 1;
-    job j = {.p = *p};
-    PK_TAKE_WORKSPACE({&j.unknowns, works_in_x ? 0 : p->x.rows * columns, sizeof *j.unknowns});
+    const int64_t each = p->x.rows * columns;
+    const int64_t groups = pk_divide_up(p->x.cols, MOST_COLUMNS);
+    const int threads = pk_threads_for_sweep(ctx, t->schedule.levels, nanoseconds_of_sweep(t));
+    const int64_t fitting = SHARED_BYTES / (each * (int64_t)sizeof(pk_z_scalar_t) + 1);
+    const int parts =
+        threads > 1 ? 1
+                    : (int)pk_clamp(fitting, 1,
+                                    pk_min(groups, pk_threads_for_time(ctx, (double)groups * nanoseconds_of_sweep(t))));
+    pk_z_scalar_t *unknowns = NULL;
+    PK_TAKE_WORKSPACE({&unknowns, works_in_x ? 0 : parts * each, sizeof *unknowns});
     if (works_in_x)
-        j.unknowns = (pk_z_scalar_t *)(void *)p->x.data;
-    const double nanoseconds = (double)(t->a.nnz + 2 * t->a.lines);
-    const int threads = pk_threads_for_sweep(ctx, t->schedule.levels, nanoseconds);
-    for (int64_t first = 0; first < p->x.cols; first += columns) {
-        j.p.b = pk_z_cols(p->b, first, columns);
-        j.p.x = pk_z_cols(p->x, first, columns);
-        pk_sweep(ctx, &t->schedule, t->backward, threads, nanoseconds, solve_for[pk_min(ctx->isa, PK_ISA_AVX2)], &j);
-    }
+        unknowns = (pk_z_scalar_t *)(void *)p->x.data;
+    PK_EACH_PART(ctx, parts,
+                 solve_groups(ctx, (job){*p, unknowns + part * each}, pk_part_of(groups, part, parts), threads));
     return PK_SUCCESS;
 }
