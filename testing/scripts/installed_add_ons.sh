@@ -16,7 +16,7 @@ refused() { # MESSAGE COMMAND...
     grep -q -- "$message" log || fail "$* said: $(cat log)"
 }
 
-export PK_BACKEND="${PK_BACKEND:-cpu}" CFLAGS=-O0 FCFLAGS=-O0 LD_LIBRARY_PATH="$libdir:$LD_LIBRARY_PATH"
+export PK_BACKEND="${PK_BACKEND:-cpu}" CFLAGS=-Og FCFLAGS=-O0 LD_LIBRARY_PATH="$libdir:$LD_LIBRARY_PATH"
 export PKG_CONFIG_PATH="$libdir/pkgconfig:$folder/one/lib/pkgconfig:$folder/two/lib/pkgconfig"
 add="$bindir/pk-add-type $([ "$PK_BACKEND" != cpu ] || echo --no-gpu)"
 c="$CC -std=c11 -Wall -Wextra -pedantic -Werror"

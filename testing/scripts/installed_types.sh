@@ -50,7 +50,7 @@ add "$source/testing/types" gauss
 test_types "" gauss
 
 # These try the reader, and the testers' judgement, rather than the kernels' blocking.
-export CFLAGS=-O0
+export CFLAGS=-Og
 add "$source/testing/types" $awkward
 run "$source/testing/types/text.c" $examples $awkward
 add "$source/testing/add_on" min_plus
