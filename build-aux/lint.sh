@@ -49,8 +49,10 @@ if command -v gfortran >/dev/null; then
         "$build"/src/generated/fortran/*.f90 "$build"/src/generated/languages/*.f90 examples/fortran/*.f90
 fi
 if command -v hipcc >/dev/null; then
+    # HIP's header includes these parts of the C++ library. No source uses them, and the checks would spend half their time there.
+    unused="-D_GLIBCXX_THREAD -D_GLIBCXX_ALGORITHM -D_GLIBCXX_BITS_SPECFUN_H -D__CLANG_CUDA_WRAPPERS_COMPLEX"
     sources -name '*.cu' -o -name '*_teams.c' | grep -Ev "$unbuilt" | tidy -x hip -std=c++17 --cuda-host-only -nogpulib --rocm-path="$(hipconfig --rocmpath)" \
-        -DPK_GPU_HIP -D__HIP_PLATFORM_AMD__
+        -DPK_GPU_HIP -D__HIP_PLATFORM_AMD__ $unused
 else
     echo "lint: hipcc is missing, so clang-tidy has not seen the GPU sources"
 fi
