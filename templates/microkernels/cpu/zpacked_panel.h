@@ -35,8 +35,14 @@ PK_INLINE void pk_z_panel_put(pk_z_panel x, uint64_t i, int64_t j, pk_z_scalar_t
     pk_z_put(pk_z_panel_column(x, j) + i / PK_Z_LANES, (int)(i % PK_Z_LANES), value);
 }
 
+/* Of a loop that only copies, GCC would make a call of memmove for each vector. */
 PK_INLINE void pk_z_move_entry(bool packs, pk_z_interleaved *restrict entry, pk_z_t *restrict first, int64_t row_stride)
 {
+    if (PK_Z_IS_BUILTIN && !PK_Z_IS_NARROW && PK_Z_PARTS == 1 && row_stride == 1) {
+        pk_z_interleaved *const lanes = (pk_z_interleaved *)first;
+        pk_z_assign(packs ? entry : lanes, packs ? lanes : entry);
+        return;
+    }
     PK_EACH_LANE(lane)
     {
         if (packs)
@@ -57,11 +63,13 @@ PK_INLINE void pk_z_move_panel(bool packs, pk_z_panel x, pk_z_matrix a)
         for (int64_t j = 0; j < a.cols; j++)
             pk_z_move_entry(packs, pk_z_panel_column(x, j) + chunk, pk_z_element(&a, chunk * PK_Z_LANES, j),
                             a.row_stride);
-    for (int64_t j = 0; j < a.cols; j++) {
-        for (int64_t i = whole * PK_Z_LANES; i < x.chunks * PK_Z_LANES; i++) {
+    for (int64_t j = 0; packs && whole < x.chunks && j < a.cols; j++)
+        PK_LANEWISE(pk_z_panel_column(x, j) + whole, pk_z_zero());
+    for (int64_t i = whole * PK_Z_LANES; i < a.rows; i++) {
+        for (int64_t j = 0; j < a.cols; j++) {
             if (packs)
-                pk_z_panel_put(x, i, j, i < a.rows ? pk_z_widen(*pk_z_element(&a, i, j)) : pk_z_zero());
-            else if (i < a.rows)
+                pk_z_panel_put(x, i, j, pk_z_widen(*pk_z_element(&a, i, j)));
+            else
                 *pk_z_element(&a, i, j) = pk_z_narrow(pk_z_panel_get(x, i, j));
         }
     }
