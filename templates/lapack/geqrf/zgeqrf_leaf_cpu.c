@@ -8,7 +8,12 @@
 
 enum { LEAF_COLS = 8 };
 
-/* Column j's adjoint times column c. A long sum goes in pieces. */
+PK_INLINE void add_product(pk_z_interleaved *sum, const pk_z_interleaved *left, const pk_z_interleaved *right)
+{
+    PK_LANEWISE(sum, pk_z_multiply_add(pk_z_get(sum, lane), pk_z_conj(pk_z_get(left, lane)), pk_z_get(right, lane)));
+}
+
+/* Column j's adjoint times column c. A long sum goes in pieces, each in two chains that do not wait for each other. */
 PK_INLINE pk_z_scalar_t dot(pk_z_panel x, int64_t j, int64_t c)
 {
     enum { PIECE = 512 };
@@ -17,10 +22,18 @@ PK_INLINE pk_z_scalar_t dot(pk_z_panel x, int64_t j, int64_t c)
     pk_z_scalar_t total = pk_z_zero();
     for (int64_t first = 0; first < x.chunks; first += PIECE) {
         pk_z_interleaved sum;
+        pk_z_interleaved odd;
         PK_LANEWISE(&sum, pk_z_zero());
-        for (int64_t chunk = first; chunk < pk_min(first + PIECE, x.chunks); chunk++)
-            PK_LANEWISE(&sum, pk_z_multiply_add(pk_z_get(&sum, lane), pk_z_conj(pk_z_get(left + chunk, lane)),
-                                                pk_z_get(right + chunk, lane)));
+        PK_LANEWISE(&odd, pk_z_zero());
+        const int64_t end = pk_min(first + PIECE, x.chunks);
+        int64_t chunk = first;
+        for (; chunk + 1 < end; chunk += 2) {
+            add_product(&sum, left + chunk, right + chunk);
+            add_product(&odd, left + chunk + 1, right + chunk + 1);
+        }
+        if (chunk < end)
+            add_product(&sum, left + chunk, right + chunk);
+        PK_LANEWISE(&sum, pk_z_add(pk_z_get(&sum, lane), pk_z_get(&odd, lane)));
         for (int lane = 0; lane < PK_Z_LANES; lane += 2)
             total = pk_z_add(total, lane + 1 < PK_Z_LANES ? pk_z_add(pk_z_get(&sum, lane), pk_z_get(&sum, lane + 1))
                                                           : pk_z_get(&sum, lane));

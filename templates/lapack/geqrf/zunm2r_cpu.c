@@ -34,9 +34,12 @@ PK_INLINE pk_z_scalar_t tau_of(const pk_zunm2r_problem *p, int64_t step)
     return p->adjoint ? pk_z_conj(value_at(&p->tau, step, 0)) : value_at(&p->tau, step, 0);
 }
 
-static bool goes_side_by_side(pk_z_matrix c)
+static bool goes_side_by_side(const pk_zunm2r_problem *p)
 {
-    return c.rows <= MOST_ROWS && (2 * c.cols > PK_Z_LANES || (c.cols > 1 && (c.rows < LONG || c.row_stride != 1)));
+    enum { REFLECTIONS = 8 }; /* of a column with gaps, which cost as much as packing all columns */
+    const pk_z_matrix c = p->c;
+    const bool pays = c.row_stride != 1 && c.cols * p->tau.rows / (1 + p->forms_q) >= REFLECTIONS;
+    return c.rows <= MOST_ROWS && (2 * c.cols > PK_Z_LANES || (c.cols > 1 && (c.rows < LONG || pays)));
 }
 
 /* --- Columns side by side: entry i has row i of each */
@@ -167,7 +170,7 @@ PK_TARGET_AVX2 static void apply_avx2(const void *given, int part, int parts)
         p.c.data = pk_z_data_of(&all->c, index);
         p.v.data = pk_z_data_of(&all->v, index);
         p.tau.data = p.tau.rows > 0 ? pk_z_data_of(&all->tau, index) : NULL;
-        if (goes_side_by_side(p.c))
+        if (goes_side_by_side(&p))
             apply_side_by_side(&p, is_batch ? (pk_span){0, groups} : pk_part_of(groups, part, parts));
         else if (p.c.row_stride == 1 && p.v.row_stride == 1)
             apply_by_columns(((const job *)given)->ctx, &p, true);
@@ -188,7 +191,7 @@ bool pk_zunm2r_is_faster_cpu(const pk_zunm2r_problem *p)
 {
     enum { FEW_COLS = 3, FEW_ROWS = 4, ENTRIES = 208 };
     const pk_z_matrix c = p->c;
-    if (!goes_side_by_side(c))
+    if (!goes_side_by_side(p))
         return c.cols <= FEW_COLS;
     const int64_t most = ENTRIES * (1 + p->forms_q) * (1 + (c.count > 1)); /* Q's corners are half of the work */
     return pk_divide_up(c.cols, PK_Z_LANES) * c.rows <= most || (c.rows <= FEW_ROWS && c.col_stride == 1);
@@ -196,8 +199,10 @@ bool pk_zunm2r_is_faster_cpu(const pk_zunm2r_problem *p)
 
 pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p)
 {
+    if (!p->forms_q && p->c.count == 1 && p->tau.rows == 1 && pk_z_is_zero(tau_of(p, 0))) /* as one real row has */
+        return PK_SUCCESS;
     const double each = (double)p->c.rows * (double)p->c.cols * (double)(p->tau.rows + 2) * sizeof(pk_z_t) / 64;
-    const bool has_parts = p->c.count > 1 || (goes_side_by_side(p->c) && !p->forms_q);
+    const bool has_parts = p->c.count > 1 || (goes_side_by_side(p) && !p->forms_q);
     const int threads = has_parts ? pk_threads_for_time(ctx, (double)p->c.count * (each + 20)) : 1;
     pk_run_parts(ctx, PK_Z_HAS_CBLAS && p->c.count == 1, threads, apply_for[pk_min(ctx->isa, PK_ISA_AVX2)],
                  &(job){ctx, p});
