@@ -9,7 +9,7 @@ enum {
     BLOCK_ROWS = 1024,  /* whose sums are kept together */
     COLUMN_TOTALS = 32, /* in which a long column is reduced, so that it goes in vectors */
     SHORT_COLUMN = 256, /* below which setting those up and joining them would take longer than the column */
-    FEW_ROWS = 32,      /* below which squares are added faster along the rows */
+    FEW_ROWS = 32,      /* below which squares and maxima are taken faster along the rows */
     FEW_TOTALS = sizeof(pk_z_scalar_t) <= 4 ? 8 : 4,
     MOST_TERMS = 256, /* of one sum, which would otherwise grow until its terms are lost in the rounding */
 };
@@ -107,13 +107,12 @@ static bool goes_by_rows(const pk_zlange_problem *p)
 }
 
 /* Of the column j, or of that block of rows. */
-static pk_z_partial measure_line(const pk_context *ctx, const pk_zlange_problem *p, int64_t j)
+static pk_z_partial measure_line(const pk_context *ctx, const pk_zlange_problem *p, bool of_rows, int64_t j)
 {
     if (p->norm == PK_FROBENIUS_NORM) {
         const pk_zreduce_problem squares = pk_z_squares_of(p->a.data + j * p->a.col_stride, 1, NULL);
         return pk_z_reduce_alone(ctx, &squares, (pk_span){0, p->a.rows});
     }
-    const bool of_rows = goes_by_rows(p);
     const int64_t length = of_rows ? pk_min(BLOCK_ROWS, p->a.rows - j * BLOCK_ROWS) : pk_min(COLUMN_TOTALS, p->a.rows);
     pk_z_scalar_t totals[BLOCK_ROWS];
     if (of_rows) {
@@ -144,10 +143,14 @@ static pk_z_partial measure_lines(const pk_context *ctx, const pk_zlange_problem
         }
         return total;
     }
+    if (p->norm == PK_MAX_NORM && p->a.rows < FEW_ROWS && !goes_by_rows(p)) {
+        const pk_zlange_problem some = {.norm = p->norm, .a = pk_z_cols(p->a, lines.begin, lines.end - lines.begin)};
+        return measure_line(ctx, &some, true, 0);
+    }
     const int64_t each = pk_divide_up(lines.end - lines.begin, MOST_TERMS);
     for (int64_t j = lines.begin; j < lines.end; j += each)
         total = pk_z_join_norms(p->norm, true, total,
-                                each == 1 ? measure_line(ctx, p, j)
+                                each == 1 ? measure_line(ctx, p, goes_by_rows(p), j)
                                           : measure_lines(ctx, p, (pk_span){j, pk_min(j + each, lines.end)}));
     return total;
 }
