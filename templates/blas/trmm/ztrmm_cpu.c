@@ -14,7 +14,7 @@ pk_need pk_ztrmm_need_cpu(const pk_context *ctx, int64_t size) { return pk_z_gem
 
 pk_status pk_ztrmm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    if (pk_z_has_skinny_b(p))
+    if (pk_z_has_skinny_b(true, p))
         return pk_z_apply_skinny(ctx, true, p);
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->b);
     const pk_z_blas_operand b = pk_z_for_blas_beside(p->b, p->b);

@@ -65,7 +65,7 @@ static pk_status solve_as_team(pk_context *ctx, const pk_ztrsm_problem *p, int t
 
 pk_status pk_ztrsm_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    if (pk_z_has_skinny_b(p))
+    if (pk_z_has_skinny_b(false, p))
         return pk_z_apply_skinny(ctx, false, p);
     const pk_z_blas_operand a = pk_z_for_blas_beside(p->a, p->b);
     const pk_z_blas_operand b = pk_z_for_blas_beside(p->b, p->b);

@@ -224,6 +224,8 @@ static const sweep trmm_sweeps[] = {
     {"--vendor all", 25, false},
     /* the recursion splits A twice */
     {"--m 500 --n 13 --side left --layout all --vendor 0 --uplo all --trans n,c --alpha -1", 1, false},
+    /* a few columns take skinny products */
+    {"--m 400 --n 3,4 --side left --layout all --uplo all --trans n,c --alpha 0.75-1.25i", 1, false},
     /* a narrow type takes several panels */
     {"--m 200 --n 1600 --side left --layout all --uplo all --vendor 0 --alpha 1", 1, false},
     /* a narrow type switches to the vendor's gemm here */
@@ -253,6 +255,7 @@ static const sweep trsm_sweeps[] = {
     {"--m 530 --n 70 --side left --layout all --uplo all --vendor all --alpha 0.75-1.25i", 1, false},
     /* a few right-hand sides take skinny products */
     {"--m 16,79,200 --n 1,2 --side left --layout all --uplo all --trans n,c --alpha 0.75-1.25i", 1, false},
+    {"--m 330 --n 3,12 --side left --layout all --uplo all --alpha 0.75-1.25i", 1, false},
     /* a GPU solves in one kernel; past the room for its messages, in a recursion onto that */
     {"--m 129,330 --n 1,3,9 --side left --uplo all --diag all --data uniform,spread,tiny --alpha -1", 1, true},
     {"--m 8300 --n 16 --side left --uplo all --alpha 0.75-1.25i", 1, true},
