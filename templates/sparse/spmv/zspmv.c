@@ -37,13 +37,13 @@ static bool scatters_on_gpu(const pk_context *ctx, const pk_zsparse_product *p)
            p->a.length <= PK_Z_MOST_GPU_SUMS && pk_z_most_terms_across(&p->a) <= PK_Z_MOST_FIXED_TERMS;
 }
 
-/* For several columns. A transposition takes as long as a few panels, and as much memory as this allows their sums;
+/* For csrmm. A transposition takes as long as a few panels, and as much memory as this allows their sums;
  * measured on two Zen 5 cores. */
 static bool scatters_on_cpu(const pk_context *ctx, const pk_zsparse_product *p)
 {
-    enum { PANEL = PK_Z_SCATTERED_PANEL, MOST_PANELS = 4, FREE_SUMS = 4096 };
-    return ctx->backend == PK_BACKEND_CPU && p->n > 1 && p->n <= MOST_PANELS * PANEL &&
-           p->a.length <= (p->a.nnz + FREE_SUMS) / PANEL && !pk_z_could_stall(&p->a);
+    enum { MOST_PANELS = 4, FREE_SUMS = 4096 };
+    return ctx->backend == PK_BACKEND_CPU && p->n <= (int64_t)MOST_PANELS * PK_Z_SCATTERED_PANEL &&
+           p->a.length <= (p->a.nnz + FREE_SUMS) / pk_z_scattered_width(p) && !pk_z_could_stall(&p->a);
 }
 
 static pk_status multiply_transposed(pk_context *ctx, pk_zsparse_product p)
@@ -181,6 +181,7 @@ PK_API pk_status pk_zcsrmm(pk_context *ctx, pk_layout layout, pk_trans trans, in
         is_vector ? PK_Z_ON_BACKEND(pk_zspmv_merge_path) : PK_Z_ON_BACKEND(pk_zspmm_merge_path);
     if (trans == PK_NO_TRANS)
         return kernel(ctx, &p);
-    return scatters_on_gpu(ctx, &p) || scatters_on_cpu(ctx, &p) ? PK_Z_ON_BACKEND(pk_zspmv_scatter)(ctx, &p)
-                                                                : through_transpose(ctx, p, kernel);
+    if (scatters_on_cpu(ctx, &p))
+        return pk_zspmm_scatter_cpu(ctx, &p);
+    return scatters_on_gpu(ctx, &p) ? PK_Z_ON_BACKEND(pk_zspmv_scatter)(ctx, &p) : through_transpose(ctx, p, kernel);
 }

@@ -25,9 +25,10 @@ PK_KERNEL(pk_zspmv_merge_path, pk_zsparse_product); /* CSR */
 PK_KERNEL(pk_zspmm_merge_path, pk_zsparse_product);
 PK_KERNEL(pk_zspmv_ell, pk_zsparse_product);
 PK_KERNEL(pk_zspmv_sell, pk_zsparse_product); /* a plan's sliced ELL */
-/* Any format, with its lines as A's columns; with several columns, CSR. A GPU does it by atomics, for the types that
- * the vendors have. */
+/* Any format, with its lines as A's columns; on a GPU, also CSR with several columns. A GPU does it by atomics, for the
+ * types that the vendors have. */
 PK_KERNEL(pk_zspmv_scatter, pk_zsparse_product);
+pk_status pk_zspmm_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p); /* CSR, with any number of columns */
 
 /** Of a GPU's scattered sums, which it counts in int; and of the terms in one, for a fixed point with a double's
  * digits. */
@@ -37,6 +38,7 @@ enum { PK_Z_SMALL_SCATTER = 1024 }; /* entries and sums, that a GPU scatters in 
 
 /** The columns that the CPU scatters together. */
 enum { PK_Z_SCATTERED_PANEL = sizeof(pk_z_scalar_t) < 64 ? 64 / sizeof(pk_z_scalar_t) : 1 };
+PK_INLINE int pk_z_scattered_width(const pk_zsparse_product *p) { return p->n > 1 ? PK_Z_SCATTERED_PANEL : 1; }
 
 /** The steps in a tile of the merge-path SpMV; measured on Zen 3 and an H100. A GPU's holds a product for each in
  * shared memory, and four of them fit 64 KiB.

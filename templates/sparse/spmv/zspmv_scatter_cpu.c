@@ -1,6 +1,6 @@
 /* Products across a matrix's lines on the CPU. Each part of the entries is added into sums of its own, which span only
- * the positions that the part has. These are then added in order. For one vector there is a part for each thread, so
- * the bits depend on their number. Several go a panel at a time, in parts that depend on the matrix alone. */
+ * the positions that the part has. These are then added in order. For a vector there is a part for each thread, so
+ * the bits depend on their number. A matrix goes a panel at a time, in parts that depend on A alone. */
 #include "cpu/isa.h"
 #include "cpu/threads.h"
 #include "sparse/entry_chunks_cpu.h"
@@ -133,19 +133,11 @@ PK_INLINE void conclude_band(pk_zsparse_product p, pk_span band, const part *par
             pk_z_conclude(&p, p.y + i * p.y_strides.row + j * p.y_strides.col, totals[(i - band.begin) * width + j]);
 }
 
-static int count_parts(const pk_context *ctx, const pk_zsparse_product *p)
-{
-    if (p->n > 1)
-        return (int)pk_clamp(p->a.nnz / LEAST_PANEL_PART / 2 * 2, 1, MOST_PANEL_PARTS);
-    const int64_t least = pk_z_could_stall(&p->a) ? pk_divide_up(p->a.nnz, PK_Z_MOST_SCATTERED) : 1;
-    return (int)pk_min(pk_round_up(least, pk_threads_for_time(ctx, (double)p->a.nnz)), MOST_PARTS);
-}
-
-pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
+/* Parts are joined until they have at most `spare` sums more than a whole panel has. */
+static pk_status scatter_in_parts(pk_context *ctx, const pk_zsparse_product *p, int count, int64_t spare)
 {
     const int64_t length = p->a.length;
-    const int width = p->n > 1 ? PANEL : 1;
-    int count = count_parts(ctx, p);
+    const int width = pk_z_scattered_width(p);
     /* A few whole vectors cost less than finding out that less would do. */
     const bool measures = count * length > pk_max(length, p->a.nnz / 8 / width);
     part parts[MOST_PARTS];
@@ -154,8 +146,7 @@ pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
     if (measures)
         PK_FOR_EACH(i, count, pk_threads_for_parts(ctx, count), schedule(static),
                     parts[i].positions = positions_in_for[ctx->isa](p->a, parts[i].entries));
-    while (place_sums(parts, count) >
-           length + (width > 1 ? p->a.nnz / 2 / width : 2 * p->a.nnz)) /* the workspace's bound */
+    while (place_sums(parts, count) > length + spare / width)
         count = join_pairs(parts, count);
 
     pk_z_scalar_t *sums = NULL;
@@ -171,4 +162,17 @@ pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
             conclude_band(some, (pk_span){band * rows, pk_min((band + 1) * rows, length)}, parts, count, width, sums));
     }
     return PK_SUCCESS;
+}
+
+pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
+{
+    const int64_t least = pk_z_could_stall(&p->a) ? pk_divide_up(p->a.nnz, PK_Z_MOST_SCATTERED) : 1;
+    const int64_t count = pk_round_up(least, pk_threads_for_time(ctx, (double)p->a.nnz));
+    return scatter_in_parts(ctx, p, (int)pk_min(count, MOST_PARTS), 2 * p->a.nnz);
+}
+
+pk_status pk_zspmm_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
+{
+    const int64_t count = p->a.nnz / LEAST_PANEL_PART / 2 * 2;
+    return scatter_in_parts(ctx, p, (int)pk_clamp(count, 1, MOST_PANEL_PARTS), p->a.nnz / 2);
 }
