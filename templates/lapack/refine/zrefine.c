@@ -44,8 +44,8 @@ static pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b, pk_z_matri
  * Solves A X = B as accurately as the type and its relatives allow, and keeps A and B.
  *
  * It factors a copy of A in the lower type, and corrects X from residuals in the higher one. If that does not converge,
- * it factors in the type itself. If then no digit would be right, the status is PK_SINGULAR, and X is left as it was.
- * `report` may be NULL. On a GPU this waits for the stream.
+ * or would be slower, it factors in the type itself. If then no digit would be right, the status is PK_SINGULAR, and X
+ * is left as it was. `report` may be NULL. On a GPU this waits for the stream.
  *
  * @param[in] a square(n, lda)
  * @param[in] b matrix(n, nrhs, ldb)

@@ -30,7 +30,8 @@ typedef struct {
 } pk_z_column_sizes;
 
 /** Adds the inverse of such a copy to `fine`, which is a residual's X, and rounds that into x.a. With a NULL copy, X
- *  becomes zero but for an arbitrary last column, of the size 2^-unit. Without `fine`, x.a becomes the inverse. */
+ *  becomes zero but for an arbitrary last column, of the size 2^-unit. Without `fine`, x.a becomes the inverse, and
+ *  no sizes are found. */
 typedef struct {
     pk_zscaled_copy x;
     void *fine;

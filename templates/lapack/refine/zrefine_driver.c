@@ -108,11 +108,12 @@ static pk_status iterate(pk_context *ctx, const refinement *all, const pk_dense_
     const refinement s = columns_of(*all, 0, all->x.cols - SAMPLES);
     const pk_zcorrect_problem start = correction_of(&s, (pk_zscaled_copy){0});
     PK_TRY(PK_Z_ON_BACKEND(pk_zcorrect)(ctx, &start));
-    do {
-        PK_TRY(PK_Z_ON_BACKEND(pk_zresidual)(ctx, &s.system));
+    PK_TRY(pk_z_lacpy(ctx, s.system.b, s.system.r)); /* X is zero, but for the probe */
+    for (refinement changed = columns_of(s, s.x.cols - 1, 1); *verdict == PK_GO_ON; changed = s) {
+        PK_TRY(PK_Z_ON_BACKEND(pk_zresidual)(ctx, &changed.system));
         PK_TRY(correct(ctx, &s, factors, is_lower_type));
         PK_TRY(judge(ctx, &s, progress, verdict));
-    } while (*verdict == PK_GO_ON);
+    }
     if (*verdict == PK_CONVERGED && pk_may_be_noisy(progress)) {
         double condition = 0;
         PK_TRY(sample_noise(ctx, all, factors, is_lower_type, &condition));
@@ -148,7 +149,7 @@ static pk_status attempt(pk_context *ctx, const refinement *s, bool is_lower_typ
                                .factor_epsilon = is_lower_type ? LOWER_EPSILON : PK_Z_EPSILON,
                                .residual_epsilon = FINE_EPSILON,
                                .is_last_resort = !is_lower_type};
-    pk_verdict verdict = PK_FAILED;
+    pk_verdict verdict = PK_GO_ON;
     PK_TRY(iterate(ctx, s, &factors, is_lower_type, &progress, &verdict));
     report->steps = (int)pk_max(progress.solves - 1, 0);
     PK_REQUIRE(verdict == PK_CONVERGED, PK_SINGULAR,
@@ -159,11 +160,20 @@ static pk_status attempt(pk_context *ctx, const refinement *s, bool is_lower_typ
 
 /* NOLINTEND(bugprone-branch-clone) */
 
+/* The lower type's factors save half of a factorisation, and cost about two more residuals. In a finer type, those soon
+ * take longer; measured on two Zen 5 cores. */
+static bool gains_from_lower_type(const pk_context *ctx, int64_t n, int64_t right_hand_sides)
+{
+    enum { FEW = 8, ROWS_PER_SIDE = 128 };
+    const bool has_many = right_hand_sides >= pk_max(FEW, n / ROWS_PER_SIDE);
+    return LOWER_EPSILON > PK_Z_EPSILON && !(ctx->backend == PK_BACKEND_CPU && FINE_EPSILON < PK_Z_EPSILON && has_many);
+}
+
 /* A matrix that the lower type cannot solve may still be regular. The message of a failure that is then mended must not
  * outlive it. */
 static pk_status attempt_in_turn(pk_context *ctx, const refinement *s, pk_solve_report *report)
 {
-    if (LOWER_EPSILON > PK_Z_EPSILON) {
+    if (gains_from_lower_type(ctx, s->x.rows, s->x.cols - 1 - SAMPLES)) {
         char message[sizeof ctx->message];
         memcpy(message, ctx->message, sizeof message);
         const pk_status status = attempt(ctx, s, true, report);
@@ -226,6 +236,6 @@ pk_status pk_z_solve_refined(pk_context *ctx, pk_z_matrix a, pk_z_matrix b, pk_z
     PK_TRY(check_range(ctx, &own, of_b, loss, report));
 
     scaled.copy = own.x.data;
-    PK_TRY(PK_Z_ON_BACKEND(pk_zcorrect)(ctx, &(pk_zcorrect_problem){.x = scaled, .sizes = s.sizes}));
+    PK_TRY(PK_Z_ON_BACKEND(pk_zcorrect)(ctx, &(pk_zcorrect_problem){.x = scaled}));
     return pk_z_lacpy(ctx, scaled.a, x);
 }

@@ -55,24 +55,35 @@ PK_TEAM_INLINE pk_z_t correction_at(const pk_zscaled_copy *p, int64_t i, int64_t
                             : ((const pk_z_t *)p->copy)[i + j * p->a.rows];
 }
 
+PK_TEAM_INLINE double largest_times(const pk_z_t *x, int64_t count, pk_z_power power)
+{
+    const pk_z_size third = pk_z_magnitude(power.third);
+    return (double)(pk_z_team_largest(x, 1, 0, count) * third * third * pk_z_magnitude(power.rest));
+}
+
+/* The correction passes through x, so that each step has a loop of its own, which vectorises. */
 PK_TEAM_INLINE void correct(const pk_zcorrect_problem *p, int64_t j)
 {
+    const int64_t n = p->x.a.rows;
     const pk_z_power power = pk_z_two_to(p->x.copy ? -shift_of(&p->x, j) : -p->unit);
-    const pk_z_power unit = pk_z_two_to(p->unit);
     pk_z_t *const x = pk_z_element(&p->x.a, 0, j);
-    FINE(scalar_t) *const fine = p->fine ? (FINE(scalar_t) *)p->fine + j * p->x.a.rows : NULL;
-    pk_z_greatest of_x = pk_z_no_size();
-    pk_z_greatest of_correction = pk_z_no_size();
-    PK_EACH_IN_TEAM (i, 0, p->x.a.rows) {
-        const pk_z_t correction = pk_z_by_power(correction_at(&p->x, i, j), power);
-        if (fine)
-            fine[i] = p->x.copy ? FINE(add)(fine[i], to_fine(correction)) : to_fine(correction);
-        x[i] = fine ? from_fine(fine[i]) : correction;
-        of_x = pk_z_with_size(of_x, pk_z_magnitude(pk_z_by_power(x[i], unit)), i);
-        of_correction = pk_z_with_size(of_correction, pk_z_magnitude(pk_z_by_power(correction, unit)), i);
+    PK_EACH_IN_TEAM (i, 0, n)
+        x[i] = pk_z_by_power(correction_at(&p->x, i, j), power);
+    if (!p->fine)
+        return;
+    const pk_z_power unit = pk_z_two_to(p->unit);
+    const double of_correction = largest_times(x, n, unit);
+    FINE(scalar_t) *const fine = (FINE(scalar_t) *)p->fine + j * n;
+    if (p->x.copy) {
+        PK_EACH_IN_TEAM (i, 0, n) {
+            fine[i] = FINE(add)(fine[i], to_fine(x[i]));
+            x[i] = from_fine(fine[i]);
+        }
+    } else {
+        PK_EACH_IN_TEAM (i, 0, n)
+            fine[i] = to_fine(x[i]);
     }
-    const pk_z_column_sizes sizes = {(double)pk_z_team_greatest(of_x).size,
-                                     (double)pk_z_team_greatest(of_correction).size};
+    const pk_z_column_sizes sizes = {largest_times(x, n, unit), of_correction};
     if (pk_z_leads_team())
         p->sizes[j] = sizes;
 }

@@ -10,6 +10,12 @@
 
 #define FINE(name) pk_z_##name
 #define FINE_EPSILON PK_Z_EPSILON
+/* X is scaled, so that no product is near the end of the range. */
+#if PK_Z_HAS_GUARDS
+#define FINE_UNGUARDED pk_z_accumulate_unguarded
+#else
+#define FINE_UNGUARDED pk_z_accumulate
+#endif
 //% endcall
 
 enum { TERMS_BETWEEN_TIDYING = 32 };

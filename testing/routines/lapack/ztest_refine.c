@@ -164,6 +164,9 @@ static void check(test_case *t)
         EXPECT(s->report.error_bound <= (PK_Z_HAS_HIGHER   ? 8 * t->type->epsilon
                                          : is_dependent(t) ? 0.5
                                                            : 1000 * t->type->epsilon));
+    const bool has_many = c->b.cols >= 8 && PK_Z_HAS_HIGHER && t->backend == PK_BACKEND_CPU;
+    if (s->is_exact && !is_dependent(t) && c->m * c->b.cols > 0)
+        EXPECT(strcmp(s->report.factor_type, has_many ? PK_Z_PREFIX : "/*{ type.factor_type }*/") == 0);
     append(t->note, sizeof t->note, "%d steps with factors in %s, to %.1e", s->report.steps, s->report.factor_type,
            s->report.error_bound);
 }
@@ -191,6 +194,7 @@ static void add_peers(test_case *t)
 static const sweep sweeps[] = {
     {"--n 0:3,9,70 --layout all", 2, false},
     {"--n 5,40 --nrhs 2 --data spread,huge,tiny,deficient,nan", 2, false},
+    {"--n 5,70 --nrhs 19 --data uniform,spread,huge,tiny,deficient,nan", 1, false},
     {"--n 150 --nrhs 9 --vendor all", 1, false},
     {0},
 };
