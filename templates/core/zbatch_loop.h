@@ -5,6 +5,7 @@
 
 #include "core/zgemm_problem.h"
 #include "cpu/batch_loop.h"
+#include "cpu/thread_pools.h"
 
 /** The orders from which the loop wins in a real type; in a complex one, it does from half of them. Measured on two Zen
  * 5 cores. */
@@ -20,6 +21,21 @@ PK_INLINE bool pk_z_suits_batch_loop(const pk_context *ctx, pk_z_matrix x, int64
     const int64_t length = pk_max(x.rows, x.cols);
     return order * (1 + PK_Z_IS_COMPLEX) >= large || length >= pk_max(LONG, 2 * order) ||
            (x.count <= FEW && order * length >= LONG);
+}
+
+/** For triangles that multiply or solve B. Where each thread can call the BLAS, the loop wins much earlier; measured on
+ *  two Zen 5 cores with OpenBLAS. */
+PK_INLINE bool pk_z_suits_triangular_loop(const pk_context *ctx, bool multiplies, pk_z_matrix b)
+{
+    enum { SMALL = 8, LARGE = 40, MANY_COLS = 32, MULTIPLIED_ELEMENTS = 200, COMPLEX_BYTES = 1024 };
+    const bool is_large = b.rows >= LARGE;
+    const bool gains = multiplies ? is_large || (2 * b.rows >= SMALL && b.cols >= MULTIPLIED_ELEMENTS / b.rows)
+                       : PK_Z_IS_COMPLEX
+                           ? is_large || b.cols >= MANY_COLS || b.rows * b.cols * sizeof(pk_z_t) >= COMPLEX_BYTES
+                           : sizeof(pk_z_t) == sizeof(double) && (is_large || (b.rows >= SMALL && b.cols >= MANY_COLS));
+    return pk_z_suits_batch_loop(ctx, b, b.rows, PK_Z_TRSM_LOOPS_FROM) ||
+           (PK_Z_HAS_CBLAS && gains && ctx->backend == PK_BACKEND_CPU && !pk_z_is_empty(b) && pk_can_call_blas(ctx) &&
+            pk_team_can_call_blas(pk_most_threads(ctx)));
 }
 
 /** Runs that loop. `job` is passed to both functions. */

@@ -48,7 +48,7 @@ PK_INLINE pk_status pk_z_check_and_run(pk_context *ctx, bool multiplies, __typeo
     if (pk_z_is_zero(p.alpha))
         return pk_z_scale_output(ctx, p.alpha, b);
     PK_REQUIRE_INPUT_OF(b, a);
-    if (b.count > 1 && pk_z_suits_batch_loop(ctx, b, a.rows, PK_Z_TRSM_LOOPS_FROM))
+    if (b.count > 1 && pk_z_suits_triangular_loop(ctx, multiplies, b))
         return pk_z_loop_over_batch(ctx, b, a.rows, pk_z_triangular_step, pk_z_triangular_step_need,
                                     &(pk_z_triangular_job){single, p});
     return pk_z_is_single(b) ? single(ctx, &p) : pk_z_run_as_batch(ctx, multiplies, &p);

@@ -69,6 +69,15 @@ static inline pk_status pk_z_check_pivots(pk_context *ctx, pk_pivots pivots, int
     return ctx->backend == PK_BACKEND_CPU ? pk_z_check_pivots_cpu(ctx, pivots, order, count) : PK_SUCCESS;
 }
 
+/** The `info` of one matrix's factors, on the host. */
+static inline int32_t pk_z_first_zero_pivot(pk_z_matrix lu)
+{
+    for (int64_t j = 0; j < pk_min(lu.rows, lu.cols); j++)
+        if (pk_z_is_zero(pk_z_widen(*pk_z_element(&lu, j, j))))
+            return (int32_t)j + 1;
+    return 0;
+}
+
 /** What laswp does to some columns of one matrix; for the host and the device. */
 PK_INLINE void pk_z_laswp_columns(const pk_zlaswp_problem *p, int64_t index, pk_span columns, pk_fault *fault)
 {

@@ -39,10 +39,7 @@ static pk_status finish_one(pk_context *ctx, const void *job, int64_t index)
     //% if not type.scalar_type
     if (s->info) {
         PK_TRY(pk_z_getrf(ctx, a, ipiv));
-        s->info[index] = 0;
-        for (int64_t j = pk_min(a.rows, a.cols); j > 0; j--)
-            if (pk_z_is_zero(pk_z_widen(*pk_z_element(&a, j - 1, j - 1))))
-                s->info[index] = (int32_t)j;
+        s->info[index] = pk_z_first_zero_pivot(a);
     }
     //% endif
     return s->b.cols == 0 ? PK_SUCCESS
@@ -118,7 +115,7 @@ PK_API pk_status pk_zgetrs_batch_strided(pk_context *ctx, pk_layout layout, pk_t
     const pk_pivots pivots = {(int32_t *)ipiv, stride_ipiv};
     PK_TRY(pk_z_check_system(ctx, factors, x));
     PK_TRY(pk_z_check_pivots(ctx, pivots, n, count));
-    if (pk_z_suits_batch_loop(ctx, x, n, PK_Z_TRSM_LOOPS_FROM))
+    if (pk_z_suits_triangular_loop(ctx, false, x))
         return loop_over(ctx, &(systems){.a = factors, .pivots = pivots, .trans = trans, .b = x});
     return pk_z_getrs(ctx, trans, factors, pivots, x);
 }

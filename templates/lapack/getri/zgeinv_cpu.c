@@ -1,5 +1,6 @@
 /* The inverses of small interleaved matrices, by Gauss-Jordan elimination in place. */
 //% set serves_narrow_types = false
+#include "core/zbatch_loop.h"
 #include "lapack/getrf/zpivot_cpu.h"
 #include "lapack/getri/zgetri.h"
 
@@ -70,9 +71,32 @@ static pk_z_group_kernel *const kernels[] = {
     //% endcall
 };
 
+static pk_status invert_one(pk_context *ctx, const void *problem, int64_t index)
+{
+    const pk_zgeinv_problem *const p = problem;
+    const pk_z_matrix a = pk_z_matrix_of_batch(p->a, index);
+    pk_z_matrix lu = pk_z_packed(NULL, a.rows, a.rows, 1);
+    pk_pivots pivots = {NULL, 0};
+    PK_TAKE_WORKSPACE({&lu.data, a.rows * a.rows, sizeof *lu.data}, {&pivots.first, a.rows, sizeof *pivots.first});
+    PK_TRY(pk_z_lacpy(ctx, a, lu));
+    PK_TRY(pk_z_getrf(ctx, lu, pivots.first));
+    p->info[index] = pk_z_first_zero_pivot(lu);
+    PK_TRY(pk_z_laset(ctx, pk_z_zero(), pk_z_one(), a));
+    return pk_z_getrs(ctx, PK_NO_TRANS, lu, pivots, a);
+}
+
+static pk_need need_of_one(const pk_context *ctx, const void *problem)
+{
+    const int64_t n = ((const pk_zgeinv_problem *)problem)->a.rows;
+    const pk_need callees = pk_need_either(pk_z_trsm_need(ctx, n), pk_zgetrf_panel_need_cpu(ctx, n));
+    return pk_need_above(n * n * (int64_t)sizeof(pk_z_t), pk_need_above(n * (int64_t)sizeof(int32_t), callees));
+}
+
 pk_status pk_zgeinv_cpu(pk_context *ctx, const pk_zgeinv_problem *p)
 {
     const int64_t n = p->a.rows;
+    if (n > LARGEST_ORDER && pk_z_suits_triangular_loop(ctx, false, p->a))
+        return pk_z_loop_over_batch(ctx, p->a, 3 * n, invert_one, need_of_one, p);
     if (n > LARGEST_ORDER)
         return pk_z_geinv_by_factors(ctx, p->a, p->info);
     return pk_z_run_groups(ctx, (pk_z_group_work){.kernels = kernels,

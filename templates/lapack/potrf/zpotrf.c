@@ -59,7 +59,7 @@ pk_status pk_z_potrf_and_wait(pk_context *ctx, pk_z_matrix a, int32_t *info)
 PK_INLINE pk_status solve(pk_context *ctx, pk_z_matrix a, pk_z_matrix b)
 {
     PK_TRY(pk_z_check_system(ctx, a, b));
-    if (a.count > 1 && pk_z_suits_batch_loop(ctx, b, a.rows, PK_Z_TRSM_LOOPS_FROM))
+    if (a.count > 1 && pk_z_suits_triangular_loop(ctx, false, b))
         return pk_z_loop_over_batch(ctx, b, 2 * a.rows, solve_one, need_to_solve_one,
                                     &(pk_ztrsm_problem){.a = a, .b = b});
     return pk_z_potrs(ctx, a, b);

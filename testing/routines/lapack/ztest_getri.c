@@ -209,6 +209,7 @@ static void add_batch_peers(test_case *t)
 static const sweep batch_sweeps[] = {
     {"--n 0:9,15:17,31:33 --layout all", 1, false},
     {"--n 70 --count 7 --vendor all", 1, false},
+    {"--n 41 --count 1,2,30 --layout all --vendor all", 1, false}, /* a thread takes whole matrices */
     {"--n 2 --count 70001", 1, false},
     {0},
 };
