@@ -1,5 +1,6 @@
 /* The pattern of a sparse product or sum on the host. A product joins B's rows as words of 64 bits, one for each
- * column, so that neighbouring columns cost one step together, and come out sorted. A sum merges its two rows. */
+ * column, so that neighbouring columns cost one step together, and come out sorted. A row with one segment is
+ * copied. A sum merges its two rows. */
 #include "sparse/combination_cpu.h"
 
 #include "cpu/isa.h"
@@ -76,7 +77,7 @@ pk_sharing pk_share_combination(const pk_context *ctx, const pk_combination *c, 
                                    : (double)c->a.nnz * (1 + (double)c->b.nnz / (double)pk_max(c->b.lines, 1));
     const int most = pk_threads_for_time(ctx, terms + (double)c->a.lines);
     const int threads = terms * 4 < (double)most * (double)columns ? 1 : most;
-    return (pk_sharing){threads, pk_divide_up(c->a.lines, (int64_t)threads * BANDS_PER_THREAD)};
+    return (pk_sharing){threads, pk_divide_up(c->a.lines, threads == 1 ? 1 : (int64_t)threads * BANDS_PER_THREAD)};
 }
 
 pk_fault pk_find_missing_entry(const pk_combination *c)
@@ -134,6 +135,25 @@ static void pack_rows(const pattern *p, pk_span rows)
         out = pack_row(p, row, out);
 }
 
+/* Of a matrix's entries, those that are not alone in their rows; or more, if those are surely many. */
+static int64_t count_joined(const pk_sparse *a)
+{
+    int64_t count = a->nnz;
+    for (int64_t row = 0; a->nnz < 2 * a->lines && row < a->lines; row++)
+        count -= pk_offset(a, row + 1) - pk_offset(a, row) == 1;
+    return count;
+}
+
+/* For a product that reads less of B than all of it. */
+static void pack_rows_in_use(const pattern *p)
+{
+    for (int64_t row = 0; row < p->c.a.lines; row++) {
+        const pk_span segments = pk_trusted_span(&p->c.a, row);
+        for (int64_t segment = segments.begin; segments.end - segments.begin > 1 && segment < segments.end; segment++)
+            pack_rows(p, (pk_span){pk_position(&p->c.a, segment), pk_position(&p->c.a, segment) + 1});
+    }
+}
+
 /* Out of line, it has the registers to itself. */
 __attribute__((noinline)) static int64_t mark_columns(const word *const *first_words, const pk_sparse *a, int64_t row,
                                                       uint64_t *restrict bitmap, int32_t *restrict list)
@@ -176,9 +196,21 @@ PK_INLINE void sort_words(const uint64_t *bitmap, int64_t width, int32_t *list, 
     }
 }
 
+PK_INLINE int64_t copy_row(const pk_combination *c, int64_t line, pk_span span)
+{
+    const pk_span entries = pk_trusted_span(&c->b, line);
+    for (int64_t i = 0; i < pk_min(entries.end - entries.begin, span.end - span.begin); i++)
+        pk_set(c->out.indices, span.begin + i, pk_position(&c->b, entries.begin + i) + c->out.base);
+    return span.begin + entries.end - entries.begin;
+}
+
 /* Clears the bitmap, and returns where the row would end. Its indices are written if they fit the span. */
 PK_INLINE int64_t product_row(const pattern *p, int64_t row, pk_span span, uint64_t *bitmap, int32_t *list)
 {
+    const pk_span segments = pk_trusted_span(&p->c.a, row);
+    if (segments.end - segments.begin <= 1)
+        return segments.begin == segments.end ? span.begin
+                                              : copy_row(&p->c, pk_position(&p->c.a, segments.begin), span);
     const int64_t used = mark_columns(p->first_words, p->a, row, bitmap, list);
     int64_t end = span.begin;
     for (int64_t i = 0; i < used; i++)
@@ -259,7 +291,10 @@ pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int6
                       {&p.lists, share.threads * p.width, sizeof *p.lists});
     memset(p.bitmaps, 0, share.threads * p.width * sizeof *p.bitmaps);
     const int parts = pk_threads_for_time(ctx, (double)entries);
-    PK_EACH_PART(ctx, parts, pack_rows(&p, pk_part_of(lines, part, parts)));
+    if (entries > 0 && 2 * parts * count_joined(&c->a) < lines)
+        pack_rows_in_use(&p);
+    else
+        PK_EACH_PART(ctx, parts, pack_rows(&p, pk_part_of(lines, part, parts)));
 
     __typeof__(find_portable) *const find = ctx->isa >= PK_ISA_AVX2 ? find_avx2 : find_portable;
     const int64_t bands = pk_divide_up(c->a.lines, share.band);

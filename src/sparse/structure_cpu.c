@@ -18,9 +18,10 @@ static pk_status sum_counts(pk_context *ctx, int64_t *counts, int64_t lines, int
 
 static pk_status copy_offsets(pk_context *ctx, const pk_sparse *a, const pk_sparse *out)
 {
-    PK_PARALLEL_FOR(pk_threads_for_bytes(ctx, 16 * (double)a->lines), schedule(static))
-    for (int64_t line = 0; line <= a->lines; line++)
-        pk_set(out->offsets, line, pk_offset(a, line) + out->base);
+    const pk_sparse from = *a;
+    const pk_sparse to = *out;
+    PK_FOR_EACH(line, from.lines + 1, pk_threads_for_bytes(ctx, 16 * (double)from.lines), schedule(static),
+                pk_set(to.offsets, line, pk_offset(&from, line) + to.base));
     return PK_SUCCESS;
 }
 

@@ -37,11 +37,25 @@ PK_INLINE pk_z_scalar_t *sum_of_entry(const product *j, int64_t entry)
     return j->sums + (j->columns.originals && number < 0 ? j->width - 1 : number);
 }
 
+/* For a row that has the pattern of its one segment. Adding to zero gives it the bits that an update would. */
+PK_INLINE void scale_row(const pk_combination *c, int64_t segment, pk_span entries)
+{
+    const pk_z_scalar_t factor = pk_z_widen(pk_z_values(&c->a)[segment]);
+    const pk_z_t *const values = pk_z_values(&c->b) + pk_offset(&c->b, pk_position(&c->a, segment));
+    for (int64_t i = 0; i < entries.end - entries.begin; i++)
+        pk_z_values(&c->out)[entries.begin + i] =
+            pk_z_narrow(pk_z_multiply_add(pk_z_zero(), factor, pk_z_widen(values[i])));
+}
+
 /* Whether its sums were clear of other rows' terms. */
 PK_INLINE bool product_row(const product *j, int64_t row)
 {
     const pk_span entries = pk_trusted_span(&j->p.c.out, row);
     const pk_span segments = pk_trusted_span(&j->p.c.a, row);
+    if (segments.end - segments.begin == 1 && !j->p.is_update) {
+        scale_row(&j->p.c, segments.begin, entries);
+        return true;
+    }
     bool is_clear = true;
     for (int64_t entry = entries.begin; j->p.is_update && entry < entries.end; entry++)
         is_clear &= pk_z_is_zero(*sum_of_entry(j, entry));

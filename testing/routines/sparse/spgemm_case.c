@@ -24,8 +24,7 @@ static int64_t list_terms(const test_case *t, const combination *s, int64_t row,
     const host_matrix *const a = s->a.matrix;
     const host_matrix *const b = s->b.matrix;
     int64_t count = 0;
-    EACH_ENTRY(i, a, row)
-    {
+    EACH_ENTRY (i, a, row) {
         const int64_t k = a->indices[i];
         const pk_span of_b = is_sum(t) ? (pk_span){-1, 0} : (pk_span){b->offsets[k], b->offsets[k + 1]};
         for (int64_t j = of_b.begin; out && j < of_b.end; j++)
@@ -228,6 +227,8 @@ void free_combination(test_case *t)
 const sweep combination_sweeps[] = {
     {"--n 0:3,17,65 --flags all", 2, false},
     {"--rows 150 --cols 170 --k 130 --nnz 2500 --flags all --threads 3", 1, false},
+    /* most rows of A have one entry or none, and read little of B */
+    {"--rows 60 --cols 50 --k 900 --nnz 70,700 --flags all", 2, false},
     {"--matrix stencil:7 --matrix rmat:7 --flags 1", 1, false},
     /* rows that outgrow a GPU's hash table, its tile and its window of columns; and on the CPU, columns numbered anew
      */
