@@ -80,56 +80,121 @@ PK_INLINE void vector_tile(pk_zsparse_product p, tiling t, int64_t tile, bool fe
     t.tails[tile] = line_sum(&p, at.entry, last.entry, fetch_end);
 }
 
-/* Into `kept` if there is one, else into Y. */
-PK_INLINE void panel_sums(const pk_zsparse_product *p, pk_cut at, int64_t end, int64_t col, int width, bool by_rows,
-                          bool fetches, pk_z_scalar_t *kept)
+/* Columns of X and Y whose sums are found together. The last two are constants. */
+typedef struct {
+    int64_t col;
+    bool fetches;
+    int width;
+    bool by_rows;
+} panel;
+
+/* A row-major panel is a few vectors. In a column-major one, each sum has its own register, unless the
+ * type takes so many operations that gathering a vector pays. */
+#define EACH_COLUMN(statement)                                                                                         \
+    if (at.by_rows || !PK_Z_HAS_CBLAS) {                                                                               \
+        PK_VECTORIZE                                                                                                   \
+        for (int j = 0; j < at.width; j++)                                                                             \
+            statement;                                                                                                 \
+    } else {                                                                                                           \
+        PK_UNROLL                                                                                                      \
+        for (int j = 0; j < at.width; j++)                                                                             \
+            statement;                                                                                                 \
+    }
+
+PK_INLINE void find_sums(const pk_zsparse_product *p, pk_span entries, panel at, pk_z_acc_t *restrict sums)
 {
-    const int64_t stride = by_rows ? 1 : p->x_strides.col;
-    const pk_z_t *const x = p->x + col * stride;
-    pk_z_acc_t sums[PANEL];
-    for (int j = 0; j < width; j++)
-        sums[j] = pk_z_acc_zero();
-    for (int64_t entry = at.entry; entry < end; entry++) {
+    const int64_t stride = at.by_rows ? 1 : p->x_strides.col;
+    const pk_z_t *const x = p->x + at.col * stride;
+    EACH_COLUMN(sums[j] = pk_z_acc_zero())
+    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
         const pk_z_t *const row = x + pk_position(&p->a, entry) * p->x_strides.row;
         const pk_z_t value = pk_z_values(&p->a)[entry];
-        if (fetches)
-            __builtin_prefetch(x + pk_position(&p->a, pk_min(entry + AHEAD, end - 1)) * p->x_strides.row);
-        for (int j = 0; j < width; j++)
-            sums[j] = pk_z_add_term(sums[j], value, p->conjugate, row[j * stride]);
+        if (at.fetches)
+            __builtin_prefetch(x + pk_position(&p->a, pk_min(entry + AHEAD, entries.end - 1)) * p->x_strides.row);
+        EACH_COLUMN(sums[j] = pk_z_add_term(sums[j], value, p->conjugate, row[j * stride]))
     }
-    const int64_t y_stride = by_rows ? 1 : p->y_strides.col;
-    pk_z_t *const y = p->y + at.line * p->y_strides.row + col * y_stride;
-    for (int j = 0; kept && j < width; j++)
-        kept[col + j] = pk_z_finish(sums[j]);
-    for (int j = 0; !kept && j < width; j++)
-        pk_z_store(y + j * y_stride,
-                   pk_z_narrow(pk_z_updated(y + j * y_stride, p->alpha, pk_z_finish(sums[j]), p->beta)));
+}
+
+/* Of a line that the tile has only a part of. */
+PK_INLINE void keep_sums(const pk_zsparse_product *p, pk_span entries, panel at, pk_z_scalar_t *kept)
+{
+    pk_z_acc_t sums[PANEL];
+    find_sums(p, entries, at, sums);
+    EACH_COLUMN(kept[at.col + j] = pk_z_finish(sums[j]))
+}
+
+PK_INLINE void conclude_line(const pk_zsparse_product *p, int64_t line, panel at, bool only_stores)
+{
+    pk_z_acc_t sums[PANEL];
+    find_sums(p, pk_trusted_span(&p->a, line), at, sums);
+    const int64_t stride = at.by_rows ? 1 : p->y_strides.col;
+    pk_z_t *const y = p->y + line * p->y_strides.row + at.col * stride;
+    if (only_stores) {
+        EACH_COLUMN(pk_z_store(y + j * stride, pk_z_narrow(pk_z_finish(sums[j]))))
+    } else {
+        EACH_COLUMN(pk_z_store(y + j * stride,
+                               pk_z_narrow(pk_z_updated(y + j * stride, p->alpha, pk_z_finish(sums[j]), p->beta))))
+    }
+}
+
+/* Whole lines, and the parts of others before and after them, whose sums are kept unless that is NULL. */
+typedef struct {
+    pk_span lines, head, tail;
+    pk_z_scalar_t *heads, *tails;
+    bool fetches;
+} band;
+
+/* Takes as many panels of this width as there are columns for, and returns the columns that are left. */
+PK_INLINE pk_span take_panels(const pk_zsparse_product *p, const band *b, pk_span cols, int width, bool by_rows)
+{
+    if (width < 1 || width > PANEL || cols.end - cols.begin < width)
+        return cols;
+    const int64_t end = cols.end - (cols.end - cols.begin) % width;
+    const bool only_stores = pk_z_is_one(p->alpha) && pk_z_is_zero(p->beta);
+    for (int64_t line = b->lines.begin; line < b->lines.end; line++)
+        for (int64_t col = cols.begin; col < end; col += width)
+            conclude_line(p, line, (panel){col, b->fetches, width, by_rows}, only_stores);
+    for (int side = 0; side < 2; side++)
+        for (int64_t col = cols.begin; (side ? b->tails : b->heads) && col < end; col += width)
+            keep_sums(p, side ? b->tail : b->head, (panel){col, b->fetches, width, by_rows},
+                      side ? b->tails : b->heads);
+    return (pk_span){end, cols.end};
 }
 
 PK_INLINE bool has_rows(const pk_zsparse_product *p) { return p->x_strides.col == 1 && p->y_strides.col == 1; }
 
+PK_INLINE void take_band(const pk_zsparse_product *p, const band *b, pk_span cols)
+{
+    if (has_rows(p)) {
+        cols = take_panels(p, b, cols, PANEL, true);
+        cols = take_panels(p, b, cols, PANEL / 2, true);
+        cols = take_panels(p, b, cols, PANEL / 4, true);
+        cols = take_panels(p, b, cols, PANEL / 8 < 4 ? 0 : PANEL / 8, true);
+    }
+    cols = take_panels(p, b, cols, STRIDED_PANEL, false);
+    cols = take_panels(p, b, cols, 2, false);
+    take_panels(p, b, cols, 1, false);
+}
+
+/* A band's rows of X stay in the cache for its narrower panels. */
 PK_INLINE void matrix_tile(pk_zsparse_product p, tiling t, int64_t tile, pk_span cols)
 {
+    enum { BAND_LINES = 64 };
     const pk_cut first = t.cuts[tile];
     const pk_cut last = t.cuts[tile + 1];
-    const bool fetches =
-        reaches_far(&p, (pk_span){first.entry, last.entry}, (cols.end - cols.begin) * (int64_t)sizeof *p.x);
-    for (pk_cut at = first; at.line <= pk_min(last.line, p.a.lines - 1); at.line++) {
-        const int64_t end = at.line < last.line ? pk_offset(&p.a, at.line + 1) : last.entry;
-        pk_z_scalar_t *const kept = at.line == last.line                  ? t.tails + tile * p.n
-                                    : pk_offset(&p.a, at.line) < at.entry ? t.heads + tile * p.n
-                                                                          : NULL;
-        int64_t col = cols.begin;
-        for (; has_rows(&p) && col + PANEL <= cols.end; col += PANEL)
-            panel_sums(&p, at, end, col, PANEL, true, fetches, kept);
-        for (; has_rows(&p) && PANEL > 1 && col + PANEL / 2 <= cols.end; col += PANEL / 2)
-            panel_sums(&p, at, end, col, PANEL / 2, true, fetches, kept);
-        for (; PANEL >= STRIDED_PANEL && col + STRIDED_PANEL <= cols.end; col += STRIDED_PANEL)
-            panel_sums(&p, at, end, col, STRIDED_PANEL, false, fetches, kept);
-        for (; col < cols.end; col++)
-            panel_sums(&p, at, end, col, 1, false, fetches, kept);
-        at.entry = end;
-    }
+    const bool is_begun = first.line < last.line && pk_offset(&p.a, first.line) < first.entry;
+    band b = {.lines.end = first.line + is_begun,
+              .head = {first.entry, is_begun ? pk_offset(&p.a, first.line + 1) : first.entry},
+              .tail = {pk_max(first.entry, pk_offset(&p.a, last.line)), last.entry},
+              .heads = is_begun ? t.heads + tile * p.n : NULL,
+              .fetches =
+                  reaches_far(&p, (pk_span){first.entry, last.entry}, (cols.end - cols.begin) * (int64_t)sizeof *p.x)};
+    do {
+        b.lines = (pk_span){b.lines.end, pk_min(b.lines.end + BAND_LINES, last.line)};
+        b.tails = b.lines.end == last.line && last.line < p.a.lines ? t.tails + tile * p.n : NULL;
+        take_band(&p, &b, cols);
+        b.heads = NULL;
+    } while (b.lines.end < last.line);
 }
 
 PK_INLINE pk_zsparse_product plain(pk_zsparse_product p)
