@@ -23,6 +23,10 @@ static void scale_columns(const void *problem, int part, int parts)
 
 pk_status pk_zlascl_cpu(pk_context *ctx, const pk_zlascl_problem *p)
 {
+    enum { SHORT = 8 }; /* columns, which geam takes along the rows */
+    if (p->b.rows < SHORT && p->b.cols > SHORT)
+        return pk_z_is_zero(p->factor) ? pk_z_laset(ctx, pk_z_zero(), pk_z_zero(), p->b)
+                                       : pk_z_scale_triangle(ctx, false, p->factor, p->a, p->b);
     const int threads = pk_threads_for_bytes(ctx, (double)p->b.rows * (double)p->b.cols * sizeof(pk_z_t));
     pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, scale_columns, p);
     return PK_SUCCESS;

@@ -42,8 +42,10 @@ static bool scatters_on_gpu(const pk_context *ctx, const pk_zsparse_product *p)
 static bool scatters_on_cpu(const pk_context *ctx, const pk_zsparse_product *p)
 {
     enum { MOST_PANELS = 4, FREE_SUMS = 4096 };
-    return ctx->backend == PK_BACKEND_CPU && p->n <= (int64_t)MOST_PANELS * PK_Z_SCATTERED_PANEL &&
-           p->a.length <= (p->a.nnz + FREE_SUMS) / pk_z_scattered_width(p) && !pk_z_could_stall(&p->a);
+    const bool has_few_sums = p->n <= (int64_t)MOST_PANELS * PK_Z_SCATTERED_PANEL &&
+                              p->a.length <= (p->a.nnz + FREE_SUMS) / pk_z_scattered_width(p) &&
+                              !pk_z_could_stall(&p->a);
+    return ctx->backend == PK_BACKEND_CPU && (has_few_sums || pk_z_reaches_little_of_y(p));
 }
 
 static pk_status multiply_transposed(pk_context *ctx, pk_zsparse_product p)

@@ -28,7 +28,8 @@ PK_KERNEL(pk_zspmv_sell, pk_zsparse_product); /* a plan's sliced ELL */
 /* Any format, with its lines as A's columns; on a GPU, also CSR with several columns. A GPU does it by atomics, for the
  * types that the vendors have. */
 PK_KERNEL(pk_zspmv_scatter, pk_zsparse_product);
-pk_status pk_zspmm_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p); /* CSR, with any number of columns */
+pk_status pk_zspmm_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p);     /* CSR, with any number of columns */
+pk_status pk_zspmm_hypersparse_cpu(pk_context *ctx, const pk_zsparse_product *p); /* any format */
 
 /** Of a GPU's scattered sums, which it counts in int; and of the terms in one, for a fixed point with a double's
  * digits. */
@@ -39,6 +40,12 @@ enum { PK_Z_SMALL_SCATTER = 1024 }; /* entries and sums, that a GPU scatters in 
 /** The columns that the CPU scatters together. */
 enum { PK_Z_SCATTERED_PANEL = sizeof(pk_z_scalar_t) < 64 ? 64 / sizeof(pk_z_scalar_t) : 1 };
 PK_INLINE int pk_z_scattered_width(const pk_zsparse_product *p) { return p->n > 1 ? PK_Z_SCATTERED_PANEL : 1; }
+
+/** Whether the CPU had better keep sums for the entries than for all of Y. A narrow type would then round twice. */
+PK_INLINE bool pk_z_reaches_little_of_y(const pk_zsparse_product *p)
+{
+    return !PK_Z_IS_NARROW && p->a.nnz <= pk_min(p->a.length / 8, INT32_MAX) && !pk_z_could_stall(&p->a);
+}
 
 /** The steps in a tile of the merge-path SpMV; measured on Zen 3 and an H100. A GPU's holds a product for each in
  * shared memory, and four of them fit 64 KiB.

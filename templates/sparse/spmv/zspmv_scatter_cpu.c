@@ -166,6 +166,8 @@ static pk_status scatter_in_parts(pk_context *ctx, const pk_zsparse_product *p, 
 
 pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
 {
+    if (pk_z_reaches_little_of_y(p))
+        return pk_zspmm_hypersparse_cpu(ctx, p);
     const int64_t least = pk_z_could_stall(&p->a) ? pk_divide_up(p->a.nnz, PK_Z_MOST_SCATTERED) : 1;
     const int64_t count = pk_round_up(least, pk_threads_for_time(ctx, (double)p->a.nnz));
     return scatter_in_parts(ctx, p, (int)pk_min(count, MOST_PARTS), 2 * p->a.nnz);
@@ -173,6 +175,8 @@ pk_status pk_zspmv_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
 
 pk_status pk_zspmm_scatter_cpu(pk_context *ctx, const pk_zsparse_product *p)
 {
+    if (pk_z_reaches_little_of_y(p))
+        return pk_zspmm_hypersparse_cpu(ctx, p);
     const int64_t count = p->a.nnz / LEAST_PANEL_PART / 2 * 2;
     return scatter_in_parts(ctx, p, (int)pk_clamp(count, 1, MOST_PANEL_PARTS), p->a.nnz / 2);
 }

@@ -175,6 +175,9 @@ const sweep spmv_sweeps[] = {
     {"--rows 60000 --cols 70000 --nnz 40000 --trans n,t --flags 0 --threads 7 --alpha 1", 1, false},
     {"--rows 300000 --cols 200000 --nnz 40 --trans n,t --alpha -1", 1, false},
     {"--matrix stencil:17 --matrix rmat:12 --trans n,c --alpha 0.75-1.25i --deterministic all", 1, false},
+    /* few elements of y get terms, some of them several */
+    {"--rows 30 --cols 900 --nnz 100 --trans c --flags all --index all", 2, false},
+    {"--rows 900 --cols 30 --nnz 100 --trans n --flags all --index all", 2, false},
     /* SELL needs 32-bit offsets */
     {"--rows 301 --cols 90000 --nnz 6000 --lengths even --trans n,t --alpha 1", 2, false},
     {"--matrix rmat:18 --trans n,c --alpha 0.75-1.25i", 1, true}, /* a plan reorders the columns by their counts */

@@ -30,6 +30,10 @@ static const sweep csrmm_sweeps[] = {
     {"--rows 9 --cols 40000 --nnz 40000 --n 1,5 --lengths lone --trans n --layout all --alpha 0.75-1.25i", 1, false},
     {"--rows 40000 --cols 9 --nnz 40 --n 3 --trans n,t --alpha 1", 1, false},
     {"--rows 3000 --cols 2000 --nnz 70000 --n 1,3 --trans c --layout all", 1, false}, /* the CPU scatters in parts */
+    /* few rows of Y get terms, some of them several */
+    {"--rows 30 --cols 900 --nnz 100 --n 1,3,21 --trans c --layout all --flags all", 1, false},
+    /* tiles of several bands, with panels of every width */
+    {"--rows 2500 --cols 90 --nnz 6000 --n 31 --trans n --layout all --alpha 1,0.75-1.25i --beta 0", 1, false},
     /* X takes several passes */
     {"--rows 40 --cols 900 --nnz 17000 --n 270 --trans n --layout all --alpha 1", 1, false},
     {"--matrix stencil:9 --matrix rmat:10 --n 8,32 --layout row --ldb 32 --shift 0 --trans n --alpha 1", 1, false},
