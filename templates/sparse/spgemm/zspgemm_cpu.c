@@ -41,10 +41,10 @@ PK_INLINE pk_z_scalar_t *sum_of_entry(const product *j, int64_t entry)
 PK_INLINE void scale_row(const pk_combination *c, int64_t segment, pk_span entries)
 {
     const pk_z_scalar_t factor = pk_z_widen(pk_z_values(&c->a)[segment]);
-    const pk_z_t *const values = pk_z_values(&c->b) + pk_offset(&c->b, pk_position(&c->a, segment));
+    const int64_t first = pk_offset(&c->b, pk_position(&c->a, segment));
     for (int64_t i = 0; i < entries.end - entries.begin; i++)
         pk_z_values(&c->out)[entries.begin + i] =
-            pk_z_narrow(pk_z_multiply_add(pk_z_zero(), factor, pk_z_widen(values[i])));
+            pk_z_narrow(pk_z_multiply_add(pk_z_zero(), factor, pk_z_widen(pk_z_values(&c->b)[first + i])));
 }
 
 /* Whether its sums were clear of other rows' terms. */
