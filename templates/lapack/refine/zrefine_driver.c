@@ -165,8 +165,10 @@ static pk_status attempt(pk_context *ctx, const refinement *s, bool is_lower_typ
 static bool gains_from_lower_type(const pk_context *ctx, int64_t n, int64_t right_hand_sides)
 {
     enum { FEW = 8, ROWS_PER_SIDE = 128 };
-    const bool has_many = right_hand_sides >= pk_max(FEW, n / ROWS_PER_SIDE);
-    return LOWER_EPSILON > PK_Z_EPSILON && !(ctx->backend == PK_BACKEND_CPU && FINE_EPSILON < PK_Z_EPSILON && has_many);
+    if (ctx->backend == PK_BACKEND_CPU && right_hand_sides >= pk_max(FEW, n / ROWS_PER_SIDE) &&
+        FINE_EPSILON < PK_Z_EPSILON)
+        return false;
+    return LOWER_EPSILON > PK_Z_EPSILON;
 }
 
 /* A matrix that the lower type cannot solve may still be regular. The message of a failure that is then mended must not
