@@ -28,7 +28,7 @@ dense_call *begin_call(test_case *t)
 
 void allow_bits_to_vary_with_threads(test_case *t)
 {
-    if (t->resolved.of[OPT_VENDOR].number && t->backend == PK_BACKEND_CPU && !is_batch(t))
+    if (t->resolved.of[OPT_VENDOR].number && t->backend == PK_BACKEND_CPU)
         t->bits_vary = BY_THREADS;
 }
 

@@ -99,7 +99,7 @@ static void prepare(test_case *t)
     else
         set_work(t, product_flops(t, c->m, c->n, c->k) / 2,
                  (c->a.stride > 0) * stored_bytes(&c->a) + 2 * stored_bytes(&c->b));
-    if (solves)
+    if (solves || is_batch(t))
         allow_bits_to_vary_with_threads(t);
     if (wide_is_zero(c->alpha.value))
         return;

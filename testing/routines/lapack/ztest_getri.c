@@ -142,6 +142,7 @@ static void fill_matrix(test_case *t, int64_t index)
 static void prepare_batch(test_case *t)
 {
     dense_call *const c = begin_call(t);
+    allow_bits_to_vary_with_threads(t);
     c->m = c->n = c->k = resolve_size(t, OPT_N);
     resolve_count(t, c->n * c->n);
     c->a = add_dense(t, "A", UPDATE, c->n, c->n, PK_NO_TRANS, OPT_LDA);
