@@ -12,6 +12,7 @@ using namespace pk_gpu;
 namespace {
 
 constexpr int SHORT_ROW = sizeof(pk_z_t) <= 16 ? 128 : 64;
+constexpr int ROWS_AHEAD = sizeof(pk_z_t) <= 16 ? 2 : 1; /* of U, that are read at once */
 
 struct plan {
     pk_zilu0_problem p;
@@ -31,11 +32,45 @@ __global__ void find_diagonals(const PK_GRID_CONSTANT pk_zilu0_problem p)
             note_failure(p, row);
 }
 
-/* With the entries from `first` on, of which each lane looks after one. The row's values start at `values`. */
-__device__ void eliminate_some(const plan &job, const pk_sparse &a, pk_span entries, int64_t first, int count,
-                               pk_z_t *values)
+/* The row that a warp factors. Its columns and values start at `entries.begin`. */
+struct working_row {
+    pk_span entries;
+    const int32_t *columns;
+    pk_z_t *values;
+
+    __device__ int length() const { return (int)(entries.end - entries.begin); }
+
+    /* -1 if the row lacks the column. */
+    __device__ int place_of(int32_t column) const
+    {
+        int place = 0;
+        for (int left = length(); left > 1; left -= left / 2)
+            place += columns[place + left / 2] <= column ? left / 2 : 0;
+        return columns[place] == column ? place : -1;
+    }
+};
+
+/* Eliminates the row's entry `at` with the entries of U `above`. Each lane has read one of the first of those. */
+__device__ void eliminate(const pk_sparse &a, const working_row &row, int at, pk_z_t pivot, pk_span above, int place,
+                          pk_z_t value)
 {
-    const int64_t other = pk_position(&a, first + min(this_lane(), count - 1));
+    const pk_z_scalar_t multiplier = pk_z_quotient(row.values[at], pivot);
+    sync_lanes();
+    if (this_lane() == 0)
+        row.values[at] = multiplier;
+    if (place >= 0)
+        row.values[place] = pk_z_multiply_add(row.values[place], pk_z_neg(multiplier), value);
+    if (above.end - above.begin > LANES)
+        pk_z_eliminate_by_search(&a, multiplier, {above.begin + LANES, above.end},
+                                 {row.entries.begin + at + 1, row.entries.end}, row.values, row.entries.begin,
+                                 {this_lane(), LANES});
+    sync_lanes();
+}
+
+/* With the entries from `first` on, of which each lane looks after one. */
+__device__ void eliminate_some(const plan &job, const pk_sparse &a, const working_row &row, int first, int count)
+{
+    const int64_t other = row.columns[first + min(this_lane(), count - 1)];
     const pk_span my_above = {job.p.diagonals[other] + 1, pk_offset(&a, other + 1)};
     for (int done = 0; done < count;) {
         const bool is_awaited = this_lane() >= done && !static_cast<volatile int *>(job.finished)[other];
@@ -45,58 +80,76 @@ __device__ void eliminate_some(const plan &job, const pk_sparse &a, pk_span entr
             continue;
         __threadfence();
         const pk_z_t my_pivot = this_lane() < ready ? pk_z_values(&a)[my_above.begin - 1] : pk_z_one();
-        for (; done < ready; done++) {
-            const int64_t at = first + done;
-            const pk_z_scalar_t multiplier = pk_z_quotient(values[at - entries.begin], from_lane(my_pivot, done));
-            sync_lanes();
-            if (this_lane() == 0)
-                values[at - entries.begin] = multiplier;
-            pk_z_eliminate_by_search(&a, multiplier, from_lane(my_above, done), {at + 1, entries.end}, values,
-                                     entries.begin, {this_lane(), LANES});
-            sync_lanes();
+        while (done < ready) {
+            pk_span above[ROWS_AHEAD];
+            int32_t columns[ROWS_AHEAD];
+            pk_z_t values[ROWS_AHEAD];
+#pragma unroll
+            for (int i = 0; i < ROWS_AHEAD; i++) {
+                above[i] = from_lane(my_above, min(done + i, ready - 1));
+                const int64_t entry = pk_min(above[i].begin + this_lane(), above[i].end - 1);
+                columns[i] = above[i].begin + this_lane() < above[i].end ? (int32_t)pk_position(&a, entry) : -1;
+                values[i] = pk_z_values(&a)[entry];
+            }
+#pragma unroll
+            for (int i = 0; i < ROWS_AHEAD; i++) {
+                if (done < ready) {
+                    eliminate(a, row, first + done, from_lane(my_pivot, done), above[i], row.place_of(columns[i]),
+                              values[i]);
+                    done++;
+                }
+            }
         }
     }
 }
 
-__device__ void factor_row(const plan &job, int64_t row, pk_z_t *cache)
+struct row_cache {
+    pk_z_t values[SHORT_ROW];
+    int32_t columns[SHORT_ROW];
+};
+
+__device__ void factor_row(const plan &job, int64_t number, row_cache &cache)
 {
     const pk_zilu0_problem &p = job.p;
     pk_sparse a = p.a;
     a.indices.wide = false;
     a.base = 0;
-    const pk_span entries = pk_trusted_span(&a, row);
-    const int64_t length = entries.end - entries.begin;
-    const int64_t diagonal = p.diagonals[row];
-    pk_z_t *const home = pk_z_values(&a) + entries.begin;
-    pk_z_t *const values = length <= SHORT_ROW ? cache : home;
-    pk_z_t *const pivot = values + (diagonal - entries.begin);
-    for (int i = this_lane(); values != home && i < length; i += LANES)
-        values[i] = home[i];
+    const pk_span entries = pk_trusted_span(&a, number);
+    const working_row home = {entries, static_cast<const int32_t *>(a.indices.data) + entries.begin,
+                              pk_z_values(&a) + entries.begin};
+    const bool is_short = home.length() <= SHORT_ROW;
+    const working_row row = is_short ? working_row{entries, cache.columns, cache.values} : home;
+    const int diagonal = (int)(p.diagonals[number] - entries.begin);
+    for (int i = this_lane(); is_short && i < row.length(); i += LANES) {
+        cache.columns[i] = home.columns[i];
+        cache.values[i] = home.values[i];
+    }
     sync_lanes();
+    pk_z_t *const pivot = row.values + diagonal;
     const pk_z_scalar_t given = pk_z_times(p.boost, *pivot);
     sync_lanes();
     if (this_lane() == 0)
         *pivot = given;
     sync_lanes();
 
-    for (int64_t first = entries.begin; first < diagonal; first += LANES)
-        eliminate_some(job, a, entries, first, (int)pk_min(LANES, diagonal - first), values);
+    for (int first = 0; first < diagonal; first += LANES)
+        eliminate_some(job, a, row, first, min(LANES, diagonal - first));
     if (this_lane() == 0 && !pk_z_is_usable_pivot(&p, *pivot, given)) {
         *pivot = pk_z_spare_pivot(given);
-        note_failure(p, row);
+        note_failure(p, number);
     }
     sync_lanes();
-    for (int i = this_lane(); values != home && i < length; i += LANES)
-        home[i] = values[i];
+    for (int i = this_lane(); is_short && i < row.length(); i += LANES)
+        home.values[i] = row.values[i];
     __threadfence();
     sync_lanes();
     if (this_lane() == 0)
-        static_cast<volatile int *>(job.finished)[row] = 1;
+        static_cast<volatile int *>(job.finished)[number] = 1;
 }
 
 __global__ void factor_rows(const PK_GRID_CONSTANT plan job, int64_t /* first_block */)
 {
-    __shared__ pk_z_t caches[WARPS][SHORT_ROW];
+    __shared__ row_cache caches[WARPS];
     __shared__ unsigned ticket;
     if (threadIdx.x == 0)
         ticket = atomicAdd(&job.tickets->value, 1);
