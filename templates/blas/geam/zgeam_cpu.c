@@ -121,7 +121,7 @@ static void combine_oblong(pk_context *ctx, pk_zgeam_problem p)
 
 pk_status pk_zgeam_cpu(pk_context *ctx, const pk_zgeam_problem *p)
 {
-    if (p->c.cols > p->c.rows + SHORT || p->c.rows > PATCH_ROWS)
+    if (p->c.cols > p->c.rows + SHORT || p->c.rows > p->c.cols + SHORT)
         combine_oblong(ctx, *p);
     else
         combine(ctx, p);
