@@ -18,6 +18,9 @@ pk_status pk_z_getri(pk_context *ctx, pk_z_matrix a, pk_pivots pivots);
 pk_status pk_z_potri(pk_context *ctx, pk_z_matrix factor);
 pk_status pk_z_geinv_by_factors(pk_context *ctx, pk_z_matrix a, int32_t *info);
 
+/** False if it has done nothing. Without pivots, A is an upper Cholesky factor. */
+bool pk_z_invert_if_small(const pk_context *ctx, const pk_z_matrix *a, const int32_t *ipiv);
+
 PK_END_C
 
 /** The inverse of the transpose is the transpose of the inverse. */

@@ -58,6 +58,8 @@ static pk_need blas_need(pk_context *ctx, int64_t n)
 pk_status pk_z_potri(pk_context *ctx, pk_z_matrix factor)
 {
     const pk_z_matrix u = factor.uplo == PK_UPPER ? factor : pk_z_transposed(factor);
+    if (pk_z_invert_if_small(ctx, &u, NULL))
+        return PK_SUCCESS;
     const int64_t leaf = pk_z_padded(pk_min(u.rows, leaf_order(ctx)));
     pk_z_t *scratch = NULL;
     PK_TAKE_AND_RESERVE(pk_need_either(blas_need(ctx, u.rows), pk_z_herk_need(ctx, u.rows)),
@@ -69,6 +71,8 @@ pk_status pk_z_potri(pk_context *ctx, pk_z_matrix factor)
 /* Solves X L = U^-1 from the right, by panels of L that move to the workspace; then A^-1 = X P^T. */
 pk_status pk_z_getri(pk_context *ctx, pk_z_matrix a, pk_pivots pivots)
 {
+    if (pk_z_invert_if_small(ctx, &a, pivots.first))
+        return PK_SUCCESS;
     const int64_t n = a.rows;
     const int64_t width = pk_min(ctx->backend == PK_BACKEND_CPU ? 192 : 512, n);
     pk_z_t *scratch = NULL;
