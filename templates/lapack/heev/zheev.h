@@ -23,6 +23,8 @@ typedef struct {
     pk_z_allowed_methods allowed;
 } pk_zheev_problem;
 
+PK_KERNEL(pk_zheev_of_scalars, pk_zheev_problem); /* order 1 */
+
 /** What a method gets. H is whole, packed and scaled. It is overwritten, with `has_vectors` by those. */
 typedef struct {
     pk_z_matrix h;

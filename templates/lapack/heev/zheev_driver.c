@@ -94,6 +94,8 @@ static pk_status solve_chunk(pk_context *ctx, method how, pk_zheev_problem p)
 
 pk_status pk_z_heev(pk_context *ctx, pk_zheev_problem p)
 {
+    if (p.a.rows == 1)
+        return PK_Z_ON_BACKEND(pk_zheev_of_scalars)(ctx, &p);
     const bool one_by_one = p.allowed != PK_Z_ALL_AT_ONCE && pk_z_goes_one_by_one(ctx, p.a.rows, p.a.count);
     const method how = method_for(ctx, &p, one_by_one);
     const int64_t chunk = one_by_one && how != JACOBI && how != QL ? 1 : pk_z_spectral_chunk(ctx, p.a);
