@@ -54,7 +54,7 @@ def make_kind(name):
             name,
             lambda x: pk.asarray(x, device=device),
             np.asarray,
-            lambda x: isinstance(x, np.ndarray) or x.device == device,
+            lambda x: isinstance(x, np.ndarray | np.generic) or x.device == device,
         )
     if module == "torch":
         return Kind(
