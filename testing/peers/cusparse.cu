@@ -119,6 +119,13 @@ class job : public cusparse_job {
                begin_product(call, FIND(cusparseSpMV_bufferSize), FIND(cusparseSpMV_preprocess), FIND(cusparseSpMV));
     }
 
+    /* cuSPARSE 12.6 can fault on rows that have whole vectors of elements, but are not aligned for them. */
+    bool has_unaligned_vectors() const
+    {
+        const int64_t vector = 16 / (int64_t)value_bytes;
+        return c.layout == PK_ROW_MAJOR && c.n % vector == 0 && (c.ldx | c.ldy) % vector != 0;
+    }
+
     bool begin_matrix_product()
     {
         const cusparseSpMMAlg_t algorithms[] = {CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2, CUSPARSE_SPMM_CSR_ALG3};
@@ -126,7 +133,7 @@ class job : public cusparse_job {
             return !function(handle, operation, CUSPARSE_OPERATION_NON_TRANSPOSE, c.alpha, sparse, matrices[0], c.beta,
                              matrices[1], type, how, last);
         };
-        return describe_sparse() && describe_dense(0, x_rows, c.n, c.x, c.ldx) &&
+        return !has_unaligned_vectors() && describe_sparse() && describe_dense(0, x_rows, c.n, c.x, c.ldx) &&
                describe_dense(1, y_rows, c.n, c.y, c.ldy) &&
                begin_product(call, FIND(cusparseSpMM_bufferSize), FIND(cusparseSpMM_preprocess), FIND(cusparseSpMM));
     }
