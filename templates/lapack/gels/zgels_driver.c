@@ -71,7 +71,8 @@ static pk_status solve_chunk(pk_context *ctx, pk_z_matrix f, bool of_adjoint, pk
     int *of_b = NULL;
     int32_t *staged = NULL;
     const pk_need for_r = pk_need_either(pk_z_dependence_need(ctx, f), pk_z_trsm_need(ctx, pk_max(f.cols, b.cols)));
-    const pk_need for_q = pk_need_either(pk_z_geqrf_need(ctx, stored), pk_z_unmqr_need(ctx, b, f.cols));
+    const pk_need for_q =
+        pk_need_either(pk_z_geqrf_need(ctx, stored), b.cols > 0 ? pk_z_unmqr_need(ctx, b, f.cols) : PK_NO_NEED);
     PK_TAKE_AND_RESERVE(pk_need_either(for_r, for_q), {&for_tau, f.cols * f.count, sizeof *for_tau},
                         {&of_f, f.cols * f.count, sizeof *of_f}, {&of_b, b.cols * b.count, sizeof *of_b},
                         {&staged, waits, sizeof *staged});

@@ -255,6 +255,7 @@ static const sweep batch_sweeps[] = {
     {"--m 0,1,7,20 --n 0,1,7,16 --trans all", 1, false},
     {"--m 70 --n 50,75 --count 7 --nrhs 2 --trans n,c", 1, false},
     {"--m 9 --n 7 --count 9 --nrhs 2 --data spread,huge,tiny", 1, false},
+    {"--m 20 --n 40 --count 300 --nrhs 0 --threads 2", 1, false}, /* an empty B takes no workspace */
     {0},
 };
 
