@@ -38,4 +38,31 @@ PK_INLINE pk_span pk_entries_of_segment(const pk_combination *c, int64_t row, in
     return entries;
 }
 
+/** The columns of a sum's row, from these entries of A and B. It writes those that fit the span, and returns where the
+ *  row would end. */
+PK_INLINE int64_t pk_merge_rows(const pk_combination *c, pk_span a, pk_span b, pk_span span)
+{
+    for (; a.begin < a.end || b.begin < b.end; span.begin++) {
+        const int64_t in_a = a.begin < a.end ? pk_position(&c->a, a.begin) : INT64_MAX;
+        const int64_t in_b = b.begin < b.end ? pk_position(&c->b, b.begin) : INT64_MAX;
+        if (span.begin < span.end)
+            pk_set(c->out.indices, span.begin, pk_min(in_a, in_b) + c->out.base);
+        if (in_a == in_b)
+            a.begin++, b.begin++;
+        else if (in_a < in_b)
+            a.begin++;
+        else
+            b.begin++;
+    }
+    return span.begin;
+}
+
+/** On a GPU, one thread merges a sum's row of at most this many terms, unless most rows are longer. */
+enum { PK_LONGEST_MERGE = 128 };
+
+PK_INLINE int pk_rows_per_warp(const pk_combination *c, int lanes)
+{
+    return c->is_sum && c->a.nnz + c->b.nnz <= PK_LONGEST_MERGE / 2 * c->a.lines ? lanes : 1;
+}
+
 #endif

@@ -231,25 +231,6 @@ PK_INLINE int64_t product_row(const pattern *p, int64_t row, pk_span span, uint6
     return end;
 }
 
-PK_INLINE int64_t sum_row(const pk_combination *c, int64_t row, pk_span span)
-{
-    pk_span a = pk_trusted_span(&c->a, row);
-    pk_span b = pk_trusted_span(&c->b, row);
-    for (; a.begin < a.end || b.begin < b.end; span.begin++) {
-        const int64_t in_a = a.begin < a.end ? pk_position(&c->a, a.begin) : INT64_MAX;
-        const int64_t in_b = b.begin < b.end ? pk_position(&c->b, b.begin) : INT64_MAX;
-        if (span.begin < span.end)
-            pk_set(c->out.indices, span.begin, pk_min(in_a, in_b) + c->out.base);
-        if (in_a == in_b)
-            a.begin++, b.begin++;
-        else if (in_a < in_b)
-            a.begin++;
-        else
-            b.begin++;
-    }
-    return span.begin;
-}
-
 PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread, bool is_plain)
 {
     if (is_plain)
@@ -261,7 +242,8 @@ PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread, bool is_plain)
         pk_span span = {0, 0};
         if (!p.counts)
             fault = pk_least_fault(fault, pk_output_span(&p.c.out, row, &span));
-        span.begin = p.c.is_sum ? sum_row(&p.c, row, span) : product_row(&p, row, span, bitmap, list);
+        span.begin = p.c.is_sum ? pk_merge_rows(&p.c, pk_trusted_span(&p.c.a, row), pk_trusted_span(&p.c.b, row), span)
+                                : product_row(&p, row, span, bitmap, list);
         if (p.counts)
             p.counts[row] = span.begin;
         else

@@ -1,6 +1,6 @@
-/* The pattern of a sparse product or sum on a GPU. A warp gathers a row's columns in a hash table, and sorts them. A
- * row with too many for that is listed for a block, which marks them in a bitmap, one window of columns after another.
- */
+/* The pattern of a sparse product or sum on a GPU. A thread merges a sum's short row. Otherwise a warp gathers a row's
+ * columns in a hash table, and sorts them. A row with too many for that is listed for a block, which marks them in a
+ * bitmap, one window of columns after another. */
 #include "sparse/structure_gpu.cuh"
 
 #include "gpu/exchange.cuh"
@@ -140,27 +140,61 @@ template <typename Key> struct table {
     }
 };
 
-template <typename Key> __global__ void hash_rows(const PK_GRID_CONSTANT pattern p)
+template <typename Key> __device__ void hash_row(const pattern &p, int64_t row, Key *memory)
 {
     constexpr int SLOTS = table<Key>::MOST_SLOTS;
-    __shared__ Key memory[WARPS][SLOTS];
-    for (int64_t row = this_thread() / LANES; row < p.c.a.lines; row += all_threads() / LANES) {
-        pk_fault fault = PK_NO_FAULT;
-        const pk_span span = p.span_of(row, fault);
-        const int64_t most = p.counts ? count_terms(p.c, row, fault) : span.end - span.begin;
-        table<Key> columns(memory[this_warp()], most);
-        const bool fits = most <= (p.counts ? SLOTS * MOST_TERMS_PER_SLOT : SLOTS / 2) &&
-                          visit_columns(p.c, row, 0, 1, fault, [&](int64_t column) { return columns.insert(column); });
-        if (fits && !p.counts && columns.count == most) {
-            columns.sort();
-            for (int i = this_lane(); i < most; i += LANES)
-                pk_set(p.c.out.indices, span.begin + i, (int64_t)columns.slots[i] + p.c.out.base);
-        }
-        p.log.report(fault);
-        if (this_lane() == 0 && fits)
-            p.conclude(row, span, columns.count, fault);
-        else if (this_lane() == 0)
-            p.long_rows[(unsigned)atomicAdd(&p.ends->listed.value, 1)] = row;
+    pk_fault fault = PK_NO_FAULT;
+    const pk_span span = p.span_of(row, fault);
+    const int64_t most = p.counts ? count_terms(p.c, row, fault) : span.end - span.begin;
+    table<Key> columns(memory, most);
+    const bool fits = most <= (p.counts ? SLOTS * MOST_TERMS_PER_SLOT : SLOTS / 2) &&
+                      visit_columns(p.c, row, 0, 1, fault, [&](int64_t column) { return columns.insert(column); });
+    if (fits && !p.counts && columns.count == most) {
+        columns.sort();
+        for (int i = this_lane(); i < most; i += LANES)
+            pk_set(p.c.out.indices, span.begin + i, (int64_t)columns.slots[i] + p.c.out.base);
+    }
+    p.log.report(fault);
+    if (this_lane() == 0 && fits)
+        p.conclude(row, span, columns.count, fault);
+    else if (this_lane() == 0)
+        p.long_rows[(unsigned)atomicAdd(&p.ends->listed.value, 1)] = row;
+}
+
+__device__ bool is_canonical(const pk_sparse &source, pk_span entries)
+{
+    bool is_in_order = true;
+    int64_t previous = -1;
+    for (; entries.begin < entries.end; entries.begin++) {
+        is_in_order &= previous < pk_position(&source, entries.begin);
+        previous = pk_position(&source, entries.begin);
+    }
+    return is_in_order && previous < source.length;
+}
+
+/* By one thread. False if the row is too long for that, or not what the flags say. */
+__device__ bool merge_row(const pattern &p, int64_t row)
+{
+    pk_fault fault = PK_NO_FAULT;
+    const pk_span span = p.span_of(row, fault);
+    const pk_span a = pk_entries_of_segment(&p.c, row, 0, &fault);
+    const pk_span b = pk_entries_of_segment(&p.c, row, 1, &fault);
+    if (a.end - a.begin + b.end - b.begin > PK_LONGEST_MERGE || !is_canonical(p.c.a, a) || !is_canonical(p.c.b, b))
+        return false;
+    p.log.report(fault);
+    p.conclude(row, span, pk_merge_rows(&p.c, a, b, span) - span.begin, fault);
+    return true;
+}
+
+template <typename Key> __global__ void find_short_rows(const PK_GRID_CONSTANT pattern p, int per_warp)
+{
+    __shared__ Key memory[WARPS][table<Key>::MOST_SLOTS];
+    const int64_t rows = p.c.a.lines;
+    for (int64_t first = this_thread() / LANES * per_warp; first < rows; first += all_threads() / LANES * per_warp) {
+        const bool exists = this_lane() < pk_min(per_warp, rows - first);
+        for (lane_mask due = lanes_where(exists && (per_warp == 1 || !merge_row(p, first + this_lane()))); due;
+             due &= due - 1)
+            hash_row(p, first + first_lane(due), memory[this_warp()]);
     }
 }
 
@@ -234,8 +268,9 @@ pk_status combine_patterns(pk_context *ctx, const pk_combination *c, int64_t *co
     pattern p = {*c, counts, nullptr, nullptr, fault_log_of(ctx)};
     PK_TAKE_WORKSPACE({&p.ends, 1, sizeof *p.ends}, {&p.long_rows, rows, sizeof *p.long_rows});
     PK_TRY(clear(ctx, p.ends, sizeof *p.ends));
-    PK_TRY(launch(ctx, pk_fit_int(c->out.length) ? hash_rows<unsigned> : hash_rows<unsigned long long>,
-                  blocks_for(rows * state_of(ctx).lanes), p));
+    const int per_warp = pk_rows_per_warp(c, state_of(ctx).lanes);
+    PK_TRY(launch(ctx, pk_fit_int(c->out.length) ? find_short_rows<unsigned> : find_short_rows<unsigned long long>,
+                  blocks_for(pk_divide_up(rows, per_warp) * state_of(ctx).lanes), p, per_warp));
     return launch(ctx, mark_long_rows, pk_min(rows, RESIDENT_BLOCKS * state_of(ctx).multiprocessors), p);
 }
 

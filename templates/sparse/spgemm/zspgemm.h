@@ -27,4 +27,20 @@ PK_INLINE pk_z_scalar_t pk_z_add_scaled(pk_z_scalar_t sum, pk_z_scalar_t factor,
     return pk_z_is_zero(factor) ? sum : pk_z_add(sum, pk_z_times(factor, pk_z_widen(*entry)));
 }
 
+/** The values of a sum's row, from these entries of A and B. False if `out` lacks some of their columns. */
+PK_INLINE bool pk_z_add_rows(const pk_zspgemm_problem *p, pk_span a, pk_span b, pk_span out)
+{
+    const pk_combination *const c = &p->c;
+    for (; out.begin < out.end; out.begin++) {
+        const int64_t column = pk_position(&c->out, out.begin);
+        pk_z_scalar_t sum = pk_z_zero();
+        if (a.begin < a.end && pk_position(&c->a, a.begin) == column)
+            sum = pk_z_add_scaled(sum, p->alpha, pk_z_values(&c->a) + a.begin++);
+        if (b.begin < b.end && pk_position(&c->b, b.begin) == column)
+            sum = pk_z_add_scaled(sum, p->beta, pk_z_values(&c->b) + b.begin++);
+        pk_z_values(&c->out)[out.begin] = pk_z_narrow(sum);
+    }
+    return a.begin == a.end && b.begin == b.end;
+}
+
 #endif

@@ -80,18 +80,7 @@ PK_INLINE bool product_row(const product *j, int64_t row)
 PK_INLINE bool sum_row(const pk_zspgemm_problem *p, int64_t row)
 {
     const pk_combination *const c = &p->c;
-    pk_span a = pk_trusted_span(&c->a, row);
-    pk_span b = pk_trusted_span(&c->b, row);
-    for (pk_span out = pk_trusted_span(&c->out, row); out.begin < out.end; out.begin++) {
-        const int64_t column = pk_position(&c->out, out.begin);
-        pk_z_scalar_t sum = pk_z_zero();
-        if (a.begin < a.end && pk_position(&c->a, a.begin) == column)
-            sum = pk_z_add_scaled(sum, p->alpha, pk_z_values(&c->a) + a.begin++);
-        if (b.begin < b.end && pk_position(&c->b, b.begin) == column)
-            sum = pk_z_add_scaled(sum, p->beta, pk_z_values(&c->b) + b.begin++);
-        pk_z_values(&c->out)[out.begin] = pk_z_narrow(sum);
-    }
-    return a.begin == a.end && b.begin == b.end;
+    return pk_z_add_rows(p, pk_trusted_span(&c->a, row), pk_trusted_span(&c->b, row), pk_trusted_span(&c->out, row));
 }
 
 PK_INLINE bool fill_rows(product j, pk_span rows, int thread, bool is_plain)

@@ -1,7 +1,6 @@
 /* The values of a product or a sum on a GPU. A warp keeps a tile of one row's sums in shared memory, and adds one
  * segment after another, so their order is fixed. A long row is cut where its entries' numbers are multiples of the
- * tile.
- */
+ * tile. A sum's short row takes one thread. */
 #include "gpu/lanes.cuh"
 #include "sparse/structure_gpu.cuh"
 
@@ -93,33 +92,62 @@ __device__ void add_segments(const pk_zspgemm_problem &p, const piece &mine, pk_
     sync_lanes();
 }
 
-template <typename Column>
-__global__ void fill_tiles(const PK_GRID_CONSTANT pk_zspgemm_problem p, int size, int64_t items, fault_log log)
+template <typename Column> __device__ void fill_tile(const pk_zspgemm_problem &p, int size, int64_t item, fault_log log)
 {
     const pk_sparse &out = p.c.out;
     auto *const all_sums = static_cast<pk_z_scalar_t *>(dynamic_shared_memory());
     pk_z_scalar_t *const sums = all_sums + this_warp() * size * SUMS_PER_ENTRY;
     pk_z_scalar_t *const totals = sums + (SUMS_PER_ENTRY - 1) * size;
     Column *const columns = reinterpret_cast<Column *>(all_sums + WARPS * size * SUMS_PER_ENTRY) + this_warp() * size;
-    for (int64_t item = this_thread() / LANES; item < items; item += all_threads() / LANES) {
-        pk_fault fault = PK_NO_FAULT;
-        const piece mine = piece_at(out, item, size, fault);
-        const tile_of_sums<Column> tile = {sums, columns, (int)(mine.entries.end - mine.entries.begin)};
-        if (item >= out.lines && tile.count == 0)
-            continue;
-        for (int i = this_lane(); i < tile.count; i += LANES)
-            columns[i] = (Column)pk_position(&out, mine.entries.begin + i);
-        const pk_span segments = pk_segments_of(&p.c, mine.row, &fault);
-        pk_span part = {segments.begin, segments.begin};
-        do {
-            part = {part.end, PK_Z_IS_COARSE ? pk_min(part.end + PK_Z_LONGEST_SUM, segments.end) : segments.end};
-            add_segments(p, mine, part, tile, fault);
-            for (int i = this_lane(); PK_Z_IS_COARSE && i < tile.count; i += LANES)
-                totals[i] = part.begin == segments.begin ? sums[i] : pk_z_add(totals[i], sums[i]);
-        } while (part.end < segments.end);
-        for (int i = this_lane(); i < tile.count; i += LANES)
-            pk_z_values(&out)[mine.entries.begin + i] = pk_z_narrow(totals[i]);
-        log.report(fault);
+    pk_fault fault = PK_NO_FAULT;
+    const piece mine = piece_at(out, item, size, fault);
+    const tile_of_sums<Column> tile = {sums, columns, (int)(mine.entries.end - mine.entries.begin)};
+    if (item >= out.lines && tile.count == 0)
+        return;
+    for (int i = this_lane(); i < tile.count; i += LANES)
+        columns[i] = (Column)pk_position(&out, mine.entries.begin + i);
+    const pk_span segments = pk_segments_of(&p.c, mine.row, &fault);
+    pk_span part = {segments.begin, segments.begin};
+    do {
+        part = {part.end, PK_Z_IS_COARSE ? pk_min(part.end + PK_Z_LONGEST_SUM, segments.end) : segments.end};
+        add_segments(p, mine, part, tile, fault);
+        for (int i = this_lane(); PK_Z_IS_COARSE && i < tile.count; i += LANES)
+            totals[i] = part.begin == segments.begin ? sums[i] : pk_z_add(totals[i], sums[i]);
+    } while (part.end < segments.end);
+    for (int i = this_lane(); i < tile.count; i += LANES)
+        pk_z_values(&out)[mine.entries.begin + i] = pk_z_narrow(totals[i]);
+    log.report(fault);
+}
+
+/* A sum's row, by one thread. False if it is too long for that. */
+__device__ bool merge_row(const pk_zspgemm_problem &p, int size, int64_t row, fault_log log)
+{
+    pk_span entries = {0, 0};
+    pk_fault fault = pk_output_span(&p.c.out, row, &entries);
+    if (entries.end - entries.begin > pk_min(PK_LONGEST_MERGE, size))
+        return false;
+    const pk_span a = pk_entries_of_segment(&p.c, row, 0, &fault);
+    const pk_span b = pk_entries_of_segment(&p.c, row, 1, &fault);
+    if (!pk_z_add_rows(&p, a, b, entries))
+        fault = pk_least_fault(fault, pk_fault_at(&p.c.out, PK_FAULT_PATTERN, row));
+    log.report(fault);
+    return true;
+}
+
+/* A warp's task is the starts of so many rows, or one other tile. */
+template <typename Column>
+__global__ void fill_tiles(const PK_GRID_CONSTANT pk_zspgemm_problem p, int size, int per_warp, int64_t tasks,
+                           fault_log log)
+{
+    const int64_t rows = p.c.out.lines;
+    const int64_t of_rows = pk_divide_up(rows, per_warp);
+    for (int64_t task = this_thread() / LANES; task < tasks; task += all_threads() / LANES) {
+        const int64_t first = task < of_rows ? task * per_warp : rows + task - of_rows;
+        const bool is_left = task < of_rows && per_warp > 1
+                                 ? first + this_lane() < rows && !merge_row(p, size, first + this_lane(), log)
+                                 : this_lane() == 0;
+        for (lane_mask due = lanes_where(is_left); due; due &= due - 1)
+            fill_tile<Column>(p, size, first + first_lane(due), log);
     }
 }
 
@@ -136,8 +164,9 @@ pk_status pk_zspgemm_gpu(pk_context *ctx, const pk_zspgemm_problem *p)
     const int64_t bytes = THREADS / lanes * (SUMS_PER_ENTRY * sizeof(pk_z_scalar_t) + (is_narrow ? 4 : 8));
     const int64_t size =
         pk_min(pk_max(2 * pk_mean_line(&out), LEAST_TILE), MOST_SHARED_BYTES / bytes) / GRANULE * GRANULE;
-    const int64_t items = out.lines + pk_max(out.nnz - 1, 0) / size;
+    const int per_warp = pk_rows_per_warp(&p->c, lanes);
+    const int64_t tasks = pk_divide_up(out.lines, per_warp) + pk_max(out.nnz - 1, 0) / size;
     return launch(ctx, is_narrow ? fill_tiles<int32_t> : fill_tiles<int64_t>,
-                  launch_shape{blocks_for(items * lanes), THREADS, (size_t)(size * bytes)}, *p, (int)size, items,
-                  fault_log_of(ctx));
+                  launch_shape{blocks_for(tasks * lanes), THREADS, (size_t)(size * bytes)}, *p, (int)size, per_warp,
+                  tasks, fault_log_of(ctx));
 }
