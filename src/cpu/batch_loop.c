@@ -9,11 +9,20 @@ static pk_status run_span(pk_context *ctx, const pk_batch_loop *loop, pk_span ma
     return PK_SUCCESS;
 }
 
-static pk_status run_alone(const pk_context *ctx, const pk_batch_loop *loop, pk_span matrices, char *workspace,
-                           size_t bytes)
+typedef struct {
+    pk_context alone;
+    const pk_batch_loop *loop;
+    char *workspace;
+    size_t bytes; /* of it, for each thread */
+    _Atomic bool *failed;
+} team;
+
+static void run_part(const void *job, int part, int parts)
 {
-    pk_context own = pk_thread_context(ctx, workspace, bytes);
-    return run_span(&own, loop, matrices);
+    const team *const t = job;
+    pk_context own = pk_thread_context(&t->alone, t->workspace + part * t->bytes, t->bytes);
+    if (run_span(&own, t->loop, pk_part_of(t->loop->count, part, parts)) != PK_SUCCESS)
+        *t->failed = true;
 }
 
 /* Whether whole matrices would leave a third of the threads idle, and one matrix has work for all of them. */
@@ -30,17 +39,13 @@ pk_status pk_run_batch_loop(pk_context *ctx, const pk_batch_loop *loop)
         PK_TRY(pk_reserve(ctx, loop->need(ctx, loop->job)));
         return run_span(ctx, loop, (pk_span){0, loop->count});
     }
-    pk_keep_to_pool(ctx, PK_OPENMP_POOL);
-    pk_context alone = pk_thread_context(ctx, NULL, 0);
-    alone.vendor = alone.vendor && pk_team_can_call_blas(threads);
-    const size_t bytes = loop->need(&alone, loop->job).bytes;
-    char *workspace = NULL;
-    PK_TAKE_WORKSPACE({&workspace, threads, bytes});
-    bool failed = false;
-    PK_PARALLEL_FOR(pk_most_threads(ctx), schedule(static) reduction(|| : failed))
-    for (int part = 0; part < threads; part++)
-        failed = failed || run_alone(&alone, loop, pk_part_of(loop->count, part, threads), workspace + part * bytes,
-                                     bytes) != PK_SUCCESS;
+    pk_keep_to_own_kernels(ctx, loop->has_blas);
+    _Atomic bool failed = false;
+    team t = {.alone = pk_thread_context(ctx, NULL, 0), .loop = loop, .failed = &failed};
+    t.alone.vendor = t.alone.vendor && pk_team_can_call_blas(threads);
+    t.bytes = loop->need(&t.alone, loop->job).bytes;
+    PK_TAKE_WORKSPACE({&t.workspace, threads, t.bytes});
+    pk_run_team(ctx, loop->has_blas, PK_LONG_PARTS, threads, run_part, &t);
     PK_REQUIRE(!failed, PK_DEVICE_ERROR, PK_THREAD_NEED_MESSAGE);
     return PK_SUCCESS;
 }

@@ -12,6 +12,7 @@ typedef pk_need pk_batch_need(const pk_context *ctx, const void *job);
 typedef struct {
     int64_t count;
     double nanoseconds; /* of one matrix on one thread */
+    bool has_blas;      /* the type does */
     pk_batch_step *run;
     pk_batch_need *need;
     const void *job;

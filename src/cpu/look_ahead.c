@@ -104,7 +104,7 @@ pk_status pk_look_ahead_cpu(pk_context *ctx, const pk_panel_loop *loop)
     PK_TAKE_WORKSPACE({&t.workspace, threads, loop->each.bytes}, {&t.of_block, t.blocks, sizeof *t.of_block});
     for (int64_t block = 0; block < t.blocks; block++)
         t.of_block[block] = 0;
-    pk_run_team(ctx, loop->has_blas, false, threads, work, &t);
+    pk_run_team(ctx, loop->has_blas, PK_DEPENDENT_PARTS, threads, work, &t);
     PK_REQUIRE(!t.failed, PK_DEVICE_ERROR, PK_THREAD_NEED_MESSAGE);
     return PK_SUCCESS;
 }

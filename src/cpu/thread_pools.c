@@ -25,6 +25,17 @@ void pk_keep_to_pool(pk_context *ctx, pk_pool pool)
         ctx->pool = pool;
 }
 
+static bool blas_lends_pool(void)
+{
+    return PK_HAVE_CBLAS && openblas_build() == BUILT_ON_PTHREADS && blas_has_own_pool() && gotoblas_pthread;
+}
+
+void pk_keep_to_own_kernels(pk_context *ctx, bool has_blas)
+{
+    const bool borrows = has_blas && blas_lends_pool() && !pk_contention_seen()->batches_use_openmp;
+    pk_keep_to_pool(ctx, borrows ? PK_BORROWED_POOL : PK_OPENMP_POOL);
+}
+
 bool pk_team_can_call_blas(int threads) { return threads <= MOST_CALLERS && !blas_has_own_pool(); }
 
 /* BLIS, for one, waits for the parent's threads whatever OpenMP's count is. */
@@ -63,8 +74,7 @@ static void run_assignment(void *argument)
 
 static bool can_borrow_pool(const pk_context *ctx)
 {
-    return PK_HAVE_CBLAS && pk_can_call_blas(ctx) && openblas_build() == BUILT_ON_PTHREADS && blas_has_own_pool() &&
-           gotoblas_pthread && !pk_openmp_is_busy();
+    return (pk_can_call_blas(ctx) || ctx->pool == PK_BORROWED_POOL) && blas_lends_pool() && !pk_openmp_is_busy();
 }
 
 static void run_side_by_side(bool borrows, int threads, assignment *assignments, int count)
@@ -85,7 +95,7 @@ pk_contention *pk_contention_seen(void)
     return &seen;
 }
 
-void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int threads, pk_part_function *run,
+void pk_run_team(const pk_context *ctx, bool has_blas, pk_kind_of_parts kind, int threads, pk_part_function *run,
                  const void *job)
 {
     const bool borrows = has_blas && can_borrow_pool(ctx);
@@ -97,22 +107,25 @@ void pk_run_team(const pk_context *ctx, bool has_blas, bool independent, int thr
     /* While a stall is likely, each part shows whether the rest is short. */
     int done = 0;
     int64_t start = nanoseconds_now();
-    for (int64_t stall = independent ? pk_expected_stall(pk_contention_seen(), start) : 0; stall > 0 && done < parts;
-         done++) {
+    for (int64_t stall = kind == PK_SHORT_PARTS ? pk_expected_stall(pk_contention_seen(), start) : 0;
+         stall > 0 && done < parts; done++) {
         run_assignment(&assignments[done]);
         start += assignments[done].nanoseconds;
         stall = assignments[done].nanoseconds * (parts - done - 2) > stall ? 0 : stall;
     }
     if (done == parts)
         return;
-    if (!has_blas)
+    if (!has_blas || ctx->pool == PK_OPENMP_POOL)
         pk_note_team(threads);
-    run_side_by_side(borrows, threads, assignments + done, parts - done);
-    if (!independent)
+    run_side_by_side(borrows, (int)pk_max(threads, pk_most_threads(ctx)), assignments + done, parts - done);
+    if (kind == PK_DEPENDENT_PARTS)
         return;
     int64_t alone = 0;
     for (int part = done; part < parts; part++)
         alone += assignments[part].nanoseconds;
     const int64_t end = nanoseconds_now();
     pk_note_team_time(pk_contention_seen(), end, end - start, alone);
+    if (has_blas && (ctx->pool == PK_OPENMP_POOL || ctx->pool == PK_BORROWED_POOL) &&
+        pk_has_stalled(end - start, alone))
+        pk_change_pools(pk_contention_seen(), end, !borrows);
 }

@@ -18,7 +18,7 @@ enum { PK_MESSAGE_BYTES = 1024 };
 typedef enum { PK_TRACE_OFF, PK_TRACE_CALLS, PK_TRACE_BENCH } pk_trace_mode;
 typedef enum { PK_ISA_PORTABLE, PK_ISA_AVX2, PK_ISA_AVX512 } pk_isa;
 typedef enum { PK_BFLOAT16_NONE, PK_BFLOAT16_AVX512, PK_BFLOAT16_AMX } pk_bfloat16_isa; /* beyond PK_ISA_AVX512 */
-typedef enum { PK_ANY_POOL, PK_OPENMP_POOL, PK_BLAS_POOL } pk_pool;
+typedef enum { PK_ANY_POOL, PK_OPENMP_POOL, PK_BLAS_POOL, PK_BORROWED_POOL } pk_pool;
 
 struct pk_context {
     pk_backend backend;

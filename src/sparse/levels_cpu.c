@@ -150,5 +150,5 @@ void pk_sweep(const pk_context *ctx, const pk_schedule *schedule, bool backward,
                      .steps = &(counters){0},
                      .run = run,
                      .job = job};
-    pk_run_team(ctx, false, false, threads, take_runs, &w);
+    pk_run_team(ctx, false, PK_DEPENDENT_PARTS, threads, take_runs, &w);
 }

@@ -45,7 +45,9 @@ PK_INLINE pk_status pk_z_loop_over_batch(pk_context *ctx, pk_z_matrix x, int64_t
     enum { STEPS_OF_A_PASS = 16 }; /* that cost as much as going through the matrix */
     const double each = pk_z_product_nanoseconds((double)x.rows, (double)x.cols, (double)order + STEPS_OF_A_PASS);
     return pk_run_batch_loop(
-        ctx, &(pk_batch_loop){.count = x.count, .nanoseconds = each, .run = run, .need = need, .job = job});
+        ctx,
+        &(pk_batch_loop){
+            .count = x.count, .nanoseconds = each, .has_blas = PK_Z_HAS_CBLAS, .run = run, .need = need, .job = job});
 }
 
 #endif

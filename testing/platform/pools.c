@@ -1,5 +1,5 @@
-/* With OpenBLAS's pthreads build, whose threads exist from the start, a dense call starts none of OpenMP's. A batch
- * that does start them leaves the BLAS alone. */
+/* With OpenBLAS's pthreads build, whose threads exist from the start, a dense call starts none of OpenMP's. Nor does
+ * the first batch, which borrows those threads; later ones may change pools. All batches leave the BLAS alone. */
 #include <polykern.h>
 
 #include <dlfcn.h>
@@ -48,6 +48,20 @@ static void call_dense_routines(pk_context *ctx, int n, double *a, double *b, do
     EXPECT(!pk_lange(ctx, PK_COL_MAJOR, PK_ONE_NORM, n, n, b, n, &result) && fabs(result - 1) < 1e-9);
 }
 
+static void call_small_batches(pk_context *ctx, double *a, double *b, double *c)
+{
+    enum { N = 6, STRIDE = N * N, COUNT = ORDER * ORDER / STRIDE };
+    static int32_t pivots[N * COUNT];
+    static int32_t info[COUNT];
+    for (int i = 0; i < STRIDE * COUNT; i++)
+        a[i] = b[i] = i % STRIDE % (N + 1) == 0 ? 2 * N : 1;
+    EXPECT(!pk_getrf_batch_strided(ctx, PK_COL_MAJOR, N, N, a, N, STRIDE, pivots, N, info, COUNT));
+    EXPECT(!pk_getrs_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, N, N, a, N, STRIDE, pivots, N, b, N, STRIDE, COUNT));
+    EXPECT(fabs(b[STRIDE * COUNT - 1] - 1) < 1e-12); /* B is the identity */
+    EXPECT(!pk_geqrf_batch_strided(ctx, PK_COL_MAJOR, N, N, a, N, STRIDE, c, N, COUNT));
+    EXPECT(!pk_syev_batch_strided(ctx, PK_COL_MAJOR, PK_VECTORS, PK_UPPER, N, a, N, STRIDE, c, N, info, COUNT));
+}
+
 int main(void)
 {
     static double a[ORDER * ORDER];
@@ -67,8 +81,10 @@ int main(void)
     EXPECT(!pk_gemm_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, SMALL_ORDER, SMALL_ORDER, SMALL_ORDER, 1,
                                   a, SMALL_ORDER, stride, b, SMALL_ORDER, stride, 0, c, SMALL_ORDER, stride,
                                   BATCH_COUNT));
+    EXPECT(count_threads() == threads);
     EXPECT(!pk_potrf_batch_strided(ctx, PK_COL_MAJOR, PK_LOWER, 2 * SMALL_ORDER, c, 2 * SMALL_ORDER, 4 * stride, info,
                                    BATCH_COUNT / 4));
-    EXPECT(count_threads() > threads && products == 0);
+    call_small_batches(ctx, a, b, c);
+    EXPECT(products == 0);
     return pk_context_destroy(ctx) || failures;
 }

@@ -40,6 +40,21 @@ static void test_contention(test_case *t)
 
 RUNTIME_TEST("teams on busy cores", test_contention)
 
+static void test_change_of_pools(test_case *t)
+{
+    pk_contention seen = {0};
+    pk_change_pools(&seen, 0, true); /* a sparse routine has kept it on OpenMP */
+    EXPECT(!seen.batches_use_openmp);
+    pk_change_pools(&seen, 0, false);
+    EXPECT(seen.batches_use_openmp);
+    pk_change_pools(&seen, PK_SETTLING - 1, true);
+    EXPECT(seen.batches_use_openmp);
+    pk_change_pools(&seen, PK_SETTLING, true);
+    EXPECT(!seen.batches_use_openmp);
+}
+
+RUNTIME_TEST("batches that stall", test_change_of_pools)
+
 enum { PARTS = 4 };
 
 typedef struct {

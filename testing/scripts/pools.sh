@@ -17,6 +17,7 @@ on_two_threads potrf --n 200,330,790 --uplo all --info 0,1,150 --seed 1,2
 on_two_threads gemm --m 9000 --n 3 --k 300
 on_two_threads axpy dotc nrm2 --n 200000
 on_two_threads gemm_batch_strided potrf_batch_strided getrf_batch_strided --n 140 --count 3,9
+on_two_threads gesv_batch_strided gels_batch_strided heev_batch_strided gesvd_batch_strided --n 5,40 --count 300
 
 # Among these tests, a forked child multiplies after its parent has.
 use blis-openmp/libblis.so.4

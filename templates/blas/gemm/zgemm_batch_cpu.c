@@ -56,6 +56,19 @@ static bool is_too_few(const pk_context *ctx, const pk_zgemm_problem *p)
            6 * p->count < 5 * pk_divide_up(p->count, ctx->threads) * pk_threads_for_time(ctx, nanoseconds_each(p));
 }
 
+typedef struct {
+    pk_context *ctx;
+    const pk_zgemm_problem *p;
+    char *scratch;
+    int64_t bytes; /* of it, for each thread */
+} team;
+
+static void multiply_part(const void *job, int part, int parts)
+{
+    const team *const t = job;
+    multiply_alone(t->ctx, t->p, pk_part_of(t->p->count, part, parts), scratch_of(t->scratch, part, t->bytes));
+}
+
 pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
     if ((PK_CAN_USE_CBLAS(0) && is_large(ctx, p)) || is_too_few(ctx, p)) {
@@ -64,13 +77,9 @@ pk_status pk_zgemm_batch_cpu(pk_context *ctx, const pk_zgemm_problem *p)
         return PK_SUCCESS;
     }
     const int threads = (int)pk_min(pk_threads_for_time(ctx, (double)p->count * nanoseconds_each(p)), p->count);
-    if (threads > 1)
-        pk_keep_to_pool(ctx, PK_OPENMP_POOL);
-    const int64_t bytes = scratch_bytes(ctx, p);
-    char *all_scratch = NULL;
-    PK_TAKE_WORKSPACE({&all_scratch, threads, bytes});
-    PK_EACH_PART(ctx, threads,
-                 multiply_alone(ctx, p, pk_part_of(p->count, part, threads), scratch_of(all_scratch, part, bytes)));
+    team t = {.ctx = ctx, .p = p, .bytes = scratch_bytes(ctx, p)};
+    PK_TAKE_WORKSPACE({&t.scratch, threads, t.bytes});
+    pk_run_batch_parts(ctx, PK_Z_HAS_CBLAS, threads, multiply_part, &t);
     return PK_SUCCESS;
 }
 

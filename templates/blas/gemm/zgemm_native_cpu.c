@@ -5,6 +5,7 @@
  * their number. */
 #include "blas/gemm/zgemm_cpu.h"
 #include "cpu/bfloat16.h"
+#include "cpu/thread_pools.h"
 #include "microkernels/cpu/zpacked_gemm.h"
 
 #define IS_BFLOAT16 (PK_HAVE_BFLOAT16_ISA && PK_Z_GPU_BLAS == 'b' && PK_Z_IS_BUILTIN && PK_Z_IS_NARROW)
@@ -253,6 +254,24 @@ void pk_z_multiply_alone(const pk_context *ctx, const pk_zgemm_problem *p, void 
         multiply_block(p, kernel, &need, scratch, index, row_blocks, col_blocks);
 }
 
+typedef struct {
+    const pk_zgemm_problem *p;
+    block_kernel kernel;
+    footprint need;
+    char *scratch;
+    int64_t row_blocks, col_blocks;
+    _Atomic int64_t *taken;
+} team;
+
+static void take_blocks(const void *job, int part, int parts)
+{
+    (void)parts;
+    const team *const t = job;
+    char *const mine = t->scratch + part * (t->need.a + t->need.b + t->need.sums);
+    for (int64_t index = (*t->taken)++; index < t->row_blocks * t->col_blocks; index = (*t->taken)++)
+        multiply_block(t->p, t->kernel, &t->need, mine, index, t->row_blocks, t->col_blocks);
+}
+
 pk_status pk_zgemm_native_cpu(pk_context *ctx, const pk_zgemm_problem *p)
 {
     const footprint need = footprint_of(ctx, p->m, p->n, p->k);
@@ -262,15 +281,10 @@ pk_status pk_zgemm_native_cpu(pk_context *ctx, const pk_zgemm_problem *p)
         pk_z_multiply_alone(ctx, p, all_scratch);
         return PK_SUCCESS;
     }
-    const block_kernel kernel = kernel_for(ctx, p, need.threads);
-    int64_t row_blocks = 0;
-    int64_t col_blocks = 0;
-    count_blocks(p, kernel, need.threads, &row_blocks, &col_blocks);
-
-    PK_PARALLEL_FOR(need.threads, schedule(dynamic))
-    for (int64_t index = 0; index < row_blocks * col_blocks; index++) {
-        char *const mine = all_scratch + pk_thread_index() * (need.a + need.b + need.sums);
-        multiply_block(p, kernel, &need, mine, index, row_blocks, col_blocks);
-    }
+    _Atomic int64_t taken = 0;
+    team t = {
+        .p = p, .kernel = kernel_for(ctx, p, need.threads), .need = need, .scratch = all_scratch, .taken = &taken};
+    count_blocks(p, t.kernel, need.threads, &t.row_blocks, &t.col_blocks);
+    pk_run_team(ctx, PK_Z_HAS_CBLAS, PK_DEPENDENT_PARTS, need.threads, take_blocks, &t);
     return PK_SUCCESS;
 }

@@ -2,6 +2,7 @@
  * of a tile. Each panel of the triangle multiplies the part of the sliver that is finished, and then finishes some
  * more. */
 #include "blas/trsm/ztrsm_cpu.h"
+#include "cpu/thread_pools.h"
 #include "microkernels/cpu/zpacked_gemm.h"
 
 /* One thread's. */
@@ -180,15 +181,29 @@ pk_need pk_ztrsm_leaf_need(const pk_context *ctx, int64_t order)
     return pk_need_bytes(pk_most_threads(ctx) * footprint_of(PK_FOR_ISA(ctx, kernel), order).all);
 }
 
+typedef struct {
+    const pk_ztrsm_problem *p;
+    sliver_kernel kernel;
+    footprint need;
+    char *workspace;
+} team;
+
+static void solve_part(const void *job, int part, int parts)
+{
+    const team *const t = job;
+    t->kernel.solve(t->p, piece(t->p->b.cols, t->kernel.height, parts, part), buffers_of(t->workspace, t->need, part));
+}
+
 pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
 {
-    const sliver_kernel kernel = PK_FOR_ISA(ctx, kernel);
-    const footprint need = footprint_of(kernel, p->a.rows);
+    team t = {.p = p, .kernel = PK_FOR_ISA(ctx, kernel)};
+    t.need = footprint_of(t.kernel, p->a.rows);
     const double nanoseconds = pk_z_product_nanoseconds((double)p->a.rows, (double)p->a.rows, (double)p->b.cols);
-    const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), pk_divide_up(p->b.cols, kernel.height));
-    char *workspace = NULL;
-    PK_TAKE_WORKSPACE({&workspace, threads, need.all});
-    PK_EACH_PART(ctx, threads,
-                 kernel.solve(p, piece(p->b.cols, kernel.height, threads, part), buffers_of(workspace, need, part)));
+    const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), pk_divide_up(p->b.cols, t.kernel.height));
+    PK_TAKE_WORKSPACE({&t.workspace, threads, t.need.all});
+    if (threads > 1)
+        pk_run_team(ctx, PK_Z_HAS_CBLAS, PK_LONG_PARTS, threads, solve_part, &t);
+    else
+        solve_part(&t, 0, 1);
     return PK_SUCCESS;
 }

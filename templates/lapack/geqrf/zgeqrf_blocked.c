@@ -110,7 +110,7 @@ int64_t pk_z_qr_chunk(pk_context *ctx, pk_z_matrix a)
     const int64_t bytes = pk_max(a.rows * a.cols, 1) * (int64_t)sizeof(pk_z_t);
     if (a.count == 1 || ctx->backend != PK_BACKEND_CPU)
         return pk_chunk_size(a.count, pk_min(GPU_BYTES / bytes, GPU_MATRICES));
-    pk_keep_to_pool(ctx, PK_OPENMP_POOL);
+    pk_keep_to_own_kernels(ctx, PK_Z_HAS_CBLAS);
     return pk_chunk_size(a.count, pk_most_threads(ctx) * pk_max(CACHED_BYTES / bytes, 1));
 }
 

@@ -1,7 +1,7 @@
 /* A leaf on the CPU, one reflector at a time. A finished row of R leaves the packed panel and is zero there, which is
  * what V needs, and so no loop has to step around it. */
 //% set serves_narrow_types = false
-#include "cpu/threads.h"
+#include "cpu/thread_pools.h"
 #include "lapack/geqrf/zgeqrf.h"
 #include "lapack/geqrf/zreflector.h"
 #include "microkernels/cpu/zpacked_panel.h"
@@ -144,17 +144,26 @@ pk_need pk_zgeqrf_leaf_need_cpu(const pk_context *ctx, int64_t rows, int64_t cou
     return pk_need_bytes(pk_min(pk_most_threads(ctx), count) * bytes_for(rows));
 }
 
+typedef struct {
+    const pk_zgeqrf_leaf_problem *p;
+    pk_isa isa;
+    char *scratch;
+    int64_t bytes; /* of it, for each thread */
+} team;
+
+static void factor_part(const void *job, int part, int parts)
+{
+    const team *const t = job;
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
+    factor_for[pk_min(t->isa, PK_ISA_AVX2)](t->p, pk_part_of(t->p->a.count, part, parts), t->scratch + part * t->bytes);
+}
+
 pk_status pk_zgeqrf_leaf_cpu(pk_context *ctx, const pk_zgeqrf_leaf_problem *p)
 {
-    const int64_t bytes = bytes_for(p->a.rows);
+    team t = {.p = p, .isa = ctx->isa, .bytes = bytes_for(p->a.rows)};
     const int threads =
-        (int)pk_min(pk_threads_for_time(ctx, (double)p->a.count * (double)(bytes + 2048) / 4), p->a.count);
-    char *scratch = NULL;
-    PK_TAKE_WORKSPACE({&scratch, threads, bytes});
-    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
-    PK_EACH_PART(
-        ctx, threads,
-        factor_for[pk_min(ctx->isa, PK_ISA_AVX2)](p, pk_part_of(p->a.count, part, threads), scratch + part * bytes));
-    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
+        (int)pk_min(pk_threads_for_time(ctx, (double)p->a.count * (double)(t.bytes + 2048) / 4), p->a.count);
+    PK_TAKE_WORKSPACE({&t.scratch, threads, t.bytes});
+    pk_run_batch_parts(ctx, PK_Z_HAS_CBLAS, threads, factor_part, &t);
     return PK_SUCCESS;
 }

@@ -1,24 +1,33 @@
 #include "cpu/thread_pools.h"
 #include "lapack/getrf/zgetrf.h"
 
-static pk_fault first_fault(pk_pivots pivots, int64_t order, int64_t index)
+typedef struct {
+    pk_pivots pivots;
+    int64_t order, count;
+    pk_fault *faults; /* the first of each part */
+} inspection;
+
+static void inspect_pivots(const void *job, int part, int parts)
 {
+    const inspection j = *(const inspection *)job;
     pk_fault fault = PK_NO_FAULT;
-    for (int64_t row = 0; row < order; row++)
-        pk_pivot_of(pivots, index, row, order, &fault);
-    return fault;
+    for (pk_span mine = pk_part_of(j.count, part, parts); mine.begin < mine.end; mine.begin++)
+        for (int64_t row = 0; row < j.order; row++)
+            pk_pivot_of(j.pivots, mine.begin, row, j.order, &fault);
+    j.faults[part] = fault;
 }
 
 pk_status pk_z_check_pivots_cpu(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count)
 {
-    if (pivots.stride == 0)
-        return pk_report_fault(ctx, first_fault(pivots, order, 0));
-    pk_fault fault = PK_NO_FAULT;
-    PK_FOR_EACH(index, count, pk_threads_for_time(ctx, (double)count * (double)order / 2),
-                reduction(min
-                          : fault),
-                fault = pk_least_fault(fault, first_fault(pivots, order, index)));
-    return pk_report_fault(ctx, fault);
+    const int64_t distinct = pivots.stride == 0 ? 1 : count;
+    const int threads = pk_threads_for_time(ctx, (double)distinct * (double)order / 2);
+    pk_fault faults[threads];
+    for (int part = 0; part < threads; part++)
+        faults[part] = PK_NO_FAULT;
+    pk_run_batch_parts(ctx, PK_Z_HAS_CBLAS, threads, inspect_pivots, &(inspection){pivots, order, distinct, faults});
+    for (int part = 1; part < threads; part++)
+        faults[0] = pk_least_fault(faults[0], faults[part]);
+    return pk_report_fault(ctx, faults[0]);
 }
 
 /* A few columns at a time stay in the cache while they take all their interchanges. */

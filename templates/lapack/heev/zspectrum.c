@@ -31,7 +31,7 @@ int64_t pk_z_spectral_chunk(pk_context *ctx, pk_z_matrix a)
         return 1;
     if (ctx->backend != PK_BACKEND_CPU)
         return pk_chunk_size(a.count, pk_max(GPU_BYTES / bytes + 1, pk_min(GPU_MOST_BYTES / bytes + 1, GPU_BLOCKS)));
-    pk_keep_to_pool(ctx, PK_OPENMP_POOL);
+    pk_keep_to_own_kernels(ctx, PK_Z_HAS_CBLAS);
     const int64_t least = pk_clamp(PK_Z_LANES * (int64_t)CACHED_BYTES / bytes, 1, PK_Z_LANES);
     return pk_chunk_size(a.count, pk_most_threads(ctx) * pk_max(CACHED_BYTES / bytes / PK_Z_LANES * PK_Z_LANES, least));
 }

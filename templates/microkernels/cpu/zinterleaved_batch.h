@@ -5,7 +5,7 @@
 
 #include "core/zvendor.h"
 #include "cpu/stream.h"
-#include "cpu/threads.h"
+#include "cpu/thread_pools.h"
 #include "microkernels/cpu/zinterleave.h"
 #include "microkernels/zinterleaved_trsm.h"
 
@@ -131,20 +131,31 @@ typedef struct {
     double operations; /* for each matrix */
 } pk_z_group_work;
 
+typedef struct {
+    pk_z_group_kernel *kernel;
+    const void *problem;
+    int64_t groups;
+    char *scratch;
+    int64_t bytes; /* of it, for each thread */
+} pk_z_group_team;
+
+static inline void pk_z_run_part_of_groups(const void *job, int part, int parts)
+{
+    const pk_z_group_team *const t = job;
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
+    t->kernel(t->problem, pk_part_of(t->groups, part, parts), (void *)(t->scratch + part * t->bytes));
+}
+
 static inline pk_status pk_z_run_groups(pk_context *ctx, pk_z_group_work work)
 {
-    const int64_t groups = pk_divide_up(work.count, PK_Z_LANES);
-    const double nanoseconds = (double)groups * (work.operations + 8 * (double)work.entries) * PK_Z_PARTS / 2;
-    const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), groups);
-    const int64_t apart = pk_round_up(work.entries * (int64_t)sizeof(pk_z_interleaved), PK_CACHE_LINE);
-    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the generator fills the rest of the table */
-    pk_z_group_kernel *const kernel = work.kernels[pk_min(ctx->isa, work.has_avx512 ? PK_ISA_AVX512 : PK_ISA_AVX2)];
-    char *all_scratch = NULL;
-    PK_TAKE_WORKSPACE({&all_scratch, threads, apart});
-    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the generator fills the rest of the table */
-    PK_EACH_PART(ctx, threads,
-                 kernel(work.problem, pk_part_of(groups, part, threads), (void *)(all_scratch + part * apart)));
-    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
+    pk_z_group_team team = {.kernel = work.kernels[pk_min(ctx->isa, work.has_avx512 ? PK_ISA_AVX512 : PK_ISA_AVX2)],
+                            .problem = work.problem,
+                            .groups = pk_divide_up(work.count, PK_Z_LANES),
+                            .bytes = pk_round_up(work.entries * (int64_t)sizeof(pk_z_interleaved), PK_CACHE_LINE)};
+    const double nanoseconds = (double)team.groups * (work.operations + 8 * (double)work.entries) * PK_Z_PARTS / 2;
+    const int threads = (int)pk_min(pk_threads_for_time(ctx, nanoseconds), team.groups);
+    PK_TAKE_WORKSPACE({&team.scratch, threads, team.bytes});
+    pk_run_batch_parts(ctx, PK_Z_HAS_CBLAS, threads, pk_z_run_part_of_groups, &team);
     return PK_SUCCESS;
 }
 
@@ -159,8 +170,10 @@ static inline pk_need pk_z_groups_need(const pk_context *ctx, int64_t entries, i
 static inline int64_t pk_z_choose_chunk(pk_context *ctx, int64_t elements_each, int64_t count)
 {
     enum { CACHED_BYTES = 256 << 10 }; /* for each thread: half of Zen 3's second-level cache */
-    if (PK_CAN_USE_CBLAS(0))           /* the leaves of a single group take one thread anyway */
-        pk_keep_to_pool(ctx, count > PK_Z_LANES ? PK_OPENMP_POOL : PK_BLAS_POOL);
+    if (PK_CAN_USE_CBLAS(0) && count > PK_Z_LANES)
+        pk_keep_to_own_kernels(ctx, true);
+    else if (PK_CAN_USE_CBLAS(0)) /* the leaves of a single group take one thread anyway */
+        pk_keep_to_pool(ctx, PK_BLAS_POOL);
     const int64_t groups = pk_max(1, (int64_t)(CACHED_BYTES / sizeof(pk_z_t) / PK_Z_LANES) / elements_each);
     int64_t chunk = pk_most_threads(ctx) * groups * PK_Z_LANES;
     while (count > chunk && count % chunk == 1) /* a lone matrix would take other kernels, and so get other bits */
