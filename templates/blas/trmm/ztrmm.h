@@ -21,6 +21,9 @@ PK_BEGIN_C
 /** In a narrow type, by blocks of so many rows. Each result is rounded once. */
 pk_status pk_z_trmm_narrow(pk_context *ctx, const pk_ztrsm_problem *p, int64_t block);
 
+/** For one contiguous column, with alpha 1. It takes more workspace than pk_ztrmm_need. */
+pk_status pk_ztrmv_cpu(pk_context *ctx, const pk_ztrsm_problem *p);
+
 PK_END_C
 
 #endif

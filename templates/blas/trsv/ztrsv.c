@@ -67,6 +67,6 @@ PK_API pk_status pk_ztrmv(pk_context *ctx, pk_layout layout, pk_uplo uplo, pk_tr
                           const pk_z_t *a, int64_t lda, pk_z_t *x, int64_t incx)
 {
     PK_ENTER(pk_ztrmv);
-    return apply(ctx, PK_Z_ON_BACKEND(pk_ztrmm),
+    return apply(ctx, ctx->backend == PK_BACKEND_CPU ? pk_ztrmv_cpu : PK_Z_ON_BACKEND(pk_ztrmm),
                  pk_z_op(trans, pk_z_triangle(pk_z_view(layout, n, n, a, lda), uplo, diag)), x, incx);
 }
