@@ -57,12 +57,13 @@ PK_INLINE int64_t pk_merge_rows(const pk_combination *c, pk_span a, pk_span b, p
     return span.begin;
 }
 
-/** On a GPU, one thread merges a sum's row of at most this many terms, unless most rows are longer. */
-enum { PK_LONGEST_MERGE = 128 };
+/** On a GPU, one thread merges a sum's row of at most this many terms, if the mean row is short; beyond that
+ *  mean, a warp for each row is faster on an H100. */
+enum { PK_LONGEST_MERGE = 128, PK_LONGEST_MEAN_MERGE = 20 };
 
 PK_INLINE int pk_rows_per_warp(const pk_combination *c, int lanes)
 {
-    return c->is_sum && c->a.nnz + c->b.nnz <= PK_LONGEST_MERGE / 2 * c->a.lines ? lanes : 1;
+    return c->is_sum && c->a.nnz + c->b.nnz <= PK_LONGEST_MEAN_MERGE * c->a.lines ? lanes : 1;
 }
 
 #endif
