@@ -1,6 +1,7 @@
 /* LU with partial pivoting: getrf and gesv, single and batched. Both are judged by their residuals. */
 #include "routines/ztester.h"
 
+#include "cpu/thread_pools.h"
 #include "matrices/sparse.h"
 #include "routines/lapack/solve_case.h"
 
@@ -235,9 +236,16 @@ static bool call_nvidia(const cuda_routine *f, const dense_call *c)
            (!c->b.storage || CALL_CUDA(&solve, 0, c->n, c->b.cols, MATRIX(a), c->pivots->data, MATRIX(b), f->info));
 }
 
+/* OpenBLAS's pthreads build overruns its buffers on a very wide matrix, such as 8 x 200000. */
+static bool overruns_openblas(const dense_call *c)
+{
+    return c->n > 1 << 15 && c->m * c->n > 1 << 19 && c->m < c->n && !pk_team_can_call_blas(1);
+}
+
 static void add_peers(test_case *t)
 {
-    add_blas_and_mkl_peers(t, t->tester->variant == GESV ? "gesv" : "getrf", call_lapack);
+    if (!overruns_openblas(&t->call))
+        add_blas_and_mkl_peers(t, t->tester->variant == GESV ? "gesv" : "getrf", call_lapack);
     if (!is_batch(t))
         add_cusolver_peer(t, "cusolverDn%cgetrf", query_cusolver, call_nvidia);
     else if (t->call.m == t->call.n && t->call.stride_ipiv == t->call.m)
