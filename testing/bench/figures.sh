@@ -45,7 +45,8 @@ elif [ "$backend" = cpu ]; then
     bench $blas heev gesvd --n 512,1024
     bench dd heev gesvd --n 512
     bench $blas heev_batch_strided gesvd_batch_strided --n 3,4,6,8,12,16,32 --count 4096
-    bench $blas trsv trmv --n 64,4096
+    bench $blas trsv --n 64,4096
+    bench $blas trmv --n 64,1000,4096
     bench d gesv_batch_strided --n 4,8,16 --nrhs 1
     bench d gemv ger geam lacpy laset lange --n 16,4096
     bench $blas gemm_batch_strided --n 4,8,16,32
