@@ -48,13 +48,16 @@ static void call_dense_routines(pk_context *ctx, int n, double *a, double *b, do
     EXPECT(!pk_lange(ctx, PK_COL_MAJOR, PK_ONE_NORM, n, n, b, n, &result) && fabs(result - 1) < 1e-9);
 }
 
-static void call_small_batches(pk_context *ctx, double *a, double *b, double *c)
+static void call_small_batches(pk_context *ctx, size_t threads, double *a, double *b, double *c)
 {
     enum { N = 6, STRIDE = N * N, COUNT = ORDER * ORDER / STRIDE };
     static int32_t pivots[N * COUNT];
     static int32_t info[COUNT];
+    static double copy[STRIDE * COUNT];
     for (int i = 0; i < STRIDE * COUNT; i++)
-        a[i] = b[i] = i % STRIDE % (N + 1) == 0 ? 2 * N : 1;
+        a[i] = b[i] = c[i] = copy[i] = i % STRIDE % (N + 1) == 0 ? 2 * N : 1;
+    EXPECT(!pk_gels_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, N, N, N, copy, N, STRIDE, c, N, STRIDE, info, COUNT));
+    EXPECT(count_threads() == threads && fabs(c[STRIDE * COUNT - 1] - 1) < 1e-12);
     EXPECT(!pk_getrf_batch_strided(ctx, PK_COL_MAJOR, N, N, a, N, STRIDE, pivots, N, info, COUNT));
     EXPECT(!pk_getrs_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, N, N, a, N, STRIDE, pivots, N, b, N, STRIDE, COUNT));
     EXPECT(fabs(b[STRIDE * COUNT - 1] - 1) < 1e-12); /* B is the identity */
@@ -78,13 +81,12 @@ int main(void)
     const int64_t stride = (int64_t)SMALL_ORDER * SMALL_ORDER;
     int32_t info[BATCH_COUNT];
     products = 0;
+    call_small_batches(ctx, threads, a, b, c);
     EXPECT(!pk_gemm_batch_strided(ctx, PK_COL_MAJOR, PK_NO_TRANS, PK_NO_TRANS, SMALL_ORDER, SMALL_ORDER, SMALL_ORDER, 1,
                                   a, SMALL_ORDER, stride, b, SMALL_ORDER, stride, 0, c, SMALL_ORDER, stride,
                                   BATCH_COUNT));
-    EXPECT(count_threads() == threads);
     EXPECT(!pk_potrf_batch_strided(ctx, PK_COL_MAJOR, PK_LOWER, 2 * SMALL_ORDER, c, 2 * SMALL_ORDER, 4 * stride, info,
                                    BATCH_COUNT / 4));
-    call_small_batches(ctx, a, b, c);
     EXPECT(products == 0);
     return pk_context_destroy(ctx) || failures;
 }

@@ -204,7 +204,8 @@ pk_status pk_zunm2r_cpu(pk_context *ctx, const pk_zunm2r_problem *p)
     const double each = (double)p->c.rows * (double)p->c.cols * (double)(p->tau.rows + 2) * sizeof(pk_z_t) / 64;
     const bool has_parts = p->c.count > 1 || (goes_side_by_side(p) && !p->forms_q);
     const int threads = has_parts ? pk_threads_for_time(ctx, (double)p->c.count * (each + 20)) : 1;
-    pk_run_parts(ctx, PK_Z_HAS_CBLAS && p->c.count == 1, threads, apply_for[pk_min(ctx->isa, PK_ISA_AVX2)],
-                 &(job){ctx, p});
+    if (p->c.count > 1 && threads > 1)
+        pk_keep_to_own_kernels(ctx, PK_Z_HAS_CBLAS);
+    pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, apply_for[pk_min(ctx->isa, PK_ISA_AVX2)], &(job){ctx, p});
     return PK_SUCCESS;
 }

@@ -20,7 +20,7 @@ static void inspect_pivots(const void *job, int part, int parts)
 pk_status pk_z_check_pivots_cpu(pk_context *ctx, pk_pivots pivots, int64_t order, int64_t count)
 {
     const int64_t distinct = pivots.stride == 0 ? 1 : count;
-    const int threads = pk_threads_for_time(ctx, (double)distinct * (double)order / 2);
+    const int threads = distinct > 1 ? pk_threads_for_time(ctx, (double)distinct * (double)order / 2) : 1;
     pk_fault faults[threads];
     for (int part = 0; part < threads; part++)
         faults[part] = PK_NO_FAULT;
@@ -50,6 +50,9 @@ static void swap_rows(const void *problem, int part, int parts)
 pk_status pk_zlaswp_cpu(pk_context *ctx, const pk_zlaswp_problem *p)
 {
     const double swaps = (double)p->b.count * (double)p->b.cols * (double)(p->rows.end - p->rows.begin);
-    pk_run_parts(ctx, PK_Z_HAS_CBLAS && p->b.count == 1, pk_threads_for_time(ctx, swaps), swap_rows, p);
+    const int threads = pk_threads_for_time(ctx, swaps);
+    if (p->b.count > 1 && threads > 1)
+        pk_keep_to_own_kernels(ctx, PK_Z_HAS_CBLAS);
+    pk_run_parts(ctx, PK_Z_HAS_CBLAS, threads, swap_rows, p);
     return PK_SUCCESS;
 }
