@@ -203,7 +203,7 @@ pk_status pk_ztrsm_leaf_cpu(pk_context *ctx, const pk_ztrsm_problem *p)
     PK_TAKE_WORKSPACE({&t.workspace, threads, t.need.all});
     if (threads > 1)
         pk_run_team(ctx, PK_Z_HAS_CBLAS, PK_LONG_PARTS, threads, solve_part, &t);
-    else
+    else if (threads == 1) /* a large team may leave a thread no columns */
         solve_part(&t, 0, 1);
     return PK_SUCCESS;
 }
