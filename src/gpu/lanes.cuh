@@ -123,16 +123,21 @@ template <typename T, typename Join> __device__ inline T join_threads(T value, J
     return value;
 }
 
-/** The sum of the block's earlier threads' numbers; *total gets that of all. */
-template <typename T> __device__ inline T sum_of_earlier(T number, T *total)
+template <typename T> __device__ inline T sum_up_to_this_lane(T sum)
 {
-    __shared__ T of_warp[WARPS];
-    T sum = number;
 #pragma unroll
     for (int distance = 1; distance < LANES; distance *= 2) {
         const T earlier = from_lane(sum, (this_lane() - distance) & (LANES - 1));
         sum += this_lane() >= distance ? earlier : 0;
     }
+    return sum;
+}
+
+/** The sum of the block's earlier threads' numbers; *total gets that of all. */
+template <typename T> __device__ inline T sum_of_earlier(T number, T *total)
+{
+    __shared__ T of_warp[WARPS];
+    T sum = sum_up_to_this_lane(number);
     __syncthreads();
     if (this_lane() == LANES - 1)
         of_warp[this_warp()] = sum;

@@ -35,6 +35,10 @@ pk_status pk_report_fault(pk_context *ctx, pk_fault fault)
     case PK_FAULT_COORDINATE:
         return pk_fail(ctx, PK_INVALID_STRUCTURE, "%s[%" PRId64 "] is an index outside the matrix",
                        by_columns ? "row_ind" : "col_ind", line);
+    case PK_FAULT_ORDER:
+        return pk_fail(ctx, PK_INVALID_STRUCTURE,
+                       "the flags say PK_CANONICAL, but entry %" PRId64 " (from 0) is out of order, or a duplicate",
+                       line);
     case PK_FAULT_MISCOUNTED:
         return pk_fail(ctx, PK_INVALID_STRUCTURE,
                        "out->row_ptr does not fit the entries of row %" PRId64 " (from 0); call %s_count first", line,

@@ -13,7 +13,8 @@ typedef unsigned long long pk_fault;
 typedef enum {
     PK_FAULT_OFFSETS,
     PK_FAULT_INDEX,
-    PK_FAULT_COORDINATE, /* its place is an entry; the other sparse ones' is a line */
+    PK_FAULT_COORDINATE, /* its place is an entry, as is the next one's; the other sparse ones' is a line */
+    PK_FAULT_ORDER,      /* in a matrix that is marked canonical */
     PK_FAULT_TOO_LONG,
     PK_FAULT_MISCOUNTED,
     PK_FAULT_PATTERN, /* an output lacks an entry */
@@ -22,7 +23,7 @@ typedef enum {
 } pk_fault_kind;
 
 #define PK_NO_FAULT (~0ULL)
-enum { PK_FAULT_KIND_SHIFT = 61 };
+enum { PK_FAULT_KIND_SHIFT = 60 };
 
 PK_INLINE pk_fault pk_batch_fault(pk_fault_kind kind, int64_t item)
 {

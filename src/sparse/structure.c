@@ -4,9 +4,7 @@ pk_status pk_validate(pk_context *ctx, const pk_sparse *a)
 {
     int64_t disorder = -1;
     PK_TRY(pk_sparse_ops(ctx)->inspect(ctx, a, &disorder));
-    PK_REQUIRE(!a->canonical || disorder < 0, PK_INVALID_STRUCTURE,
-               "the flags say PK_CANONICAL, but entry %" PRId64 " (from 0) is out of order, or a duplicate", disorder);
-    return PK_SUCCESS;
+    return pk_report_fault(ctx, a->canonical && disorder >= 0 ? pk_fault_at(a, PK_FAULT_ORDER, disorder) : PK_NO_FAULT);
 }
 
 pk_status pk_sort_lines(pk_context *ctx, const pk_sparse *a, bool *canonical)

@@ -50,9 +50,11 @@ typedef struct {
 
     /* Gives each row its level or its colour, and says how many there are. Waits. */
     pk_status (*label_rows)(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count);
-    /* The entries in each of the result's rows; or without `counts` its indices, by its offsets. It has rows, and on
-     * the CPU the operands are valid. */
-    pk_status (*combine_patterns)(pk_context *ctx, const pk_combination *c, int64_t *counts);
+
+    /* For these two, the result has rows, and on the CPU the operands are valid. The first finds the entries in each
+     * row of a product; or without `counts` its indices, by its offsets. */
+    pk_status (*spgemm_pattern)(pk_context *ctx, const pk_combination *c, int64_t *counts);
+    pk_status (*spgeam_count)(pk_context *ctx, const pk_combination *c, int64_t *counts);
 } pk_structure_ops;
 
 extern const pk_structure_ops pk_structure_cpu;

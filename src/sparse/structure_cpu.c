@@ -125,5 +125,6 @@ const pk_structure_ops pk_structure_cpu = {
     .number = number,
     .place_values = pk_place_values_cpu,
     .label_rows = pk_label_rows_cpu,
-    .combine_patterns = pk_combine_patterns_cpu,
+    .spgemm_pattern = pk_spgemm_pattern_cpu,
+    .spgeam_count = pk_spgeam_count_cpu,
 };

@@ -33,8 +33,11 @@ pk_status pk_ell2csr_cpu(pk_context *ctx, const pk_sparse *a, const pk_sparse *o
 /* column_ranking_cpu.c */
 pk_status pk_rank_positions_cpu(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
 
-/* combination_cpu.c */
-pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts);
+/* spgemm_pattern_cpu.c */
+pk_status pk_spgemm_pattern_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts);
+
+/* spgeam_count_cpu.c */
+pk_status pk_spgeam_count_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts);
 
 /* csr2sell_cpu.c */
 pk_status pk_measure_slices_cpu(pk_context *ctx, const pk_sparse *a, const pk_slices *out);

@@ -267,10 +267,10 @@ pk_status cut(pk_context *ctx, const pk_sparse *a, const pk_sparse &given, int64
 
 extern "C" const pk_structure_ops *PK_CUDA_OR_HIP(pk_structure_cuda, pk_structure_hip)(void)
 {
-    static const pk_structure_ops ops = {longest_line,   inspect,    sum_counts,   check_ends,     copy_offsets,
-                                         copy_entries,   list_lines, find_offsets, transpose,      sort,
-                                         ell2csr_count,  ell2csr,    cut_valid,    measure_slices, slice_indices,
-                                         rank_positions, number,     place_values, label_rows,     combine_patterns};
+    static const pk_structure_ops ops = {
+        longest_line,  inspect,        sum_counts, check_ends,    copy_offsets, copy_entries,   list_lines,
+        find_offsets,  transpose,      sort,       ell2csr_count, ell2csr,      cut_valid,      measure_slices,
+        slice_indices, rank_positions, number,     place_values,  label_rows,   spgemm_pattern, spgeam_count};
     return &ops;
 }
 

@@ -18,6 +18,30 @@ __device__ inline pk_span entries_of(const pk_sparse &a, int64_t line, const fau
     return entries;
 }
 
+/** How many of these sorted numbers are below the value. */
+template <typename Number> __device__ inline unsigned count_below(const Number *numbers, unsigned count, Number value)
+{
+    unsigned below = 0;
+    for (; count > 0; count /= 2)
+        below += numbers[below + count / 2] < value ? count - count / 2 : 0;
+    return below;
+}
+
+/** The first place in a sorted span whose number is at least the value, or else its end. */
+__device__ inline int64_t first_from(pk_integers numbers, pk_span span, int64_t value)
+{
+    const int64_t count = span.end - span.begin;
+    if (numbers.wide || !pk_fit_int(count) || value != (int32_t)value)
+        return span.begin + pk_count_below({pk_integer_address(numbers, span.begin), numbers.wide}, count, value);
+    return span.begin + count_below(static_cast<const int32_t *>(numbers.data) + span.begin, count, (int32_t)value);
+}
+
+/** As pk_first_from, in fewer instructions. */
+__device__ inline int64_t first_from(const pk_sparse &a, pk_span entries, int64_t position)
+{
+    return first_from(a.indices, entries, (int64_t)((uint64_t)position + a.base));
+}
+
 /** Every thread of a kernel may ask; the first reports a fault. */
 __device__ inline bool has_right_ends(const pk_sparse &a, const fault_log &log)
 {
@@ -53,8 +77,11 @@ pk_status rank_positions(pk_context *ctx, const pk_sparse *a, pk_ranking *out);
 /* levels_gpu.cu */
 pk_status label_rows(pk_context *ctx, const pk_dependencies *d, int32_t *labels, int64_t *count);
 
-/* combination_gpu.cu */
-pk_status combine_patterns(pk_context *ctx, const pk_combination *c, int64_t *counts);
+/* spgemm_pattern_gpu.cu */
+pk_status spgemm_pattern(pk_context *ctx, const pk_combination *c, int64_t *counts);
+
+/* spgeam_count_gpu.cu */
+pk_status spgeam_count(pk_context *ctx, const pk_combination *c, int64_t *counts);
 
 /* csr2sell_gpu.cu */
 pk_status measure_slices(pk_context *ctx, const pk_sparse *a, const pk_slices *out);

@@ -1,4 +1,4 @@
-/* The corners of sparse products, and dense Matrix Market files. */
+/* The corners of sparse products and sums, and dense Matrix Market files. */
 #include "routines/ztester.h"
 
 #include "matrices/sparse_input.h"
@@ -75,6 +75,50 @@ static void test_hypersparse(test_case *t)
     expect_message(t, t->ctx, "does not fit the entries of row 0");
 }
 
+/* One row of ones, in so many columns from the first, a step apart. */
+static pk_zcsr row_of_ones(test_case *t, int64_t count, int64_t first, int64_t step)
+{
+    return (pk_zcsr){.rows = 1,
+                     .cols = 9,
+                     .nnz = count,
+                     .index = PK_INDEX_64,
+                     .flags = PK_CANONICAL,
+                     .row_ptr = integers(t, 2, 0, count),
+                     .col_ind = integers(t, count, first, step),
+                     .values = ones(t, count)};
+}
+
+static void test_sums(test_case *t)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    const pk_zcsr a = row_of_ones(t, 2, 0, 2);
+    const pk_zcsr b = row_of_ones(t, 2, 2, 1);
+    const pk_z_t sums[] = {pk_z_narrow(one), pk_z_narrow(pk_z_zero()), pk_z_narrow(pk_z_add(one, one)),
+                           pk_z_narrow(one)};
+    pk_zcsr out = row_of_ones(t, 4, 0, 1);
+    EXPECT_OK(pk_zspgeam_update(t->ctx, one, &a, one, &b, &out));
+    expect_elements(t, out.values, sums, 4);
+
+    for (int first = 0; first < 2; first++) { /* it lacks an entry of B, and then one of A */
+        out = row_of_ones(t, 3, first, 1);
+        EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
+        expect_message(t, t->ctx, "out lacks an entry of the result in row 0");
+    }
+    for (int count = 2; count <= 4; count += 2) {
+        out = row_of_ones(t, count, 0, 1);
+        EXPECT_STATUS(waited(t, pk_zspgeam(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
+        expect_message(t, t->ctx, "does not fit the entries of row 0");
+    }
+
+    const pk_zcsr broken[] = {row_of_ones(t, 3, 4, 0), row_of_ones(t, 3, 7, 1)};
+    for (int i = 0; i < 4; i++) {
+        EXPECT_STATUS(pk_zspgeam_count(t->ctx, i % 2 ? &a : broken + i / 2, i % 2 ? broken + i / 2 : &a, &out),
+                      PK_INVALID_STRUCTURE);
+        expect_message(t, t->ctx, i < 2 ? "entry 1 (from 0) is out of order" : "an index outside the matrix, in row 0");
+    }
+    expect_on_device(t, out.row_ptr, (int64_t[]){0, 4}, 2 * sizeof(int64_t));
+}
+
 static bool has_files(const element_type *type)
 {
     return pk_z_is_this_floating_type(type) && type->can_read && type->can_write;
@@ -110,4 +154,5 @@ static void test_dense_files(test_case *t)
 
 RUNTIME_TEST_IF(is_first_type, "a product with more than 2^31 entries", test_huge_count)
 PK_Z_RUNTIME_TEST("a product with far more columns than entries", test_hypersparse)
+PK_Z_RUNTIME_TEST("sums whose patterns do not fit", test_sums)
 RUNTIME_TEST_IF(has_files, "dense files", test_dense_files)

@@ -31,57 +31,68 @@ static pk_status check_output(pk_context *ctx, stage step, const pk_combination 
     return pk_check_output_view_of_two(ctx, &c->out, which, &c->a, &c->b);
 }
 
-/* A GPU's kernels check what they read of canonical matrices, so that only a query need wait. */
-static pk_status prepare_operands(pk_context *ctx, stage step, pk_combination *c)
+/* A GPU's kernels check what they read of canonical matrices, so that only a query need wait. A sum's read all. */
+static pk_status prepare_operands(pk_context *ctx, stage step, bool is_sum, pk_combination *c)
 {
-    const bool validates = ctx->backend == PK_BACKEND_CPU || ctx->checks || step == COUNT;
+    const bool validates = ctx->backend == PK_BACKEND_CPU || ctx->checks || (step == COUNT && !is_sum);
     const bool is_same_pattern = c->a.offsets.data == c->b.offsets.data && c->a.indices.data == c->b.indices.data &&
                                  c->a.nnz == c->b.nnz && c->a.base == c->b.base && c->a.lines == c->b.lines &&
                                  c->a.length == c->b.length && pk_index_width_of(&c->a) == pk_index_width_of(&c->b);
     if (validates || !c->b.canonical)
         PK_TRY(pk_z_make_canonical(ctx, &c->b));
-    if (c->is_sum && (validates || !c->a.canonical))
+    if (is_sum && (validates || !c->a.canonical))
         PK_TRY(pk_z_make_canonical(ctx, &c->a));
     else if (validates && !is_same_pattern)
         PK_TRY(pk_validate(ctx, &c->a));
     return PK_SUCCESS;
 }
 
-/* On the CPU, the values' arrays are taken after the indices have changed. */
-static pk_need need_of_values(const pk_context *ctx, const pk_combination *c)
+static pk_status count_entries(pk_context *ctx, bool is_sum, const pk_combination *c, int64_t *nnz)
 {
-    return ctx->backend == PK_BACKEND_CPU ? pk_zspgemm_need_cpu(ctx, c) : PK_NO_NEED;
+    const pk_structure_ops *const ops = pk_sparse_ops(ctx);
+    int64_t *counts = NULL;
+    PK_TAKE_WORKSPACE({&counts, c->out.lines + 1, sizeof *counts});
+    if (c->out.lines > 0)
+        PK_TRY((is_sum ? ops->spgeam_count : ops->spgemm_pattern)(ctx, c, counts));
+    return pk_counts_to_offsets(ctx, counts, &c->out, nnz);
 }
 
-static pk_status combine(pk_context *ctx, stage step, pk_zspgemm_problem p, const pk_zcsr *a, const pk_zcsr *b,
+/* On the CPU, the values' arrays are taken after the indices have changed, so they are reserved first. */
+static pk_status multiply(pk_context *ctx, const pk_zspgemm_problem *p)
+{
+    if (!p->is_update) {
+        PK_TRY(pk_reserve(ctx, ctx->backend == PK_BACKEND_CPU ? pk_zspgemm_need_cpu(ctx, &p->c) : PK_NO_NEED));
+        PK_TRY(pk_sparse_ops(ctx)->spgemm_pattern(ctx, &p->c, NULL));
+    }
+    return PK_Z_ON_BACKEND(pk_zspgemm)(ctx, p);
+}
+
+typedef struct {
+    pk_z_scalar_t alpha, beta;
+} factors;
+
+/* A sum has factors, and a product has NULL. */
+static pk_status combine(pk_context *ctx, stage step, const factors *sum, const pk_zcsr *a, const pk_zcsr *b,
                          pk_zcsr *out)
 {
-    pk_combination *const c = &p.c;
-    PK_TRY(check_shapes(ctx, c->is_sum, a, b, out));
-    *c = (pk_combination){pk_zcsr_structure(a), pk_zcsr_structure(b), pk_zcsr_structure(out), c->is_sum};
-    PK_TRY(check_output(ctx, step, c, out));
+    PK_TRY(check_shapes(ctx, sum != NULL, a, b, out));
+    pk_combination c = {pk_zcsr_structure(a), pk_zcsr_structure(b), pk_zcsr_structure(out)};
+    PK_TRY(check_output(ctx, step, &c, out));
     PK_MARK_WORKSPACE();
-    PK_TRY(prepare_operands(ctx, step, c));
-    int64_t *counts = NULL;
-    PK_PUSH_WORKSPACE(step == FILL ? need_of_values(ctx, c) : PK_NO_NEED,
-                      {&counts, step == COUNT ? out->rows + 1 : 0, sizeof *counts});
-    if (step != UPDATE && out->rows > 0)
-        PK_TRY(pk_sparse_ops(ctx)->combine_patterns(ctx, c, counts));
+    PK_TRY(prepare_operands(ctx, step, sum != NULL, &c));
     if (step == COUNT)
-        return pk_counts_to_offsets(ctx, counts, &c->out, &out->nnz);
-    c->out.canonical = true;
-    p.is_update = step == UPDATE;
-    if (step == UPDATE && (ctx->backend == PK_BACKEND_CPU || ctx->checks))
-        PK_TRY(pk_validate(ctx, &c->out));
-    if (out->rows > 0)
-        PK_TRY(PK_Z_ON_BACKEND(pk_zspgemm)(ctx, &p));
+        return count_entries(ctx, sum != NULL, &c, &out->nnz);
+    const bool is_update = step == UPDATE;
+    c.out.canonical = true;
+    if (is_update && (ctx->backend == PK_BACKEND_CPU || ctx->checks))
+        PK_TRY(pk_validate(ctx, &c.out));
+    if (out->rows > 0 && sum)
+        PK_TRY(PK_Z_ON_BACKEND(pk_zspgeam)(
+            ctx, &(pk_zspgeam_problem){.c = c, .alpha = sum->alpha, .beta = sum->beta, .is_update = is_update}));
+    else if (out->rows > 0)
+        PK_TRY(multiply(ctx, &(pk_zspgemm_problem){c, is_update}));
     out->flags = PK_CANONICAL;
     return PK_SUCCESS;
-}
-
-static pk_zspgemm_problem sum_with(pk_z_scalar_t alpha, pk_z_scalar_t beta)
-{
-    return (pk_zspgemm_problem){.c.is_sum = true, .alpha = alpha, .beta = beta};
 }
 
 /**
@@ -96,7 +107,7 @@ static pk_zspgemm_problem sum_with(pk_z_scalar_t alpha, pk_z_scalar_t beta)
 PK_API pk_status pk_zspgemm_count(pk_context *ctx, const pk_zcsr *a, const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgemm_count);
-    return combine(ctx, COUNT, (pk_zspgemm_problem){0}, a, b, out);
+    return combine(ctx, COUNT, NULL, a, b, out);
 }
 
 /**
@@ -111,7 +122,7 @@ PK_API pk_status pk_zspgemm_count(pk_context *ctx, const pk_zcsr *a, const pk_zc
 PK_API pk_status pk_zspgemm(pk_context *ctx, const pk_zcsr *a, const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgemm);
-    return combine(ctx, FILL, (pk_zspgemm_problem){0}, a, b, out);
+    return combine(ctx, FILL, NULL, a, b, out);
 }
 
 /**
@@ -123,7 +134,7 @@ PK_API pk_status pk_zspgemm(pk_context *ctx, const pk_zcsr *a, const pk_zcsr *b,
 PK_API pk_status pk_zspgemm_update(pk_context *ctx, const pk_zcsr *a, const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgemm_update);
-    return combine(ctx, UPDATE, (pk_zspgemm_problem){0}, a, b, out);
+    return combine(ctx, UPDATE, NULL, a, b, out);
 }
 
 /**
@@ -135,7 +146,7 @@ PK_API pk_status pk_zspgemm_update(pk_context *ctx, const pk_zcsr *a, const pk_z
 PK_API pk_status pk_zspgeam_count(pk_context *ctx, const pk_zcsr *a, const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgeam_count);
-    return combine(ctx, COUNT, sum_with(pk_z_one(), pk_z_one()), a, b, out);
+    return combine(ctx, COUNT, &(factors){pk_z_one(), pk_z_one()}, a, b, out);
 }
 
 /**
@@ -151,7 +162,7 @@ PK_API pk_status pk_zspgeam(pk_context *ctx, pk_z_scalar_t alpha, const pk_zcsr 
                             const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgeam);
-    return combine(ctx, FILL, sum_with(alpha, beta), a, b, out);
+    return combine(ctx, FILL, &(factors){alpha, beta}, a, b, out);
 }
 
 /**
@@ -164,5 +175,5 @@ PK_API pk_status pk_zspgeam_update(pk_context *ctx, pk_z_scalar_t alpha, const p
                                    const pk_zcsr *b, pk_zcsr *out)
 {
     PK_ENTER(pk_zspgeam_update);
-    return combine(ctx, UPDATE, sum_with(alpha, beta), a, b, out);
+    return combine(ctx, UPDATE, &(factors){alpha, beta}, a, b, out);
 }

@@ -2,8 +2,8 @@
  * between rows. A term that the output has no entry for is left behind there, and is found later. */
 #include "cpu/isa.h"
 #include "cpu/threads.h"
-#include "sparse/combination_cpu.h"
 #include "sparse/spgemm/zspgemm.h"
+#include "sparse/spgemm_cpu.h"
 
 /* Each thread has `width` sums, and in a coarse type the totals of a long row's parts. */
 typedef struct {
@@ -77,12 +77,6 @@ PK_INLINE bool product_row(const product *j, int64_t row)
     return is_clear;
 }
 
-PK_INLINE bool sum_row(const pk_zspgemm_problem *p, int64_t row)
-{
-    const pk_combination *const c = &p->c;
-    return pk_z_add_rows(p, pk_trusted_span(&c->a, row), pk_trusted_span(&c->b, row), pk_trusted_span(&c->out, row));
-}
-
 PK_INLINE bool fill_rows(product j, pk_span rows, int thread, bool is_plain)
 {
     if (is_plain)
@@ -91,7 +85,7 @@ PK_INLINE bool fill_rows(product j, pk_span rows, int thread, bool is_plain)
     j.totals += PK_Z_IS_COARSE ? thread * j.longest : 0;
     bool fits = true;
     for (int64_t row = rows.begin; row < rows.end; row++)
-        fits &= j.p.c.is_sum ? sum_row(&j.p, row) : product_row(&j, row);
+        fits &= product_row(&j, row);
     return fits;
 }
 
@@ -106,19 +100,19 @@ static int64_t width_for(const pk_combination *c) { return pk_round_up(pk_most_n
 
 static int64_t longest_for(const pk_combination *c)
 {
-    return PK_Z_IS_COARSE && !c->is_sum && c->a.nnz > PK_Z_LONGEST_SUM ? pk_min(c->out.length, c->out.nnz) : 0;
+    return PK_Z_IS_COARSE && c->a.nnz > PK_Z_LONGEST_SUM ? pk_min(c->out.length, c->out.nnz) : 0;
 }
 
 pk_need pk_zspgemm_need_cpu(const pk_context *ctx, const pk_combination *c)
 {
-    const int64_t sums = pk_share_combination(ctx, c, pk_most_numbers(c)).threads * (width_for(c) + longest_for(c));
+    const int64_t sums = pk_share_product(ctx, c, pk_most_numbers(c)).threads * (width_for(c) + longest_for(c));
     return pk_need_above(sums * (int64_t)sizeof(pk_z_scalar_t), pk_numbering_need(c));
 }
 
 pk_status pk_zspgemm_cpu(pk_context *ctx, const pk_zspgemm_problem *p)
 {
     const pk_combination *const c = &p->c;
-    const pk_sharing share = pk_share_combination(ctx, c, pk_most_numbers(c));
+    const pk_sharing share = pk_share_product(ctx, c, pk_most_numbers(c));
     product j = {.p = *p, .width = width_for(c), .longest = longest_for(c)};
     const int64_t sums = share.threads * j.width;
     PK_TAKE_WORKSPACE({&j.sums, sums + share.threads * j.longest, sizeof *j.sums});

@@ -1,8 +1,6 @@
-/* The values of a product or a sum on a GPU. A warp keeps a tile of one row's sums in shared memory, and adds one
- * segment after another, so their order is fixed. A long row is cut where its entries' numbers are multiples of the
- * tile. A sum's short row takes one thread. */
-#include "gpu/lanes.cuh"
-#include "sparse/structure_gpu.cuh"
+/* The values of a product on a GPU. A warp keeps a tile of one row's sums in shared memory, and adds one segment after
+ * another, so their order is fixed. A long row is cut where its entries' numbers are multiples of the tile. */
+#include "sparse/spgemm_gpu.cuh"
 
 #include "sparse/spgemm/zspgemm.h"
 
@@ -33,16 +31,23 @@ __device__ piece piece_at(const pk_sparse &out, int64_t item, int tile, pk_fault
     return mine;
 }
 
-/* The entries of a segment that lie between the columns at which this piece and the next one start. */
-__device__ pk_span share_of(const pk_combination &c, const piece &mine, int64_t segment, pk_fault &fault)
+/* The columns at which a piece and the next one start; -1 at the ends of the row. */
+__device__ pk_span columns_of(const pk_sparse &out, const piece &mine)
 {
-    pk_span entries = pk_entries_of_segment(&c, mine.row, segment, &fault);
-    const pk_sparse *const source = pk_source_of(&c, segment);
-    if (mine.entries.begin > mine.whole_row.begin)
-        entries.begin = pk_first_from(source, entries, pk_position(&c.out, mine.entries.begin));
-    if (mine.entries.end < mine.whole_row.end)
-        entries.end = pk_first_from(source, entries, pk_position(&c.out, mine.entries.end));
-    return entries;
+    return {mine.entries.begin > mine.whole_row.begin ? pk_position(&out, mine.entries.begin) : -1,
+            mine.entries.end < mine.whole_row.end ? pk_position(&out, mine.entries.end) : -1};
+}
+
+/* The entries of a segment that lie between them. They are often few, so their end is first sought nearby. */
+__device__ pk_span share_of(const pk_sparse &b, pk_span entries, pk_span columns)
+{
+    constexpr int NEAR = 15;
+    if (columns.begin >= 0)
+        entries.begin = first_from(b, entries, columns.begin);
+    if (columns.end < 0)
+        return entries;
+    const bool is_near = entries.end - entries.begin > NEAR && pk_position(&b, entries.begin + NEAR) >= columns.end;
+    return {entries.begin, first_from(b, {entries.begin, is_near ? entries.begin + NEAR : entries.end}, columns.end)};
 }
 
 template <typename Column> struct tile_of_sums {
@@ -50,51 +55,52 @@ template <typename Column> struct tile_of_sums {
     Column *columns;
     int count;
 
-    /* Whether the tile has the entry's column. */
-    __device__ bool add(bool is_sum, pk_z_scalar_t factor, const pk_sparse &source, int64_t entry) const
+    /* -1 if the tile lacks the column. */
+    __device__ int place_of(Column column) const
     {
-        const Column column = (Column)pk_position(&source, entry);
-        const pk_z_t value = is_sum && pk_z_is_zero(factor) ? pk_z_narrow(factor) : pk_z_values(&source)[entry];
-        int place = 0;
-        for (int left = count; left > 1; left -= left / 2)
-            place += columns[place + left / 2] <= column ? left / 2 : 0;
-        if (count == 0 || columns[place] != column)
-            return false;
-        sums[place] = is_sum ? pk_z_add_scaled(sums[place], factor, &value)
-                             : pk_z_multiply_add(sums[place], factor, pk_z_widen(value));
-        return true;
+        const int place = (int)count_below(columns, count, column);
+        return place < count && columns[place] == column ? place : -1;
     }
 };
 
-/* Each lane first looks up one of the segments. */
+/* Each lane first looks up one of the segments. Terms find their places together, and are added segment by segment. */
 template <typename Column>
-__device__ void add_segments(const pk_zspgemm_problem &p, const piece &mine, pk_span segments,
+__device__ void add_segments(const pk_combination &c, const piece &mine, pk_span segments,
                              const tile_of_sums<Column> &tile, pk_fault &fault)
 {
     for (int i = this_lane(); i < tile.count; i += LANES)
         tile.sums[i] = pk_z_zero();
+    sync_lanes();
+    const pk_span columns = columns_of(c.out, mine);
+    bool is_missing = false;
     for (int64_t first = segments.begin; first < segments.end; first += LANES) {
         const int64_t segment = pk_min(first + this_lane(), segments.end - 1);
-        const pk_span share = share_of(p.c, mine, segment, fault);
-        const pk_z_scalar_t my_factor = pk_z_factor_of_segment(&p, segment);
-        for (lane_mask due = lanes_where(segment == first + this_lane() && share.begin < share.end); due;
-             due &= due - 1) {
-            const int lane = first_lane(due);
-            const pk_span entries = from_lane(share, lane);
-            const pk_z_scalar_t factor = from_lane(my_factor, lane);
-            const pk_sparse &source = *pk_source_of(&p.c, first + lane);
-            sync_lanes();
-            for (int64_t entry = entries.begin + this_lane(); entry < entries.end; entry += LANES)
-                if (!tile.add(p.c.is_sum, factor, source, entry))
-                    fault = pk_least_fault(fault, pk_fault_at(&p.c.out, PK_FAULT_PATTERN, mine.row));
-        }
+        const pk_span share = share_of(c.b, segment_of(c, mine.row, segment, fault), columns);
+        const int64_t length = segment == first + this_lane() ? share.end - share.begin : 0;
+        const pk_z_t my_factor = pk_z_values(&c.a)[segment];
+        is_missing |= length > tile.count;
+        deal_terms(share.begin, (int)pk_min(length, tile.count), [&](const term &next) {
+            const int64_t entry = next.exists ? next.entry : 0;
+            const pk_z_scalar_t value = pk_z_widen(pk_z_values(&c.b)[entry]);
+            const int place = next.exists ? tile.place_of((Column)pk_position(&c.b, entry)) : -1;
+            const pk_z_scalar_t factor = pk_z_widen(from_lane(my_factor, next.owner));
+            is_missing |= next.exists && place < 0;
+            const int turn = place < 0 ? -1 : count_lanes(next.owners & (((lane_mask)1 << next.owner) - 1));
+            for (int now = 0; now < count_lanes(next.owners); now++) {
+                if (now == turn)
+                    tile.sums[place] = pk_z_multiply_add(tile.sums[place], factor, value);
+                sync_lanes();
+            }
+            return true;
+        });
     }
-    sync_lanes();
+    if (is_missing)
+        fault = pk_least_fault(fault, pk_fault_at(&c.out, PK_FAULT_PATTERN, mine.row));
 }
 
-template <typename Column> __device__ void fill_tile(const pk_zspgemm_problem &p, int size, int64_t item, fault_log log)
+template <typename Column> __device__ void fill_tile(const pk_combination &c, int size, int64_t item, fault_log log)
 {
-    const pk_sparse &out = p.c.out;
+    const pk_sparse &out = c.out;
     auto *const all_sums = static_cast<pk_z_scalar_t *>(dynamic_shared_memory());
     pk_z_scalar_t *const sums = all_sums + this_warp() * size * SUMS_PER_ENTRY;
     pk_z_scalar_t *const totals = sums + (SUMS_PER_ENTRY - 1) * size;
@@ -106,11 +112,11 @@ template <typename Column> __device__ void fill_tile(const pk_zspgemm_problem &p
         return;
     for (int i = this_lane(); i < tile.count; i += LANES)
         columns[i] = (Column)pk_position(&out, mine.entries.begin + i);
-    const pk_span segments = pk_segments_of(&p.c, mine.row, &fault);
+    const pk_span segments = entries_of(c.a, mine.row, fault);
     pk_span part = {segments.begin, segments.begin};
     do {
         part = {part.end, PK_Z_IS_COARSE ? pk_min(part.end + PK_Z_LONGEST_SUM, segments.end) : segments.end};
-        add_segments(p, mine, part, tile, fault);
+        add_segments(c, mine, part, tile, fault);
         for (int i = this_lane(); PK_Z_IS_COARSE && i < tile.count; i += LANES)
             totals[i] = part.begin == segments.begin ? sums[i] : pk_z_add(totals[i], sums[i]);
     } while (part.end < segments.end);
@@ -119,36 +125,11 @@ template <typename Column> __device__ void fill_tile(const pk_zspgemm_problem &p
     log.report(fault);
 }
 
-/* A sum's row, by one thread. False if it is too long for that. */
-__device__ bool merge_row(const pk_zspgemm_problem &p, int size, int64_t row, fault_log log)
-{
-    pk_span entries = {0, 0};
-    pk_fault fault = pk_output_span(&p.c.out, row, &entries);
-    if (entries.end - entries.begin > pk_min(PK_LONGEST_MERGE, size))
-        return false;
-    const pk_span a = pk_entries_of_segment(&p.c, row, 0, &fault);
-    const pk_span b = pk_entries_of_segment(&p.c, row, 1, &fault);
-    if (!pk_z_add_rows(&p, a, b, entries))
-        fault = pk_least_fault(fault, pk_fault_at(&p.c.out, PK_FAULT_PATTERN, row));
-    log.report(fault);
-    return true;
-}
-
-/* A warp's task is the starts of so many rows, or one other tile. */
 template <typename Column>
-__global__ void fill_tiles(const PK_GRID_CONSTANT pk_zspgemm_problem p, int size, int per_warp, int64_t tasks,
-                           fault_log log)
+__global__ void fill_tiles(const PK_GRID_CONSTANT pk_combination c, int size, int64_t items, fault_log log)
 {
-    const int64_t rows = p.c.out.lines;
-    const int64_t of_rows = pk_divide_up(rows, per_warp);
-    for (int64_t task = this_thread() / LANES; task < tasks; task += all_threads() / LANES) {
-        const int64_t first = task < of_rows ? task * per_warp : rows + task - of_rows;
-        const bool is_left = task < of_rows && per_warp > 1
-                                 ? first + this_lane() < rows && !merge_row(p, size, first + this_lane(), log)
-                                 : this_lane() == 0;
-        for (lane_mask due = lanes_where(is_left); due; due &= due - 1)
-            fill_tile<Column>(p, size, first + first_lane(due), log);
-    }
+    for (int64_t item = this_thread() / LANES; item < items; item += all_threads() / LANES)
+        fill_tile<Column>(c, size, item, log);
 }
 
 } // namespace
@@ -164,9 +145,8 @@ pk_status pk_zspgemm_gpu(pk_context *ctx, const pk_zspgemm_problem *p)
     const int64_t bytes = THREADS / lanes * (SUMS_PER_ENTRY * sizeof(pk_z_scalar_t) + (is_narrow ? 4 : 8));
     const int64_t size =
         pk_min(pk_max(2 * pk_mean_line(&out), LEAST_TILE), MOST_SHARED_BYTES / bytes) / GRANULE * GRANULE;
-    const int per_warp = pk_rows_per_warp(&p->c, lanes);
-    const int64_t tasks = pk_divide_up(out.lines, per_warp) + pk_max(out.nnz - 1, 0) / size;
+    const int64_t items = out.lines + pk_max(out.nnz - 1, 0) / size;
     return launch(ctx, is_narrow ? fill_tiles<int32_t> : fill_tiles<int64_t>,
-                  launch_shape{blocks_for(tasks * lanes), THREADS, (size_t)(size * bytes)}, *p, (int)size, per_warp,
-                  tasks, fault_log_of(ctx));
+                  launch_shape{blocks_for(items * lanes), THREADS, (size_t)(size * bytes)}, p->c, (int)size, items,
+                  fault_log_of(ctx));
 }

@@ -184,6 +184,8 @@ void check_combination(test_case *t)
 {
     const combination *const s = t->state;
     const int64_t rows = s->a.view.rows;
+    if (t->unspecified)
+        return;
     EXPECT(s->out.view.nnz == s->offsets[rows]);
     for (int64_t row = 0; rows > 0 && row <= rows; row++)
         EXPECT(offset_after(&s->out, row) == s->offsets[row]);
@@ -236,6 +238,7 @@ const sweep combination_sweeps[] = {
     {"--rows 3 --cols 3000 --k 9 --nnz 5000 --flags all", 1, false},
     {"--rows 9000 --cols 20 --k 600000 --nnz 60 --lengths lone --flags 1", 1, false},
     {"--rows 2 --cols 70000 --k 3 --nnz 135000 --lengths even --flags 1", 1, false}, /* a coarse type adds in parts */
+    {"--rows 37 --cols 41 --k 29 --nnz 300 --flags all --damage " OFFSET_DAMAGE "," INDEX_DAMAGE, 2, false},
     {"--matrix stencil:17 --matrix rmat:10 --flags 1", 1, true},
     {0},
 };

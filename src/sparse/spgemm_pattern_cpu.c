@@ -1,7 +1,7 @@
-/* The pattern of a sparse product or sum on the host. A product joins B's rows as words of 64 bits, one for each
- * column, so that neighbouring columns cost one step together, and come out sorted. A row with one segment is
- * copied. A sum merges its two rows. */
-#include "sparse/combination_cpu.h"
+/* The pattern of a sparse product on the host. Each of A's entries selects a segment, which is a row of B. Segments are
+ * joined as words of 64 bits, one for each column, so that neighbouring columns cost one step together, and come out
+ * sorted. A row with one segment is copied. */
+#include "sparse/spgemm_cpu.h"
 
 #include "cpu/isa.h"
 #include "cpu/threads.h"
@@ -33,15 +33,9 @@ static bool is_hypersparse(const pk_sparse *b)
     return b->length > pk_min(FREE_COLUMNS + COLUMNS_PER_ENTRY * b->nnz, INT32_MAX);
 }
 
-static bool needs_numbers(const pk_combination *c)
-{
-    return !c->is_sum && (is_hypersparse(&c->b) || c->b.indices.wide);
-}
+static bool needs_numbers(const pk_combination *c) { return is_hypersparse(&c->b) || c->b.indices.wide; }
 
-int64_t pk_most_numbers(const pk_combination *c)
-{
-    return c->is_sum ? 0 : is_hypersparse(&c->b) ? c->b.nnz : c->b.length;
-}
+int64_t pk_most_numbers(const pk_combination *c) { return is_hypersparse(&c->b) ? c->b.nnz : c->b.length; }
 
 pk_need pk_numbering_need(const pk_combination *c)
 {
@@ -70,11 +64,10 @@ pk_status pk_number_columns(pk_context *ctx, const pk_combination *c, pk_columns
 }
 
 /* Each thread must first clear its columns, which is not worth it for fewer terms than those. */
-pk_sharing pk_share_combination(const pk_context *ctx, const pk_combination *c, int64_t columns)
+pk_sharing pk_share_product(const pk_context *ctx, const pk_combination *c, int64_t columns)
 {
     enum { BANDS_PER_THREAD = 256 };
-    const double terms = c->is_sum ? (double)(c->a.nnz + c->b.nnz)
-                                   : (double)c->a.nnz * (1 + (double)c->b.nnz / (double)pk_max(c->b.lines, 1));
+    const double terms = (double)c->a.nnz * (1 + (double)c->b.nnz / (double)pk_max(c->b.lines, 1));
     const int most = pk_threads_for_time(ctx, terms + (double)c->a.lines);
     const int threads = terms * 4 < (double)most * (double)columns ? 1 : most;
     return (pk_sharing){threads, pk_divide_up(c->a.lines, threads == 1 ? 1 : (int64_t)threads * BANDS_PER_THREAD)};
@@ -82,14 +75,12 @@ pk_sharing pk_share_combination(const pk_context *ctx, const pk_combination *c, 
 
 pk_fault pk_find_missing_entry(const pk_combination *c)
 {
-    pk_fault fault = PK_NO_FAULT;
     for (int64_t row = 0; row < c->out.lines; row++)
-        for (pk_span segments = pk_segments_of(c, row, &fault); segments.begin < segments.end; segments.begin++)
-            for (pk_span of = pk_entries_of_segment(c, row, segments.begin, &fault); of.begin < of.end; of.begin++)
-                if (pk_find_entry(&c->out, pk_trusted_span(&c->out, row),
-                                  pk_position(pk_source_of(c, segments.begin), of.begin)) < 0)
+        for (pk_span a = pk_trusted_span(&c->a, row); a.begin < a.end; a.begin++)
+            for (pk_span b = pk_trusted_span(&c->b, pk_position(&c->a, a.begin)); b.begin < b.end; b.begin++)
+                if (pk_find_entry(&c->out, pk_trusted_span(&c->out, row), pk_position(&c->b, b.begin)) < 0)
                     return pk_fault_at(&c->out, PK_FAULT_PATTERN, row);
-    return fault;
+    return PK_NO_FAULT;
 }
 
 typedef struct {
@@ -242,8 +233,7 @@ PK_INLINE pk_fault find_rows(pattern p, pk_span rows, int thread, bool is_plain)
         pk_span span = {0, 0};
         if (!p.counts)
             fault = pk_least_fault(fault, pk_output_span(&p.c.out, row, &span));
-        span.begin = p.c.is_sum ? pk_merge_rows(&p.c, pk_trusted_span(&p.c.a, row), pk_trusted_span(&p.c.b, row), span)
-                                : product_row(&p, row, span, bitmap, list);
+        span.begin = product_row(&p, row, span, bitmap, list);
         if (p.counts)
             p.counts[row] = span.begin;
         else
@@ -259,14 +249,14 @@ PK_TARGET_AVX2 static pk_fault find_avx2(const pattern *p, pk_span rows, int thr
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
-pk_status pk_combine_patterns_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts)
+pk_status pk_spgemm_pattern_cpu(pk_context *ctx, const pk_combination *c, int64_t *counts)
 {
     pattern p = {.c = *c, .a = &c->a, .counts = counts};
     PK_MARK_WORKSPACE();
     PK_TRY(pk_number_columns(ctx, c, &p.columns));
-    const pk_sharing share = pk_share_combination(ctx, c, p.columns.count / 4);
-    const int64_t lines = c->is_sum ? 0 : c->b.lines;
-    const int64_t entries = c->is_sum ? 0 : c->b.nnz;
+    const pk_sharing share = pk_share_product(ctx, c, p.columns.count / 4);
+    const int64_t lines = c->b.lines;
+    const int64_t entries = c->b.nnz;
     p.width = pk_round_up(p.columns.count / WORD_BITS + 2, PK_CACHE_LINE);
     PK_PUSH_WORKSPACE(PK_NO_NEED, {(void *)&p.first_words, lines, sizeof(const word *)},
                       {&p.words, entries, sizeof *p.words}, {&p.bitmaps, share.threads * p.width, sizeof *p.bitmaps},

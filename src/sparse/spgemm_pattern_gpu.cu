@@ -1,10 +1,8 @@
-/* The pattern of a sparse product or sum on a GPU. A thread merges a sum's short row. Otherwise a warp gathers a row's
- * columns in a hash table, and sorts them. A row with too many for that is listed for a block, which marks them in a
- * bitmap, one window of columns after another. */
-#include "sparse/structure_gpu.cuh"
+/* The pattern of a sparse product on a GPU. A warp gathers a row's columns in a hash table, and sorts them. A row with
+ * too many for that is listed for a block, which marks them in a bitmap, one window of columns after another. */
+#include "sparse/spgemm_gpu.cuh"
 
 #include "gpu/exchange.cuh"
-#include "gpu/lanes.cuh"
 
 namespace pk_gpu {
 namespace {
@@ -42,34 +40,32 @@ struct pattern {
     }
 };
 
-/* One of `warps` visits its share of a row's terms, with -1 in the lanes that have none, until `visit` gives false. */
-template <typename Visit>
+/* One of `warps` visits the columns of its share of a row's terms, until `visit` gives false. It is told which lanes
+ * have one. */
+template <typename Key, typename Visit>
 __device__ bool visit_columns(const pk_combination &c, int64_t row, int warp, int warps, pk_fault &fault, Visit visit)
 {
-    const pk_span segments = pk_segments_of(&c, row, &fault);
+    const pk_span segments = entries_of(c.a, row, fault);
+    const auto visit_term = [&](const term &mine) {
+        const int64_t column = mine.exists ? pk_position(&c.b, mine.entry) : -1;
+        return visit(pk_position_is_valid(&c.b, column), (Key)column);
+    };
     for (int64_t first = segments.begin + warp; first < segments.end; first += warps * LANES) {
         const int64_t segment = first + this_lane() * warps;
-        const pk_span mine = segment < segments.end ? pk_entries_of_segment(&c, row, segment, &fault) : pk_span{0, 0};
-        for (lane_mask due = lanes_where(mine.begin < mine.end); due; due &= due - 1) {
-            const int lane = first_lane(due);
-            const pk_span entries = from_lane(mine, lane);
-            const pk_sparse *const source = pk_source_of(&c, first + lane * warps);
-            for (int64_t entry = entries.begin + this_lane(); entry - this_lane() < entries.end; entry += LANES) {
-                const int64_t column = entry < entries.end ? pk_position(source, entry) : -1;
-                if (!visit(pk_position_is_valid(source, column) ? column : -1))
-                    return false;
-            }
-        }
+        pk_span left = segment < segments.end ? segment_of(c, row, segment, fault) : pk_span{0, 0};
+        for (; lanes_where(left.begin < left.end); left.begin += LONGEST_SEGMENT)
+            if (!deal_terms(left.begin, (int)pk_clamp(left.end - left.begin, 0, LONGEST_SEGMENT), visit_term))
+                return false;
     }
     return true;
 }
 
 __device__ int64_t count_terms(const pk_combination &c, int64_t row, pk_fault &fault)
 {
-    const pk_span segments = pk_segments_of(&c, row, &fault);
+    const pk_span segments = entries_of(c.a, row, fault);
     int64_t terms = 0;
     for (int64_t segment = segments.begin + this_lane(); segment < segments.end; segment += LANES) {
-        const pk_span entries = pk_entries_of_segment(&c, row, segment, &fault);
+        const pk_span entries = segment_of(c, row, segment, fault);
         terms += entries.end - entries.begin;
     }
     return join_lanes(terms, LANES, [](int64_t a, int64_t b) { return a + b; });
@@ -92,19 +88,18 @@ template <typename Key> struct table {
         sync_lanes();
     }
 
-    __device__ bool insert(int64_t column)
+    __device__ bool insert(bool exists, Key key)
     {
-        const Key key = (Key)column;
         Key found = key;
         /* NOLINTNEXTLINE(bugprone-infinite-loop): the table has an empty slot */
-        for (unsigned slot = (unsigned)((uint64_t)key >> 32 ^ key) * 0x9E3779B1U >> (32 - bits); column >= 0; slot++) {
+        for (unsigned slot = (unsigned)((uint64_t)key >> 32 ^ key) * 0x9E3779B1U >> (32 - bits); exists; slot++) {
             slot &= (1U << bits) - 1;
             found = static_cast<volatile Key *>(slots)[slot];
             found = found == EMPTY ? atomicCAS(slots + slot, EMPTY, key) : found;
             if (found == key || found == EMPTY)
                 break;
         }
-        count += count_lanes(lanes_where(column >= 0 && found == EMPTY));
+        count += count_lanes(lanes_where(exists && found == EMPTY));
         return 2 * count <= 1 << bits;
     }
 
@@ -147,8 +142,9 @@ template <typename Key> __device__ void hash_row(const pattern &p, int64_t row, 
     const pk_span span = p.span_of(row, fault);
     const int64_t most = p.counts ? count_terms(p.c, row, fault) : span.end - span.begin;
     table<Key> columns(memory, most);
-    const bool fits = most <= (p.counts ? SLOTS * MOST_TERMS_PER_SLOT : SLOTS / 2) &&
-                      visit_columns(p.c, row, 0, 1, fault, [&](int64_t column) { return columns.insert(column); });
+    const bool fits =
+        most <= (p.counts ? SLOTS * MOST_TERMS_PER_SLOT : SLOTS / 2) &&
+        visit_columns<Key>(p.c, row, 0, 1, fault, [&](bool exists, Key key) { return columns.insert(exists, key); });
     if (fits && !p.counts && columns.count == most) {
         columns.sort();
         for (int i = this_lane(); i < most; i += LANES)
@@ -161,60 +157,38 @@ template <typename Key> __device__ void hash_row(const pattern &p, int64_t row, 
         p.long_rows[(unsigned)atomicAdd(&p.ends->listed.value, 1)] = row;
 }
 
-__device__ bool is_canonical(const pk_sparse &source, pk_span entries)
-{
-    bool is_in_order = true;
-    int64_t previous = -1;
-    for (; entries.begin < entries.end; entries.begin++) {
-        is_in_order &= previous < pk_position(&source, entries.begin);
-        previous = pk_position(&source, entries.begin);
-    }
-    return is_in_order && previous < source.length;
-}
-
-/* By one thread. False if the row is too long for that, or not what the flags say. */
-__device__ bool merge_row(const pattern &p, int64_t row)
-{
-    pk_fault fault = PK_NO_FAULT;
-    const pk_span span = p.span_of(row, fault);
-    const pk_span a = pk_entries_of_segment(&p.c, row, 0, &fault);
-    const pk_span b = pk_entries_of_segment(&p.c, row, 1, &fault);
-    if (a.end - a.begin + b.end - b.begin > PK_LONGEST_MERGE || !is_canonical(p.c.a, a) || !is_canonical(p.c.b, b))
-        return false;
-    p.log.report(fault);
-    p.conclude(row, span, pk_merge_rows(&p.c, a, b, span) - span.begin, fault);
-    return true;
-}
-
-template <typename Key> __global__ void find_short_rows(const PK_GRID_CONSTANT pattern p, int per_warp)
+template <typename Key> __global__ void hash_short_rows(const PK_GRID_CONSTANT pattern p)
 {
     __shared__ Key memory[WARPS][table<Key>::MOST_SLOTS];
-    const int64_t rows = p.c.a.lines;
-    for (int64_t first = this_thread() / LANES * per_warp; first < rows; first += all_threads() / LANES * per_warp) {
-        const bool exists = this_lane() < pk_min(per_warp, rows - first);
-        for (lane_mask due = lanes_where(exists && (per_warp == 1 || !merge_row(p, first + this_lane()))); due;
-             due &= due - 1)
-            hash_row(p, first + first_lane(due), memory[this_warp()]);
-    }
+    for (int64_t row = this_thread() / LANES; row < p.c.a.lines; row += all_threads() / LANES)
+        hash_row(p, row, memory[this_warp()]);
 }
 
-/* Returns the first column after the window that the row has, or INT64_MAX. */
-__device__ int64_t mark_window(const pattern &p, int64_t row, int64_t start, int words, unsigned *bitmap)
+/* Returns the first column after the window that the row has, or INT64_MAX. Atomic operations on one word take turns,
+ * and reads do not, so a bit is tested before it is set. */
+template <typename Key>
+__device__ int64_t mark_window(const pattern &p, int64_t row, Key start, int words, unsigned *bitmap)
 {
+    constexpr Key NONE = ~(Key)0;
     for (int word = threadIdx.x; word < words; word += THREADS)
         bitmap[word] = 0;
     __syncthreads();
-    int64_t next = INT64_MAX;
+    Key next = NONE;
     pk_fault fault = PK_NO_FAULT;
-    visit_columns(p.c, row, this_warp(), WARPS, fault, [&](int64_t column) {
-        if (column - start >= words * WORD_BITS)
-            next = pk_min(next, column);
-        else if (column >= start)
-            atomicOr(bitmap + (column - start) / WORD_BITS, 1U << (column - start) % WORD_BITS);
+    visit_columns<Key>(p.c, row, this_warp(), WARPS, fault, [&](bool exists, Key column) {
+        const Key place = column - start;
+        const unsigned bit = 1U << place % WORD_BITS;
+        if (exists && place < (Key)words * WORD_BITS) {
+            if (!(static_cast<volatile unsigned *>(bitmap)[place / WORD_BITS] & bit))
+                atomicOr(bitmap + place / WORD_BITS, bit);
+        } else if (exists && start < column && column < next) {
+            next = column;
+        }
         return true;
     });
     p.log.report(fault);
-    return join_threads(next, [](int64_t a, int64_t b) { return pk_min(a, b); });
+    next = join_threads(next, [](Key a, Key b) { return a < b ? a : b; });
+    return next == NONE ? INT64_MAX : (int64_t)next;
 }
 
 /* Writes the window's columns as far as they fit the span, and returns their number. */
@@ -233,7 +207,7 @@ __device__ int list_window(const pattern &p, int64_t start, int words, const uns
     return total;
 }
 
-__global__ void mark_long_rows(const PK_GRID_CONSTANT pattern p)
+template <typename Key> __global__ void mark_long_rows(const PK_GRID_CONSTANT pattern p)
 {
     __shared__ unsigned bitmap[WINDOW_WORDS];
     __shared__ unsigned taken;
@@ -249,7 +223,7 @@ __global__ void mark_long_rows(const PK_GRID_CONSTANT pattern p)
         int64_t found = 0;
         for (int64_t start = 0; start != INT64_MAX;) {
             const int words = (int)pk_min(pk_divide_up(p.c.out.length - start, WORD_BITS), WINDOW_WORDS);
-            const int64_t next = mark_window(p, row, start, words, bitmap);
+            const int64_t next = mark_window(p, row, (Key)start, words, bitmap);
             found += list_window(p, start, words, bitmap, {span.begin + found, span.end});
             start = next;
         }
@@ -261,17 +235,18 @@ __global__ void mark_long_rows(const PK_GRID_CONSTANT pattern p)
 } // namespace
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct */
-pk_status combine_patterns(pk_context *ctx, const pk_combination *c, int64_t *counts)
+pk_status spgemm_pattern(pk_context *ctx, const pk_combination *c, int64_t *counts)
 {
     constexpr int64_t RESIDENT_BLOCKS = 6;
     const int64_t rows = c->a.lines;
     pattern p = {*c, counts, nullptr, nullptr, fault_log_of(ctx)};
     PK_TAKE_WORKSPACE({&p.ends, 1, sizeof *p.ends}, {&p.long_rows, rows, sizeof *p.long_rows});
     PK_TRY(clear(ctx, p.ends, sizeof *p.ends));
-    const int per_warp = pk_rows_per_warp(c, state_of(ctx).lanes);
-    PK_TRY(launch(ctx, pk_fit_int(c->out.length) ? find_short_rows<unsigned> : find_short_rows<unsigned long long>,
-                  blocks_for(pk_divide_up(rows, per_warp) * state_of(ctx).lanes), p, per_warp));
-    return launch(ctx, mark_long_rows, pk_min(rows, RESIDENT_BLOCKS * state_of(ctx).multiprocessors), p);
+    const bool is_narrow = pk_fit_int(c->out.length);
+    PK_TRY(launch(ctx, is_narrow ? hash_short_rows<unsigned> : hash_short_rows<unsigned long long>,
+                  blocks_for(rows * state_of(ctx).lanes), p));
+    return launch(ctx, is_narrow ? mark_long_rows<unsigned> : mark_long_rows<unsigned long long>,
+                  pk_min(rows, RESIDENT_BLOCKS * state_of(ctx).multiprocessors), p);
 }
 
 } // namespace pk_gpu

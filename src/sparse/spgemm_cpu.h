@@ -1,6 +1,6 @@
 /* What the CPU's passes over a sparse product share. Each thread has an array with a place for each column. */
-#ifndef PK_SRC_SPARSE_COMBINATION_CPU_H
-#define PK_SRC_SPARSE_COMBINATION_CPU_H
+#ifndef PK_SRC_SPARSE_SPGEMM_CPU_H
+#define PK_SRC_SPARSE_SPGEMM_CPU_H
 
 #include "runtime/context.h"
 #include "sparse/combination.h"
@@ -14,7 +14,7 @@ typedef struct {
     const int64_t *originals; /* in order; NULL if they keep their numbers */
 } pk_columns;
 
-/** A bound on their count; 0 for a sum, which needs none. */
+/** A bound on their count. */
 int64_t pk_most_numbers(const pk_combination *c);
 
 /** It pushes at most its need onto the workspace. */
@@ -33,19 +33,17 @@ PK_INLINE int64_t pk_number_of_column(const pk_columns *columns, int64_t column)
 /** The fault of the first row that has a term without an entry in the output. */
 pk_fault pk_find_missing_entry(const pk_combination *c);
 
-/** The usual case, for which a pass has a faster form: 32-bit integers from 0, and columns that keep their numbers. */
+/** The usual case, for which a pass has a faster form: plain indices, and columns that keep their numbers. */
 PK_INLINE bool pk_is_plain(const pk_combination *c, const pk_columns *columns)
 {
-    return !(c->a.offsets.wide || c->b.offsets.wide || c->out.offsets.wide || c->a.indices.wide || c->b.indices.wide ||
-             c->out.indices.wide || c->a.base || c->b.base || c->out.base || columns->originals);
+    return pk_has_plain_indices(c) && !columns->originals;
 }
 
 /** Tells the compiler so. */
 PK_INLINE void pk_assume_plain(pk_combination *c, pk_columns *columns)
 {
-    c->a.offsets.wide = c->b.offsets.wide = c->out.offsets.wide = false;
-    c->a.indices.wide = c->b.indices.wide = c->out.indices.wide = false;
-    c->a.base = c->b.base = c->out.base = columns->base = 0;
+    pk_assume_plain_indices(c);
+    columns->base = 0;
     columns->originals = NULL;
 }
 
@@ -55,6 +53,6 @@ typedef struct {
     int64_t band;
 } pk_sharing;
 
-pk_sharing pk_share_combination(const pk_context *ctx, const pk_combination *c, int64_t columns);
+pk_sharing pk_share_product(const pk_context *ctx, const pk_combination *c, int64_t columns);
 
 #endif
