@@ -61,8 +61,7 @@ def serve(path: str, detail: str) -> None:
         seconds = time.perf_counter() - start
         is_whole = solver.getConvergedReason() > 0 or solver.getIterationNumber() == int(steps)
         if WORLD.rank == 0:
-            sys.stdout.buffer.write(struct.pack("d", seconds if is_whole else -1))
-            sys.stdout.buffer.flush()
+            print(f"{seconds if is_whole else -1:31.9f}", flush=True)
 
 
 serve(*sys.argv[1:])

@@ -67,8 +67,7 @@ def serve(job: Callable[[], object]) -> None:
         start = time.perf_counter()
         for _ in range(struct.unpack("q", request)[0]):
             job()
-        sys.stdout.buffer.write(struct.pack("d", time.perf_counter() - start))
-        sys.stdout.buffer.flush()
+        print(f"{time.perf_counter() - start:31.9f}", flush=True)
 
 
 serve({"toarray": toarray, "convert": convert, "combine": combine, "mmread": mmread}[sys.argv[1]](sys.argv[2]))
