@@ -64,6 +64,12 @@ inline int64_t blocks_for_sum(const pk_context *ctx, const pk_combination &c)
     return pk_max(pk_min(most, RESIDENT_BLOCKS * state_of(ctx).multiprocessors), most / STEPS);
 }
 
+/** Whatever the offsets hold, it is one of these rows, and never falls as the entry grows. */
+__device__ inline int64_t row_of(const pk_sparse &a, int64_t entry, int64_t top, int64_t bottom)
+{
+    return first_from(a.offsets, {top + 1, bottom + 1}, entry + a.base + 1) - 1;
+}
+
 /** Each warp goes through a run of a matrix's entries, a whole group at a time; lanes past the last entry repeat it. It
  *  reports those that a canonical matrix could not have. */
 template <typename Visit> __device__ void visit_entries(const pk_sparse &a, const fault_log &log, Visit visit)
@@ -72,13 +78,13 @@ template <typename Visit> __device__ void visit_entries(const pk_sparse &a, cons
     if (groups.begin == groups.end)
         return;
     const int64_t last = pk_min(groups.end * LANES, a.nnz) - 1;
-    const int64_t edge = pk_line_of(&a, this_lane() % 2 ? last : groups.begin * LANES);
+    const int64_t edge = row_of(a, this_lane() % 2 ? last : groups.begin * LANES, 0, a.lines - 1);
     const int64_t top = from_lane(edge, 0);
     const int64_t bottom = from_lane(edge, 1);
     for (int64_t group = groups.begin; group < groups.end; group++) {
         const int64_t entry = pk_min(group * LANES + this_lane(), last);
         const int64_t column = pk_position(&a, entry);
-        const int64_t row = first_from(a.offsets, {top + 1, bottom + 1}, entry + a.base + 1) - 1;
+        const int64_t row = row_of(a, entry, top, bottom);
         if (!pk_position_is_valid(&a, column))
             log.report(pk_fault_at(&a, PK_FAULT_INDEX, row));
         else if (entry > 0 && pk_position(&a, entry - 1) >= column && pk_offset(&a, row) != entry)

@@ -29,9 +29,9 @@ __device__ inline pk_span segment_of(const pk_combination &c, int64_t row, int64
 /** A lane's term in one step. */
 struct term {
     bool exists;
-    int64_t entry;    /* of B */
-    int owner;        /* the lane that has its segment */
-    lane_mask owners; /* of all the terms in the step */
+    int64_t entry;   /* of B */
+    int owner;       /* the lane that has its segment */
+    int turn, turns; /* that segment's number among those of the step, and their count */
 };
 
 constexpr int LONGEST_SEGMENT = 1 << 24; /* so that a warp's terms are counted in 32 bits */
@@ -50,7 +50,7 @@ template <typename Visit> __device__ bool deal_terms(int64_t first_entry, int le
         if (stop - at >= ENOUGH) {
             const int64_t shift = from_lane(origin, first) + this_lane();
             for (; stop - at >= ENOUGH; at = min(at + LANES, stop))
-                if (!visit(term{this_lane() < stop - at, shift + at, first, (lane_mask)1 << first}))
+                if (!visit(term{this_lane() < stop - at, shift + at, first, 0, 1}))
                     return false;
             continue;
         }
@@ -60,7 +60,8 @@ template <typename Visit> __device__ bool deal_terms(int64_t first_entry, int le
         for (int distance = LANES / 2; distance > 0; distance /= 2)
             owner += from_lane(end, owner + distance - 1) <= mine ? distance : 0;
         const lane_mask owners = lanes_where(length > 0 && end > at && end - length < at + LANES);
-        if (!visit(term{mine < total, from_lane(origin, owner) + mine, owner, owners}))
+        if (!visit(term{mine < total, from_lane(origin, owner) + mine, owner,
+                        count_lanes(owners & (((lane_mask)1 << owner) - 1)), count_lanes(owners)}))
             return false;
         at += LANES;
     }

@@ -55,7 +55,7 @@ typedef struct {
 enum { PK_SLICE_HEIGHT_CPU = 8, PK_SLICE_HEIGHT_GPU = 32 };
 
 typedef struct {
-    int64_t start;
+    int64_t start, first_distance;
     int64_t origin;      /* its least position */
     uint32_t reach;      /* from there to its greatest; all ones if that is too far */
     int32_t width, full; /* its slots, and how many of them hold no padding */
@@ -87,6 +87,7 @@ PK_INLINE pk_slice pk_slice_of(pk_span positions, int64_t width, int64_t full)
 {
     const int64_t origin = pk_min(positions.begin, positions.end);
     const pk_slice slice = {0,
+                            0,
                             origin,
                             (uint32_t)pk_min(positions.end - origin, UINT32_MAX),
                             (int32_t)pk_min(width, INT32_MAX),
@@ -108,7 +109,7 @@ PK_INLINE void pk_slice_line(pk_sparse a, pk_slices out, int64_t line, int heigh
 {
     const pk_slice slice = out.slices[line / height];
     const pk_span entries = pk_trusted_span(&a, line);
-    for (int64_t slot = 0, to = slice.start + line % height; slot < slice.width; slot++, to += step)
+    for (int64_t slot = 0, to = slice.first_distance + line % height; slot < slice.width; slot++, to += step)
         pk_set_distance(&out, to,
                         slot < entries.end - entries.begin ? pk_position(&a, entries.begin + slot) - slice.origin
                                                            : PK_PADDING);

@@ -24,17 +24,30 @@ static pk_status transpose_pattern(pk_context *ctx, pk_sparse a, pk_spmv_plan *o
     return pk_sparse_ops(ctx)->transpose(ctx, &a, &pattern);
 }
 
+static int slice_height(const pk_context *ctx)
+{
+    return ctx->backend == PK_BACKEND_CPU ? PK_SLICE_HEIGHT_CPU : PK_SLICE_HEIGHT_GPU;
+}
+
+static int64_t distances_in(const pk_context *ctx, const pk_slice *slice)
+{
+    return (int64_t)slice->width * (slice->is_diagonal ? 1 : slice_height(ctx));
+}
+
 /* Gives the slices their starts, and returns the number of slots; 0 if the matrix is too uneven for slices. */
 static int64_t lay_out(const pk_context *ctx, int64_t nnz, pk_slices *host)
 {
     const bool on_cpu = ctx->backend == PK_BACKEND_CPU;
-    const int64_t height = on_cpu ? PK_SLICE_HEIGHT_CPU : PK_SLICE_HEIGHT_GPU;
+    const int64_t height = slice_height(ctx);
     int64_t slots = 0;
+    int64_t distances = 0;
     int64_t width = 0;
     int64_t reach = 0;
     for (pk_slice *slice = host->slices; slice < host->slices + host->count; slice++) {
         slice->start = slots;
         slots += slice->width * height;
+        slice->first_distance = distances;
+        distances += distances_in(ctx, slice);
         width = pk_max(width, slice->width);
         reach = pk_max(reach, slice->reach);
     }
@@ -59,7 +72,8 @@ static pk_status slice_with(pk_context *ctx, const pk_sparse *pattern, pk_slices
 
     out->slices = (pk_slices){.count = host.count, .slots = out->slots, .narrow = host.narrow};
     PK_TRY(pk_hold(ctx, &out->memory, &out->slices.slices, host.count, sizeof *host.slices));
-    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.distances, out->slots,
+    const pk_slice *const last = host.slices + host.count - 1;
+    PK_TRY(pk_hold(ctx, &out->memory, &out->slices.distances, last->first_distance + distances_in(ctx, last),
                    host.narrow ? sizeof(uint16_t) : sizeof(uint32_t)));
     PK_TRY(ctx->ops->copy(ctx, out->slices.slices, host.slices, bytes));
     PK_TRY(ctx->ops->sync(ctx));
@@ -68,8 +82,7 @@ static pk_status slice_with(pk_context *ctx, const pk_sparse *pattern, pk_slices
 
 static pk_status slice_if_even(pk_context *ctx, const pk_sparse *pattern, pk_spmv_plan *out)
 {
-    const int64_t count =
-        pk_divide_up(pattern->lines, ctx->backend == PK_BACKEND_CPU ? PK_SLICE_HEIGHT_CPU : PK_SLICE_HEIGHT_GPU);
+    const int64_t count = pk_divide_up(pattern->lines, slice_height(ctx));
     const pk_slices host = {.count = count, .slices = malloc(count * sizeof(pk_slice))};
     PK_REQUIRE(host.slices, PK_OUT_OF_MEMORY, "no host memory for %" PRId64 " slices", count);
     const pk_status status = slice_with(ctx, pattern, host, out);

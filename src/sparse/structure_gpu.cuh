@@ -21,10 +21,10 @@ __device__ inline pk_span entries_of(const pk_sparse &a, int64_t line, const fau
 /** How many of these sorted numbers are below the value. */
 template <typename Number> __device__ inline unsigned count_below(const Number *numbers, unsigned count, Number value)
 {
-    unsigned below = 0;
+    const Number *first = numbers;
     for (; count > 0; count /= 2)
-        below += numbers[below + count / 2] < value ? count - count / 2 : 0;
-    return below;
+        first += first[count / 2] < value ? count - count / 2 : 0;
+    return (unsigned)(first - numbers);
 }
 
 /** The first place in a sorted span whose number is at least the value, or else its end. */

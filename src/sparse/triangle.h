@@ -11,7 +11,16 @@ typedef struct {
     int64_t longest; /* of a's rows */
     pk_schedule schedule;
     bool backward;
+    /* Each row has the indices of the row so many steps before it, moved on by as many positions. On a grid, few
+     * indices need then be read from memory. NULL on a GPU, and if the triangle stays in the caches. */
+    uint8_t *repeats;
 } pk_triangle;
+
+PK_BEGIN_C
+
+pk_status pk_find_repeated_rows(pk_context *ctx, pk_holdings *holdings, pk_triangle *t);
+
+PK_END_C
 
 typedef struct {
     pk_holdings memory;

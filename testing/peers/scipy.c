@@ -49,8 +49,8 @@ static double time_calls(void *process, int calls)
     const scipy_process *const p = process;
     const int64_t request = calls;
     char line[32 + 1] = ""; /* of a fixed length; mpiexec holds back output that does not end a line */
-    const bool answered = send_all(p, &request, sizeof request) &&
-                          recv(p->socket, line, sizeof line - 1, MSG_WAITALL) == sizeof line - 1;
+    const bool answered =
+        send_all(p, &request, sizeof request) && recv(p->socket, line, sizeof line - 1, MSG_WAITALL) == sizeof line - 1;
     return answered ? strtod(line, NULL) : -1;
 }
 

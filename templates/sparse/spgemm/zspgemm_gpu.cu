@@ -85,9 +85,8 @@ __device__ void add_segments(const pk_combination &c, const piece &mine, pk_span
             const int place = next.exists ? tile.place_of((Column)pk_position(&c.b, entry)) : -1;
             const pk_z_scalar_t factor = pk_z_widen(from_lane(my_factor, next.owner));
             is_missing |= next.exists && place < 0;
-            const int turn = place < 0 ? -1 : count_lanes(next.owners & (((lane_mask)1 << next.owner) - 1));
-            for (int now = 0; now < count_lanes(next.owners); now++) {
-                if (now == turn)
+            for (int turn = 0; turn < next.turns; turn++) {
+                if (turn == next.turn && place >= 0)
                     tile.sums[place] = pk_z_multiply_add(tile.sums[place], factor, value);
                 sync_lanes();
             }

@@ -3,8 +3,8 @@
 #include "cpu/threads.h"
 #include "sparse/spmv/zspmv.h"
 
-/* Measured on Zen 3. */
-enum { HEIGHT = PK_SLICE_HEIGHT_CPU, BAND = 256 /* slices */, AHEAD_SLICES = 3 };
+/* Measured on Zen 3, and the last on Zen 5. */
+enum { HEIGHT = PK_SLICE_HEIGHT_CPU, BAND = 256 /* slices */, AHEAD_SLICES = 3, AHEAD_BYTES = 4096 };
 
 PK_INLINE uint32_t distance_at(const pk_slices *s, int64_t slot)
 {
@@ -17,11 +17,20 @@ PK_INLINE pk_z_t value_at(const pk_zsparse_product *p, int64_t at, int i)
     return pk_z_values(&p->a)[pk_place_on_cpu(&p->slices, at, i)];
 }
 
+PK_INLINE void fetch_values(const pk_zsparse_product *p, int64_t at)
+{
+    const int64_t later = pk_min(at + AHEAD_BYTES / (int64_t)sizeof(pk_z_t), p->slices.slots);
+    PK_UNROLL
+    for (int i = 0; i < HEIGHT; i += HEIGHT / PK_SLICE_STREAMS)
+        __builtin_prefetch(pk_z_values(&p->a) + pk_place_on_cpu(&p->slices, later, i));
+}
+
 PK_INLINE void add_diagonals(const pk_zsparse_product *p, pk_slice slice, pk_z_acc_t *restrict sums)
 {
     for (int64_t slot = 0, at = slice.start; slot < slice.width; slot++, at += HEIGHT) {
-        const pk_z_t *const x = p->x + slice.origin + distance_at(&p->slices, slice.start + slot);
+        const pk_z_t *const x = p->x + slice.origin + distance_at(&p->slices, slice.first_distance + slot);
         __builtin_prefetch(x + AHEAD_SLICES * HEIGHT);
+        fetch_values(p, at);
         PK_UNROLL
         for (int i = 0; i < HEIGHT; i++)
             sums[i] = pk_z_add_term(sums[i], value_at(p, at, i), p->conjugate, x[i]);
@@ -33,10 +42,13 @@ PK_INLINE void add_slots(const pk_zsparse_product *p, pk_slice slice, pk_z_acc_t
     const pk_z_t *const x = p->x + slice.origin;
     const uint32_t padding = p->slices.narrow ? UINT16_MAX : UINT32_MAX;
     for (int64_t slot = 0, at = slice.start; slot < slice.width; slot++, at += HEIGHT) {
+        const int64_t first = slice.first_distance + slot * HEIGHT;
+        fetch_values(p, at);
         PK_UNROLL
         for (int i = 0; i < HEIGHT; i++)
-            if (slot < slice.full || distance_at(&p->slices, at + i) != padding)
-                sums[i] = pk_z_add_term(sums[i], value_at(p, at, i), p->conjugate, x[distance_at(&p->slices, at + i)]);
+            if (slot < slice.full || distance_at(&p->slices, first + i) != padding)
+                sums[i] =
+                    pk_z_add_term(sums[i], value_at(p, at, i), p->conjugate, x[distance_at(&p->slices, first + i)]);
     }
 }
 
@@ -44,7 +56,7 @@ PK_INLINE void fetch_distances(const pk_slices *s, int64_t index)
 {
     const size_t size = s->narrow ? sizeof(uint16_t) : sizeof(uint32_t);
     const pk_slice *const slice = &s->slices[pk_min(index, s->count - 1)];
-    pk_prefetch((const char *)s->distances + slice->start * size,
+    pk_prefetch((const char *)s->distances + slice->first_distance * size,
                 (size_t)slice->width * (slice->is_diagonal ? 1 : HEIGHT) * size + PK_CACHE_LINE - 1);
 }
 

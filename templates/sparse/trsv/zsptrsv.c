@@ -31,6 +31,7 @@ pk_status pk_z_build_triangle(pk_context *ctx, pk_zselection part, pk_diag diag,
     part.backward = out->backward;
     PK_TRY(pk_z_select(ctx, holdings, &part));
     out->a = part.out;
+    PK_TRY(pk_find_repeated_rows(ctx, holdings, out));
     return pk_sparse_ops(ctx)->longest_line(ctx, &out->a, &out->longest);
 }
 

@@ -4,45 +4,61 @@
 #include "cpu/threads.h"
 #include "sparse/trsv/zsptrsv.h"
 
-enum { MOST_COLUMNS = 4, AHEAD = 256 };
+enum { MOST_COLUMNS = 4, ENTRIES_AHEAD = 256, ROWS_AHEAD = 20 };
 
 typedef struct {
     pk_zsptrsv_problem p;
     pk_z_scalar_t *unknowns;
 } job;
 
-PK_INLINE void add_terms(const job *j, pk_span entries, int columns, pk_z_acc_t *restrict sums)
+/* A row's entry i multiplies unknowns[indices[i]]. */
+typedef struct {
+    const pk_z_t *values;
+    const int32_t *indices;
+    const pk_z_scalar_t *unknowns;
+} terms;
+
+PK_INLINE void add_terms(terms row, pk_span part, int columns, pk_z_acc_t *restrict sums)
 {
-    const int32_t *const indices = j->p.t.a.indices.data;
-    const pk_z_t *const values = pk_z_values(&j->p.t.a);
     for (int c = 0; c < columns; c++)
         sums[c] = pk_z_acc_zero();
-    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
-        const pk_z_scalar_t *const known = j->unknowns + (int64_t)indices[entry] * columns;
+    PK_PRAGMA(GCC unroll 4)
+    for (int64_t i = part.begin; i < part.end; i++) {
+        const pk_z_scalar_t *const known = row.unknowns + (int64_t)row.indices[i] * columns;
         for (int c = 0; c < columns; c++)
-            sums[c] = pk_z_tidy(pk_z_accumulate(sums[c], pk_z_widen(values[entry]), known[c]));
+            sums[c] = pk_z_tidy(pk_z_accumulate(sums[c], pk_z_widen(row.values[i]), known[c]));
     }
 }
 
+PK_INLINE void fetch_ahead(const pk_triangle *t, int64_t step, int64_t entry)
+{
+    if (entry + ENTRIES_AHEAD + 8 < t->a.nnz) {
+        __builtin_prefetch(pk_z_values(&t->a) + entry + ENTRIES_AHEAD);
+        __builtin_prefetch(pk_z_values(&t->a) + entry + ENTRIES_AHEAD + 8);
+    }
+    if (step + ROWS_AHEAD < t->a.lines && t->repeats[step + ROWS_AHEAD] == 0)
+        __builtin_prefetch((const int32_t *)t->a.indices.data + pk_get(t->a.offsets, step + ROWS_AHEAD + 1));
+}
+
 /* Columns past the last repeat it, and are not written. */
-PK_INLINE void solve_row(const job *j, int64_t step, int columns)
+PK_INLINE void solve_row(const job *j, int64_t step, int columns, bool is_large)
 {
     const pk_triangle *const t = &j->p.t;
     const int64_t position = pk_mirror(&t->schedule, t->backward, step);
-    const pk_span entries = {pk_get(t->a.offsets, step), pk_get(t->a.offsets, step + 1)};
-    if (entries.begin + AHEAD + 8 < t->a.nnz) {
-        __builtin_prefetch((const int32_t *)t->a.indices.data + entries.begin + AHEAD);
-        __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD);
-        __builtin_prefetch(pk_z_values(&t->a) + entries.begin + AHEAD + 8);
-    }
+    const int64_t first = pk_get(t->a.offsets, step);
+    const int64_t length = pk_get(t->a.offsets, step + 1) - first;
+    const int64_t repeats = is_large ? t->repeats[step] : 0;
+    const terms of_row = {pk_z_values(&t->a) + first, (const int32_t *)t->a.indices.data + (first - repeats * length),
+                          j->unknowns + (t->backward ? -repeats : repeats) * columns};
+    if (is_large)
+        fetch_ahead(t, step, first);
     pk_z_acc_t sums[MOST_COLUMNS];
-    pk_span part = {entries.begin,
-                    PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
-    add_terms(j, part, columns, sums);
-    while (part.end < entries.end) {
+    pk_span part = {0, PK_Z_IS_COARSE ? pk_min(PK_Z_LONGEST_SUM, length) : length};
+    add_terms(of_row, part, columns, sums);
+    while (part.end < length) {
         pk_z_acc_t more[MOST_COLUMNS];
-        part = (pk_span){part.end, pk_min(part.end + PK_Z_LONGEST_SUM, entries.end)};
-        add_terms(j, part, columns, more);
+        part = (pk_span){part.end, pk_min(part.end + PK_Z_LONGEST_SUM, length)};
+        add_terms(of_row, part, columns, more);
         for (int c = 0; c < columns; c++)
             sums[c] = pk_z_add_sum(sums[c], more[c]);
     }
@@ -56,24 +72,47 @@ PK_INLINE void solve_row(const job *j, int64_t step, int columns)
         *pk_z_element(&j->p.x, row, c) = pk_z_narrow(found[c]);
 }
 
-PK_INLINE void solve_rows(job j, pk_span steps, int columns, bool has_wide_offsets)
+PK_INLINE void solve_rows(job j, pk_span steps, int columns, bool is_large, bool has_wide_offsets)
 {
     j.p.t.a.offsets.wide = has_wide_offsets;
     for (int64_t step = steps.begin; step < steps.end; step++)
-        solve_row(&j, step, columns);
+        solve_row(&j, step, columns, is_large);
+}
+
+/* The usual case takes fewer instructions: one vector that holds its own unknowns, in the order of the rows. */
+PK_INLINE void solve_plain_rows(job j, pk_span steps, bool is_backward, bool is_large)
+{
+    j.p.t.backward = is_backward;
+    j.p.t.schedule.order = NULL;
+    j.p.b.row_stride = j.p.x.row_stride = 1;
+    j.p.x.data = (pk_z_t *)(void *)j.unknowns;
+    solve_rows(j, steps, 1, is_large, false);
+}
+
+PK_INLINE void solve_vector(const job *j, pk_span steps, bool is_large)
+{
+    if (PK_Z_IS_NARROW || (void *)j->unknowns != (void *)j->p.x.data || j->p.b.row_stride != 1)
+        solve_rows(*j, steps, 1, is_large, false);
+    else if (j->p.t.backward)
+        solve_plain_rows(*j, steps, true, is_large);
+    else
+        solve_plain_rows(*j, steps, false, is_large);
 }
 
 //% call each(avx2=instruction_sets_to_avx2)
 PK_TARGET_AVX2 static void solve_avx2(const void *data, pk_span steps, int part)
 {
     const job *const j = data;
+    const bool is_large = j->p.t.repeats != NULL;
     (void)part;
-    if (j->p.x.cols == 1 && !j->p.t.a.offsets.wide)
-        solve_rows(*j, steps, 1, false);
-    else if (j->p.x.cols == 1)
-        solve_rows(*j, steps, 1, true);
+    if (j->p.x.cols > 1)
+        solve_rows(*j, steps, MOST_COLUMNS, is_large, j->p.t.a.offsets.wide);
+    else if (j->p.t.a.offsets.wide)
+        solve_rows(*j, steps, 1, is_large, true);
+    else if (is_large)
+        solve_vector(j, steps, true);
     else
-        solve_rows(*j, steps, MOST_COLUMNS, j->p.t.a.offsets.wide);
+        solve_vector(j, steps, false);
 }
 
 //% endcall

@@ -174,6 +174,8 @@ const sweep sparse_solve_sweeps[] = {
     {"--rows 700 --nnz 1400 --band 3 --uplo all", 1, false},                      /* nearly a level for each row */
     {"--rows 3000 --nnz 5000 --lengths lone --uplo upper --trans n,c", 1, false}, /* one row is very long */
     {"--rows 20000 --nnz 150000 --uplo all --threads 3", 1, false},               /* threads share the levels */
+    {"--matrix stencil:29 --uplo all --trans n --nrhs 1,2 --flags 1", 1,
+     false}, /* too large for the caches, with rows that repeat */
     {"--matrix stencil:36 --matrix rmat:16 --uplo all --trans n,t --nrhs 1", 1, true},
     {"--matrix stencil:36 --nrhs 50 --uplo lower", 1, true},
     {0},

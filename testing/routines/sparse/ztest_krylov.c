@@ -209,6 +209,7 @@ static const sweep precondition_sweeps[] = {
     {"--n 0,1,3,65 --preconditioner none,jacobi,block-jacobi,ic0,ilu0", 1, false},
     {"--rows 80 --nnz 6400 --preconditioner ilu0 --ordering multicolour", 1, false}, /* it runs out of colours */
     {"--rows 9000 --nnz 70000 --preconditioner ic0,ilu0 --ordering all --threads 3", 1, false},
+    {"--matrix stencil:29 --preconditioner ic0 --flags 1 --threads 3", 1, false}, /* the factors' rows repeat */
     {"--matrix stencil:36 --matrix rmat:16 --preconditioner ic0,ilu0 --ordering all --method gmres", 1, true},
     {0},
 };
