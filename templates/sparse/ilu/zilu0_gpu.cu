@@ -12,7 +12,8 @@ using namespace pk_gpu;
 namespace {
 
 constexpr int SHORT_ROW = sizeof(pk_z_t) <= 16 ? 128 : 64;
-constexpr int ROWS_AHEAD = sizeof(pk_z_t) <= 16 ? 2 : 1; /* of U, that are read at once */
+constexpr int ROWS_AHEAD = sizeof(pk_z_t) <= 16 ? 2 : 1;     /* of U, that are read at once */
+constexpr int RESIDENT_BLOCKS = sizeof(pk_z_t) <= 8 ? 4 : 2; /* measured in d on an H100 */
 
 struct plan {
     pk_zilu0_problem p;
@@ -32,26 +33,30 @@ __global__ void find_diagonals(const PK_GRID_CONSTANT pk_zilu0_problem p)
             note_failure(p, row);
 }
 
+struct row_cache {
+    pk_z_t values[SHORT_ROW];
+    int32_t columns[SHORT_ROW]; /* INT32_MAX past the row's end */
+};
+
 /* The row that a warp factors. Its columns and values start at `entries.begin`. */
-struct working_row {
+template <bool IS_CACHED> struct working_row {
     pk_span entries;
     const int32_t *columns;
     pk_z_t *values;
 
-    __device__ int length() const { return (int)(entries.end - entries.begin); }
-
     /* -1 if the row lacks the column. */
     __device__ int place_of(int32_t column) const
     {
-        int place = 0;
-        for (int left = length(); left > 1; left -= left / 2)
-            place += columns[place + left / 2] <= column ? left / 2 : 0;
-        return columns[place] == column ? place : -1;
+        const int32_t *found = columns;
+        for (int left = IS_CACHED ? SHORT_ROW : (int)(entries.end - entries.begin); left > 1; left -= left / 2)
+            found += found[left / 2] <= column ? left / 2 : 0;
+        return *found == column ? (int)(found - columns) : -1;
     }
 };
 
 /* Eliminates the row's entry `at` with the entries of U `above`. Each lane has read one of the first of those. */
-__device__ void eliminate(const pk_sparse &a, const working_row &row, int at, pk_z_t pivot, pk_span above, int place,
+template <typename Row>
+__device__ void eliminate(const pk_sparse &a, const Row &row, int at, pk_z_t pivot, pk_span above, int place,
                           pk_z_t value)
 {
     const pk_z_scalar_t multiplier = pk_z_quotient(row.values[at], pivot);
@@ -68,7 +73,8 @@ __device__ void eliminate(const pk_sparse &a, const working_row &row, int at, pk
 }
 
 /* With the entries from `first` on, of which each lane looks after one. */
-__device__ void eliminate_some(const plan &job, const pk_sparse &a, const working_row &row, int first, int count)
+template <typename Row>
+__device__ void eliminate_some(const plan &job, const pk_sparse &a, const Row &row, int first, int count)
 {
     const int64_t other = row.columns[first + min(this_lane(), count - 1)];
     const pk_span my_above = {job.p.diagonals[other] + 1, pk_offset(&a, other + 1)};
@@ -103,29 +109,12 @@ __device__ void eliminate_some(const plan &job, const pk_sparse &a, const workin
     }
 }
 
-struct row_cache {
-    pk_z_t values[SHORT_ROW];
-    int32_t columns[SHORT_ROW];
-};
-
-__device__ void factor_row(const plan &job, int64_t number, row_cache &cache)
+template <typename Row> __device__ void factor_row(const plan &job, const pk_sparse &a, int64_t number, const Row &row)
 {
     const pk_zilu0_problem &p = job.p;
-    pk_sparse a = p.a;
-    a.indices.wide = false;
-    a.base = 0;
-    const pk_span entries = pk_trusted_span(&a, number);
-    const working_row home = {entries, static_cast<const int32_t *>(a.indices.data) + entries.begin,
-                              pk_z_values(&a) + entries.begin};
-    const bool is_short = home.length() <= SHORT_ROW;
-    const working_row row = is_short ? working_row{entries, cache.columns, cache.values} : home;
-    const int diagonal = (int)(p.diagonals[number] - entries.begin);
-    for (int i = this_lane(); is_short && i < row.length(); i += LANES) {
-        cache.columns[i] = home.columns[i];
-        cache.values[i] = home.values[i];
-    }
-    sync_lanes();
+    const int diagonal = (int)(p.diagonals[number] - row.entries.begin);
     pk_z_t *const pivot = row.values + diagonal;
+    sync_lanes();
     const pk_z_scalar_t given = pk_z_times(p.boost, *pivot);
     sync_lanes();
     if (this_lane() == 0)
@@ -139,15 +128,37 @@ __device__ void factor_row(const plan &job, int64_t number, row_cache &cache)
         note_failure(p, number);
     }
     sync_lanes();
-    for (int i = this_lane(); is_short && i < row.length(); i += LANES)
-        home.values[i] = row.values[i];
+}
+
+__device__ void factor_and_publish(const plan &job, int64_t number, row_cache &cache)
+{
+    pk_sparse a = job.p.a;
+    a.indices.wide = false;
+    a.base = 0;
+    const pk_span entries = pk_trusted_span(&a, number);
+    const int length = (int)(entries.end - entries.begin);
+    const working_row<false> home = {entries, static_cast<const int32_t *>(a.indices.data) + entries.begin,
+                                     pk_z_values(&a) + entries.begin};
+    if (length <= SHORT_ROW) {
+        for (int i = this_lane(); i < SHORT_ROW; i += LANES) {
+            cache.columns[i] = i < length ? home.columns[i] : INT32_MAX;
+            if (i < length)
+                cache.values[i] = home.values[i];
+        }
+        factor_row(job, a, number, working_row<true>{entries, cache.columns, cache.values});
+        for (int i = this_lane(); i < length; i += LANES)
+            home.values[i] = cache.values[i];
+    } else {
+        factor_row(job, a, number, home);
+    }
     __threadfence();
     sync_lanes();
     if (this_lane() == 0)
         static_cast<volatile int *>(job.finished)[number] = 1;
 }
 
-__global__ void factor_rows(const PK_GRID_CONSTANT plan job, int64_t /* first_block */)
+__global__ void PK_LAUNCH_BOUNDS(RESIDENT_BLOCKS)
+    factor_rows(const PK_GRID_CONSTANT plan job, int64_t /* first_block */)
 {
     __shared__ row_cache caches[WARPS];
     __shared__ unsigned ticket;
@@ -156,7 +167,7 @@ __global__ void factor_rows(const PK_GRID_CONSTANT plan job, int64_t /* first_bl
     __syncthreads();
     const int64_t position = (int64_t)ticket * WARPS + this_warp();
     if (position < job.p.a.lines)
-        factor_row(job, pk_row_at(&job.p.schedule, position), caches[this_warp()]);
+        factor_and_publish(job, pk_row_at(&job.p.schedule, position), caches[this_warp()]);
 }
 
 } // namespace
