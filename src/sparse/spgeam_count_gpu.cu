@@ -6,6 +6,8 @@ namespace {
 
 __global__ void mark_new_entries(const PK_GRID_CONSTANT pk_combination c, new_entries out, fault_log log)
 {
+    if (!have_right_ends(c, log))
+        return;
     visit_entries(c.b, log, [&](const coordinates &at) {
         const lane_mask bits = lanes_where(at.entry % LANES == this_lane() && !counterpart(c.a, at).exists);
         if (this_lane() == 0) {
@@ -17,6 +19,8 @@ __global__ void mark_new_entries(const PK_GRID_CONSTANT pk_combination c, new_en
 
 __global__ void count_rows(const PK_GRID_CONSTANT pk_combination c, new_entries of_b, int64_t *counts, fault_log log)
 {
+    if (!have_right_ends(c, log))
+        return;
     visit_entries(c.a, log, [](const coordinates &) {});
     for (int64_t row = this_thread(); row < c.a.lines; row += all_threads())
         counts[row] = length_of_sum(c, of_b, row, log);

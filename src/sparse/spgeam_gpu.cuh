@@ -27,6 +27,12 @@ struct new_entries {
 /** Pushes their arrays onto the workspace. */
 pk_status find_new_entries(pk_context *ctx, const pk_combination &c, new_entries *out);
 
+/** A kernel reads no further if a view's nnz, base or index is wrong. */
+__device__ inline bool have_right_ends(const pk_combination &c, const fault_log &log)
+{
+    return has_right_ends(c.a, log) && has_right_ends(c.b, log);
+}
+
 /** The length of a row of the sum. It reports broken offsets. */
 __device__ inline int64_t length_of_sum(const pk_combination &c, const new_entries &of_b, int64_t row,
                                         const fault_log &log)

@@ -86,13 +86,10 @@ PK_INLINE int64_t pk_place_on_cpu(const pk_slices *s, uint64_t at, int i)
 PK_INLINE pk_slice pk_slice_of(pk_span positions, int64_t width, int64_t full)
 {
     const int64_t origin = pk_min(positions.begin, positions.end);
-    const pk_slice slice = {0,
-                            0,
-                            origin,
-                            (uint32_t)pk_min(positions.end - origin, UINT32_MAX),
-                            (int32_t)pk_min(width, INT32_MAX),
-                            (int32_t)full,
-                            false};
+    pk_slice slice = {0, 0, origin, 0, 0, 0, false};
+    slice.reach = (uint32_t)pk_min(positions.end - origin, UINT32_MAX);
+    slice.width = (int32_t)pk_min(width, INT32_MAX);
+    slice.full = (int32_t)full;
     return slice;
 }
 

@@ -117,6 +117,10 @@ static void test_sums(test_case *t)
         expect_message(t, t->ctx, i < 2 ? "entry 1 (from 0) is out of order" : "an index outside the matrix, in row 0");
     }
     expect_on_device(t, out.row_ptr, (int64_t[]){0, 4}, 2 * sizeof(int64_t));
+
+    out.nnz = 5; /* more than its arrays hold */
+    EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
+    expect_message(t, t->ctx, "row_ptr is broken at row 0");
 }
 
 static bool has_files(const element_type *type)

@@ -11,6 +11,8 @@ namespace {
 __global__ void merge_entries(const PK_GRID_CONSTANT pk_zspgeam_problem p, new_entries of_b, fault_log log)
 {
     const pk_combination &c = p.c;
+    if (!have_right_ends(c, log))
+        return;
     const auto write = [&](int64_t place, int64_t column, int64_t in_a, int64_t in_b) {
         if (place < c.out.nnz) {
             pk_set(c.out.indices, place, (int64_t)((uint64_t)column + c.out.base));
@@ -35,6 +37,8 @@ __global__ void merge_entries(const PK_GRID_CONSTANT pk_zspgeam_problem p, new_e
 /* The output may have entries that neither operand has. */
 __global__ void clear_entries(const PK_GRID_CONSTANT pk_combination c, fault_log log)
 {
+    if (!have_right_ends(c, log) || !has_right_ends(c.out, log))
+        return;
     for (int64_t entry = this_thread(); entry < c.out.nnz; entry += all_threads())
         pk_z_values(&c.out)[entry] = pk_z_narrow(pk_z_zero());
     for (int64_t row = this_thread(); row < c.a.lines; row += all_threads()) {
@@ -47,6 +51,8 @@ __global__ void clear_entries(const PK_GRID_CONSTANT pk_combination c, fault_log
 __global__ void update_entries(const PK_GRID_CONSTANT pk_zspgeam_problem p, fault_log log)
 {
     const pk_combination &c = p.c;
+    if (!have_right_ends(c, log) || !has_right_ends(c.out, log))
+        return;
     const auto write = [&](const coordinates &at, int64_t in_a, int64_t in_b) {
         const counterpart place(c.out, at);
         if (place.exists)

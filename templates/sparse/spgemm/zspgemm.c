@@ -31,7 +31,8 @@ static pk_status check_output(pk_context *ctx, stage step, const pk_combination 
     return pk_check_output_view_of_two(ctx, &c->out, which, &c->a, &c->b);
 }
 
-/* A GPU's kernels check what they read of canonical matrices, so that only a query need wait. A sum's read all. */
+/* A GPU's kernels check what they read of canonical matrices. A product may not read all of B, so its query validates.
+ */
 static pk_status prepare_operands(pk_context *ctx, stage step, bool is_sum, pk_combination *c)
 {
     const bool validates = ctx->backend == PK_BACKEND_CPU || ctx->checks || (step == COUNT && !is_sum);

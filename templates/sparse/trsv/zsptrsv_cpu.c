@@ -11,22 +11,22 @@ typedef struct {
     pk_z_scalar_t *unknowns;
 } job;
 
-/* A row's entry i multiplies unknowns[indices[i]]. */
+/* A row takes its indices from so many entries back, and adds the shift to them. */
 typedef struct {
-    const pk_z_t *values;
-    const int32_t *indices;
-    const pk_z_scalar_t *unknowns;
-} terms;
+    int64_t back, shift;
+} repetition;
 
-PK_INLINE void add_terms(terms row, pk_span part, int columns, pk_z_acc_t *restrict sums)
+PK_INLINE void add_terms(const job *j, pk_span entries, repetition r, int columns, pk_z_acc_t *restrict sums)
 {
+    const int32_t *const indices = j->p.t.a.indices.data;
+    const pk_z_t *const values = pk_z_values(&j->p.t.a);
     for (int c = 0; c < columns; c++)
         sums[c] = pk_z_acc_zero();
     PK_PRAGMA(GCC unroll 4)
-    for (int64_t i = part.begin; i < part.end; i++) {
-        const pk_z_scalar_t *const known = row.unknowns + (int64_t)row.indices[i] * columns;
+    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
+        const pk_z_scalar_t *const known = j->unknowns + (indices[entry - r.back] + r.shift) * columns;
         for (int c = 0; c < columns; c++)
-            sums[c] = pk_z_tidy(pk_z_accumulate(sums[c], pk_z_widen(row.values[i]), known[c]));
+            sums[c] = pk_z_tidy(pk_z_accumulate(sums[c], pk_z_widen(values[entry]), known[c]));
     }
 }
 
@@ -45,20 +45,19 @@ PK_INLINE void solve_row(const job *j, int64_t step, int columns, bool is_large)
 {
     const pk_triangle *const t = &j->p.t;
     const int64_t position = pk_mirror(&t->schedule, t->backward, step);
-    const int64_t first = pk_get(t->a.offsets, step);
-    const int64_t length = pk_get(t->a.offsets, step + 1) - first;
+    const pk_span entries = {pk_get(t->a.offsets, step), pk_get(t->a.offsets, step + 1)};
     const int64_t repeats = is_large ? t->repeats[step] : 0;
-    const terms of_row = {pk_z_values(&t->a) + first, (const int32_t *)t->a.indices.data + (first - repeats * length),
-                          j->unknowns + (t->backward ? -repeats : repeats) * columns};
+    const repetition r = {repeats * (entries.end - entries.begin), t->backward ? -repeats : repeats};
     if (is_large)
-        fetch_ahead(t, step, first);
+        fetch_ahead(t, step, entries.begin);
     pk_z_acc_t sums[MOST_COLUMNS];
-    pk_span part = {0, PK_Z_IS_COARSE ? pk_min(PK_Z_LONGEST_SUM, length) : length};
-    add_terms(of_row, part, columns, sums);
-    while (part.end < length) {
+    pk_span part = {entries.begin,
+                    PK_Z_IS_COARSE ? pk_min(entries.begin + PK_Z_LONGEST_SUM, entries.end) : entries.end};
+    add_terms(j, part, r, columns, sums);
+    while (part.end < entries.end) {
         pk_z_acc_t more[MOST_COLUMNS];
-        part = (pk_span){part.end, pk_min(part.end + PK_Z_LONGEST_SUM, length)};
-        add_terms(of_row, part, columns, more);
+        part = (pk_span){part.end, pk_min(part.end + PK_Z_LONGEST_SUM, entries.end)};
+        add_terms(j, part, r, columns, more);
         for (int c = 0; c < columns; c++)
             sums[c] = pk_z_add_sum(sums[c], more[c]);
     }
