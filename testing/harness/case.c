@@ -119,6 +119,8 @@ static array *add_array(test_case *t, array x, size_t size, size_t alignment, in
     else
         EXPECT_OK(status);
     x.data = x.block && count > 0 ? x.block + x.lead : NULL;
+    if (t->array_count == COUNT_OF(t->arrays))
+        fatal("a case has more than %d arrays", t->array_count);
     t->arrays[t->array_count] = x;
     return &t->arrays[t->array_count++];
 }

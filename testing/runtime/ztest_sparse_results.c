@@ -99,17 +99,25 @@ static void test_sums(test_case *t)
     EXPECT_OK(pk_zspgeam_update(t->ctx, one, &a, one, &b, &out));
     expect_elements(t, out.values, sums, 4);
 
+    pk_zcsr shorter = out;
+    shorter.row_ptr = integers(t, 2, 0, shorter.nnz = 3);
     for (int first = 0; first < 2; first++) { /* it lacks an entry of B, and then one of A */
-        out = row_of_ones(t, 3, first, 1);
-        EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
+        shorter.col_ind = (int64_t *)out.col_ind + first;
+        EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &b, &shorter)), PK_INVALID_STRUCTURE);
         expect_message(t, t->ctx, "out lacks an entry of the result in row 0");
     }
     for (int count = 2; count <= 4; count += 2) {
-        out = row_of_ones(t, count, 0, 1);
+        out.row_ptr = integers(t, 2, 0, out.nnz = count);
         EXPECT_STATUS(waited(t, pk_zspgeam(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
         expect_message(t, t->ctx, "does not fit the entries of row 0");
     }
+}
 
+static void test_broken_sums(test_case *t)
+{
+    const pk_z_scalar_t one = pk_z_one();
+    const pk_zcsr a = row_of_ones(t, 2, 0, 2);
+    pk_zcsr out = row_of_ones(t, 4, 0, 1);
     const pk_zcsr broken[] = {row_of_ones(t, 3, 4, 0), row_of_ones(t, 3, 7, 1)};
     for (int i = 0; i < 4; i++) {
         EXPECT_STATUS(pk_zspgeam_count(t->ctx, i % 2 ? &a : broken + i / 2, i % 2 ? broken + i / 2 : &a, &out),
@@ -119,7 +127,7 @@ static void test_sums(test_case *t)
     expect_on_device(t, out.row_ptr, (int64_t[]){0, 4}, 2 * sizeof(int64_t));
 
     out.nnz = 5; /* more than its arrays hold */
-    EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &b, &out)), PK_INVALID_STRUCTURE);
+    EXPECT_STATUS(waited(t, pk_zspgeam_update(t->ctx, one, &a, one, &a, &out)), PK_INVALID_STRUCTURE);
     expect_message(t, t->ctx, "row_ptr is broken at row 0");
 }
 
@@ -159,4 +167,5 @@ static void test_dense_files(test_case *t)
 RUNTIME_TEST_IF(is_first_type, "a product with more than 2^31 entries", test_huge_count)
 PK_Z_RUNTIME_TEST("a product with far more columns than entries", test_hypersparse)
 PK_Z_RUNTIME_TEST("sums whose patterns do not fit", test_sums)
+PK_Z_RUNTIME_TEST("sums of broken matrices", test_broken_sums)
 RUNTIME_TEST_IF(has_files, "dense files", test_dense_files)
