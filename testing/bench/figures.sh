@@ -92,7 +92,8 @@ else
     bench s,d,z csr2dense csrmv plan_mv csr2csc
     bench d csr2ell csrmm dense2csr plan_create plan_update
     bench d spgemm sptrsv_create sptrsv_solve csr_ilu0
-    bench d spgemm_update spgeam --matrix stencil:64
+    bench d spgemm_update --matrix stencil:64
+    bench d spgeam
     bench d solver_solve --matrix stencil:160 --preconditioner jacobi --max-steps 100 --tolerance 1e-15
     bench d csr_solve --matrix stencil:64 --matrix stencil:128 --tolerance 1e-10
 fi
